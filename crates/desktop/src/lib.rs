@@ -1,0 +1,1 @@
+//! Plain desktop data, and the traits that a back end implements.

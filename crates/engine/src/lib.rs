@@ -1,0 +1,1 @@
+//! Every decision that deskhand makes about a desktop.

@@ -1,0 +1,1 @@
+//! Real desktops and an MCP client, for tests and benchmarks.

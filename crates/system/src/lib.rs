@@ -1,0 +1,1 @@
+//! Files, processes, the shell, the registry, the clipboard, notifications and web pages.

@@ -1,0 +1,2 @@
+//! deskhand
+fn main() {}

@@ -1,0 +1,2 @@
+//! Sets up, tests, demonstrates, measures and packages deskhand.
+fn main() {}
