@@ -1,0 +1,139 @@
+//! Reading and operating controls through their own interfaces.
+
+use std::ops::Range;
+use std::time::Instant;
+
+use crate::{Node, NodeId, NodeKey, Point, Result, Tree, Window};
+
+/// A system's accessibility service.
+///
+/// Calls come from many threads at once, and each returns by its `deadline` whatever the app does.
+/// An app that does not answer gives `UNRESPONSIVE` and delays no other. An element that is gone
+/// gives `STALE`, and a request that it has no interface for gives `UNSUPPORTED`.
+pub trait Accessibility: Send + Sync {
+    /// Reads a window. What was read by the deadline is returned with a [`Gap`](crate::Gap).
+    ///
+    /// A window with no accessible side gives `NO_TREE`, and one that the system shields gives
+    /// `PERMISSION_DENIED`; each says what would help. A browser that builds its page on demand is
+    /// woken and awaited, once.
+    fn read(&self, window: &Window, request: &TreeRequest, deadline: Instant) -> Result<Tree>;
+
+    /// Reads one element again, in full, whether it is on screen or not.
+    fn refresh(&self, node: &NodeId, deadline: Instant) -> Result<Node>;
+
+    /// Asks the app what a click at `point` would reach. Other windows do not count.
+    fn hit(&self, node: &NodeId, point: Point, deadline: Instant) -> Result<Hit>;
+
+    /// Does `action` once, without the pointer or the keyboard.
+    ///
+    /// It returns even if the action opens a modal dialog. `UNRESPONSIVE` means that the outcome is
+    /// unknown; any other error means that nothing was done.
+    fn act(&self, node: &NodeId, action: &Action, deadline: Instant) -> Result<()>;
+
+    /// Whether [`act`](Self::act) is sure to leave the foreground window as it is.
+    fn acts_in_background(&self, node: &NodeId, action: &Action) -> bool;
+
+    /// Up to `limit` characters of an element's own text, with line ends as the app has them.
+    fn text(
+        &self,
+        node: &NodeId,
+        part: TextPart,
+        limit: usize,
+        deadline: Instant,
+    ) -> Result<String>;
+
+    /// Those of the zero-based `rows` that a table, grid or multi-column list has.
+    fn table(&self, node: &NodeId, rows: Range<usize>, deadline: Instant) -> Result<Table>;
+
+    /// Brings to life the item called `name` in a container with
+    /// [`VIRTUAL_ITEMS`](crate::States::VIRTUAL_ITEMS): a virtualized row, or a sheet's cell `B7`.
+    fn find_item(&self, container: &NodeId, name: &str, deadline: Instant) -> Result<Option<Node>>;
+}
+
+/// Which part of a window to read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TreeRequest {
+    /// The element to start from, instead of the window.
+    pub root: Option<NodeKey>,
+    /// How much under it.
+    pub scope: Scope,
+    /// The most nodes to visit.
+    pub node_limit: usize,
+}
+
+/// How much of a tree is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// All that is drawn, in full detail, in time that follows what is drawn. Elements that are not
+    /// drawn may be left out; any that stay are marked [`OFFSCREEN`](crate::States::OFFSCREEN) or
+    /// lie outside an ancestor that [`CLIPS`](crate::States::CLIPS).
+    Visible,
+    /// Closed menus and all that is scrolled away too, for searching. Only the role, name,
+    /// identifier, label and states have to be filled in.
+    Everything,
+}
+
+/// What lies at a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hit {
+    /// The element, or something inside it.
+    Element,
+    /// An unrelated element, drawn over it.
+    Other,
+    /// The app does not say, or only names an ancestor.
+    Unknown,
+}
+
+/// Something that a control can be asked to do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// Its default action. A check box toggles, and a menu item runs, even in a closed menu where
+    /// the toolkit allows.
+    Press,
+    /// Replace its text.
+    SetText(String),
+    /// Move its slider or spinner.
+    SetNumber(f64),
+    /// Put text in place of its selection, and leave the caret after it.
+    InsertText(String),
+    /// Select these characters (not bytes) of what [`Accessibility::text`] gives. An empty range
+    /// places the caret.
+    SelectText(Range<usize>),
+    /// Make it the selected item of its list, tab strip, tree or combo box.
+    Select,
+    /// Open it.
+    Expand,
+    /// Close it.
+    Collapse,
+    /// Give it the keyboard focus.
+    Focus,
+    /// Scroll its containers until it shows.
+    ScrollIntoView,
+}
+
+/// Which text of an element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextPart {
+    /// All of it.
+    Whole,
+    /// What is selected.
+    Selection,
+}
+
+/// Some rows of a table.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Table {
+    /// The column headers, if it has any.
+    pub headers: Vec<String>,
+    /// The text of each cell, for up to [`Table::COLUMN_LIMIT`] columns.
+    pub rows: Vec<Vec<String>>,
+    /// How many rows the whole table has.
+    pub row_count: usize,
+    /// How many columns the whole table has.
+    pub column_count: usize,
+}
+
+impl Table {
+    /// The most columns read. A spreadsheet claims thousands.
+    pub const COLUMN_LIMIT: usize = 52;
+}

@@ -1,0 +1,49 @@
+//! Finding and starting programs.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use crate::Result;
+
+/// A system's launcher. What it starts shares none of our standard streams, and outlives us.
+pub trait Apps: Send + Sync {
+    /// What the Start menu, or its like, offers.
+    fn installed(&self, deadline: Instant) -> Result<Vec<InstalledApp>>;
+
+    /// Starts an installed app, and returns its process if the system tells. That process may be a
+    /// stub that starts the real one.
+    fn launch(&self, app: &InstalledApp, deadline: Instant) -> Result<Option<u32>>;
+
+    /// Starts a program without a shell, and returns its process.
+    fn spawn(&self, program: &Program) -> Result<u32>;
+
+    /// Opens an absolute path or a URL in its default app.
+    fn open(&self, target: &str, deadline: Instant) -> Result<()>;
+
+    /// The executable file name of the app that [`open`](Self::open) would start, if it is known.
+    fn opener(&self, target: &str) -> Option<String>;
+}
+
+/// An entry of the Start menu, or its like.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct InstalledApp {
+    /// Its name in the person's language.
+    pub name: String,
+    /// Its other names: untranslated, in other languages, or generic.
+    pub aliases: Vec<String>,
+    /// What launches it: an AppUserModelID, a shortcut's path, a desktop file id or a bundle id.
+    pub id: String,
+    /// The name of its executable file, if that is known.
+    pub executable: Option<String>,
+}
+
+/// An executable file, and how to run it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    /// Its absolute path.
+    pub executable: PathBuf,
+    /// Its arguments, each passed as it is.
+    pub args: Vec<String>,
+    /// Its working directory, instead of ours.
+    pub cwd: Option<PathBuf>,
+}

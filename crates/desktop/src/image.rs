@@ -1,0 +1,45 @@
+//! Pixels in memory.
+
+use std::fmt;
+
+/// Rows from the top, with no padding; each pixel is red, green, blue and straight alpha.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Image {
+    /// Pixels in a row.
+    pub width: u32,
+    /// Rows.
+    pub height: u32,
+    /// `width * height * 4` bytes.
+    pub rgba: Vec<u8>,
+}
+
+impl Image {
+    /// An image of one colour.
+    pub fn filled(width: u32, height: u32, colour: [u8; 4]) -> Self {
+        Self { width, height, rgba: colour.repeat(width as usize * height as usize) }
+    }
+
+    /// Takes over a screen buffer of blue, green, red and a byte that means nothing.
+    pub fn from_bgrx(width: u32, height: u32, mut pixels: Vec<u8>) -> Self {
+        for pixel in pixels.as_chunks_mut::<4>().0 {
+            *pixel = (u32::from_be_bytes(*pixel) >> 8 | 0xFF00_0000).to_le_bytes();
+        }
+        Self { width, height, rgba: pixels }
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Image({}x{})", self.width, self.height)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_screen_buffer_becomes_opaque_rgba() {
+        assert_eq!(Image::from_bgrx(1, 1, vec![1, 2, 3, 0]).rgba, [3, 2, 1, 255]);
+    }
+}

@@ -1,0 +1,70 @@
+//! Sending pointer and keyboard input.
+
+use std::time::Instant;
+
+use crate::{Key, Point, Result};
+
+/// A system's input queue. Only the engine's ledger calls it, so that nothing stays down.
+pub trait Input: Send + Sync {
+    /// Where the pointer is.
+    fn pointer(&self) -> Result<Point>;
+
+    /// Sends `events` in order, with nothing between them where the system allows. If one of them
+    /// cannot be expressed, such as a key that this system lacks, none is sent.
+    fn send(&self, events: &[InputEvent]) -> Result<()>;
+
+    /// Types exactly `text`, whatever the layout, Caps Lock or input method, and leaves no key
+    /// down. The text is a few characters long, and has no control characters.
+    fn type_text(&self, text: &str) -> Result<()>;
+
+    /// Keeps other deskhand servers on this desktop from sending input until the guard is dropped,
+    /// on the thread that took it, or this process dies. Gives `TIMEOUT` at the deadline.
+    fn exclusive(&self, deadline: Instant) -> Result<Box<dyn std::any::Any>>;
+
+    /// The modifier of shortcuts such as Select All.
+    fn command_key(&self) -> Key {
+        Key::Control
+    }
+}
+
+/// One step of input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputEvent {
+    /// Put the pointer exactly here.
+    MoveTo(Point),
+    /// Press a key or button.
+    Down(Held),
+    /// Release it.
+    Up(Held),
+    /// Turn the wheel by whole notches; positive is down or right.
+    Wheel(Axis, i32),
+}
+
+/// Something that stays down until it is released.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Held {
+    /// A key.
+    Key(Key),
+    /// A mouse button.
+    Button(Button),
+}
+
+/// A mouse button by its meaning: `Left` is the primary one even when the person has swapped them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Button {
+    /// Selects and activates.
+    Left,
+    /// Opens the context menu.
+    Right,
+    /// The wheel, pressed.
+    Middle,
+}
+
+/// A direction of scrolling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    /// Up and down.
+    Vertical,
+    /// Left and right.
+    Horizontal,
+}

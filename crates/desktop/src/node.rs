@@ -1,0 +1,188 @@
+//! One element of an accessibility tree.
+
+use std::sync::Arc;
+
+use bitflags::bitflags;
+
+use crate::{Rect, Role, WindowId};
+
+/// A back end's own name for an element: the same on every read for as long as the element lives,
+/// and unique within its window. Only the back end looks inside.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct NodeKey(Arc<str>);
+
+impl NodeKey {
+    /// Wraps a back end's spelling of an identity.
+    pub fn new(key: impl Into<Arc<str>>) -> Self {
+        Self(key.into())
+    }
+
+    /// What [`NodeKey::new`] was given.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// An element's identity on the whole desktop.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId {
+    /// The window whose tree it was read from.
+    pub window: WindowId,
+    /// Which element of that window.
+    pub key: NodeKey,
+}
+
+/// What an element was when it was read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    /// Its identity within the window.
+    pub key: NodeKey,
+    /// What it is. A web page or frame is a [`Role::Document`] with [`States::WEB`].
+    pub role: Role,
+    /// Its name, without mnemonic marks. For static text, the text.
+    pub name: String,
+    /// The developer's identifier: an automation id, a DOM id, a control id.
+    pub identifier: Option<String>,
+    /// The element that the app says is its label. Only needed when `name` is empty.
+    pub labelled_by: Option<NodeKey>,
+    /// Its text or number, cut to [`Node::VALUE_LIMIT`]. Never read from a password field.
+    pub value: Option<String>,
+    /// Where it is, or an empty rectangle when that is unknown.
+    pub bounds: Rect,
+    /// What is true of it now.
+    pub states: States,
+    /// What [`Accessibility::act`](crate::Accessibility::act) can do to it.
+    pub abilities: Abilities,
+    /// Set when it can be checked, or stays pressed.
+    pub toggle: Option<Toggle>,
+    /// Set when it opens and closes.
+    pub expansion: Option<Expansion>,
+    /// Set when its value is a number between bounds.
+    pub range: Option<Range>,
+    /// How far its content is scrolled.
+    pub scroll: Scroll,
+    /// The keys that trigger it, such as `Ctrl+S`.
+    pub shortcut: Option<String>,
+    /// For a table, grid or list that tells it: how many rows there are, shown or not.
+    pub row_count: Option<usize>,
+}
+
+impl Node {
+    /// The most characters of a value that a tree carries.
+    pub const VALUE_LIMIT: usize = 1_000;
+
+    /// An enabled element with nothing else known about it.
+    pub fn new(key: NodeKey, role: Role) -> Self {
+        Self {
+            key,
+            role,
+            name: String::new(),
+            identifier: None,
+            labelled_by: None,
+            value: None,
+            bounds: Rect::default(),
+            states: States::empty(),
+            abilities: Abilities::empty(),
+            toggle: None,
+            expansion: None,
+            range: None,
+            scroll: Scroll::default(),
+            shortcut: None,
+            row_count: None,
+        }
+    }
+
+    /// Whether all of `states` hold.
+    pub fn is(&self, states: States) -> bool {
+        self.states.contains(states)
+    }
+
+    /// Whether it has all of `abilities`.
+    pub fn can(&self, abilities: Abilities) -> bool {
+        self.abilities.contains(abilities)
+    }
+}
+
+bitflags! {
+    /// What is true of an element. An ordinary visible control has none of these.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct States: u16 {
+        /// It takes no input.
+        const DISABLED = 1;
+        /// It is not drawn: scrolled away, in a closed menu or on another tab.
+        const OFFSCREEN = 1 << 1;
+        /// It can take the keyboard focus.
+        const FOCUSABLE = 1 << 2;
+        /// It has the keyboard focus.
+        const FOCUSED = 1 << 3;
+        /// It is a selected item.
+        const SELECTED = 1 << 4;
+        /// It holds a secret.
+        const PASSWORD = 1 << 5;
+        /// Its text can be changed.
+        const EDITABLE = 1 << 6;
+        /// Enter starts a new line in it.
+        const MULTILINE = 1 << 7;
+        /// It is the root of a web page or frame.
+        const WEB = 1 << 8;
+        /// It has items that no tree holds; see [`find_item`](crate::Accessibility::find_item).
+        const VIRTUAL_ITEMS = 1 << 9;
+        /// It garbles keys sent at full speed, so long text has to be inserted.
+        const DROPS_KEYS = 1 << 10;
+        /// Its children show only inside its bounds.
+        const CLIPS = 1 << 11;
+    }
+
+    /// Which [`Action`](crate::Action)s an element offers, beyond those that any may be asked for.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Abilities: u8 {
+        /// It has a default action of its own.
+        const PRESS = 1;
+        /// Its text or number can be replaced.
+        const SET_VALUE = 1 << 1;
+        /// Text can be put in at its caret.
+        const INSERT_TEXT = 1 << 2;
+        /// It can be selected among its siblings.
+        const SELECT = 1 << 3;
+    }
+}
+
+/// The state of a check box, radio button, switch or toggle button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Toggle {
+    /// Not checked.
+    Off,
+    /// Checked.
+    On,
+    /// Partly checked.
+    Mixed,
+}
+
+/// The state of a tree item, combo box or the like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expansion {
+    /// Closed.
+    Collapsed,
+    /// Open.
+    Expanded,
+    /// Open, with some children held back.
+    Partial,
+}
+
+/// The bounds of a slider, spinner or progress bar.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Range {
+    /// The least value.
+    pub min: f64,
+    /// The greatest value.
+    pub max: f64,
+}
+
+/// Scroll positions from 0 to 100, on the axes that scroll.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Scroll {
+    /// From the top.
+    pub vertical: Option<f32>,
+    /// From the left.
+    pub horizontal: Option<f32>,
+}

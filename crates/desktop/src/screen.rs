@@ -1,0 +1,65 @@
+//! Displays, their pixels, and the text in them.
+
+use std::time::Instant;
+
+use crate::{Image, Rect, Result};
+
+/// A system's displays.
+pub trait Screen: Send + Sync {
+    /// Gives `DESKTOP_UNAVAILABLE`, naming the state, when the session is locked, disconnected or
+    /// showing a secure prompt. It is asked before every desktop call, so it has to be quick.
+    fn check_available(&self) -> Result<()>;
+
+    /// The displays, in a steady order.
+    fn displays(&self) -> Result<Vec<Display>>;
+
+    /// The virtual desktops, or none if the system does not tell.
+    fn workspaces(&self) -> Vec<Workspace>;
+
+    /// An opaque image of exactly `area`'s size, without the pointer or our overlay. What no display
+    /// covers is black. It waits for no app.
+    fn capture(&self, area: Rect) -> Result<Image>;
+
+    /// A word for how captures are made, such as `gdi`.
+    fn capture_method(&self) -> &'static str;
+}
+
+/// A monitor.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Display {
+    /// The system's name for it.
+    pub device: String,
+    /// Whether it is the main one.
+    pub primary: bool,
+    /// All of it.
+    pub bounds: Rect,
+    /// What taskbars and panels leave free.
+    pub work_area: Rect,
+    /// 96 at 100% scaling.
+    pub dpi: u32,
+}
+
+/// A virtual desktop.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Workspace {
+    /// What the person calls it.
+    pub name: String,
+    /// Whether it is showing.
+    pub active: bool,
+}
+
+/// A system's text recognition.
+pub trait Ocr: Send + Sync {
+    /// The lines of text in `image`, in reading order. Words far apart are separate lines. Gives
+    /// `UNSUPPORTED`, with what to install, when there is no engine.
+    fn recognize(&self, image: &Image, deadline: Instant) -> Result<Vec<TextLine>>;
+}
+
+/// Text found in an image.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextLine {
+    /// What it says.
+    pub text: String,
+    /// Where it is, counted from the image's top left corner.
+    pub bounds: Rect,
+}

@@ -1,0 +1,194 @@
+//! Top-level windows, as the window system knows them.
+
+use std::fmt;
+use std::time::Instant;
+
+use crate::{Code, Point, Rect, Result};
+
+/// A system's window manager. Calls without a deadline never wait for an app.
+pub trait Windows: Send + Sync {
+    /// The windows of the current virtual desktop, front to back, minimized ones included. Hidden
+    /// and cloaked windows and our own overlay are left out.
+    fn list(&self) -> Result<Vec<Window>>;
+
+    /// Like [`list`](Self::list), with hidden windows and those of other virtual desktops too.
+    fn list_all(&self) -> Result<Vec<Window>> {
+        self.list()
+    }
+
+    /// The window that gets the keys.
+    fn foreground(&self) -> Result<Option<WindowId>>;
+
+    /// The top-level window that a click at `point` would reach.
+    fn at(&self, point: Point) -> Result<Option<WindowId>>;
+
+    /// Asks for a change. The caller watches [`list`](Self::list) to learn whether it happened.
+    fn command(&self, window: WindowId, command: WindowCommand) -> Result<()>;
+
+    /// Returns once the window's app has taken the input sent so far, as well as the system can
+    /// tell, or the window is gone. Gives `UNRESPONSIVE` at the deadline.
+    fn await_input_taken(&self, window: WindowId, deadline: Instant) -> Result<()>;
+
+    /// The native windows inside `window`, parents first.
+    fn children(&self, window: WindowId, deadline: Instant) -> Result<Vec<ChildWindow>>;
+
+    /// The text of a top-level or child window. A password field gives `PERMISSION_DENIED`.
+    fn text(&self, window: WindowId, deadline: Instant) -> Result<String>;
+
+    /// Replaces the text of a top-level or child window.
+    fn set_text(&self, window: WindowId, text: &str, deadline: Instant) -> Result<()>;
+
+    /// The top-level window that holds `window`, which may be itself. `None` if there is no such
+    /// window.
+    fn top_level(&self, window: WindowId) -> Result<Option<WindowId>>;
+
+    /// Delivers a window message, and returns the answer to one that was sent.
+    fn message(&self, _: WindowId, _: Message, _deadline: Instant) -> Result<Option<i64>> {
+        Err(Code::Unsupported.because("window messages exist only on Windows"))
+    }
+}
+
+/// The system's own handle of a window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct WindowId(pub u64);
+
+impl fmt::Display for WindowId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A top-level window.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Window {
+    /// Its handle.
+    pub id: WindowId,
+    /// Its caption.
+    pub title: String,
+    /// The window class, or the nearest thing that the system has.
+    pub class: String,
+    /// Whose it is. For a Store app, the app and not its frame's host.
+    pub app: App,
+    /// Its visible frame, in the terms of [`WindowCommand::Place`].
+    pub bounds: Rect,
+    /// How it is shown.
+    pub state: WindowState,
+    /// What it is for.
+    pub kind: WindowKind,
+    /// The window that a dialog or popup belongs to.
+    pub owner: Option<WindowId>,
+    /// Whether it gets the keys.
+    pub focused: bool,
+    /// False while a modal dialog blocks it.
+    pub enabled: bool,
+    /// Whether it runs with more rights than we do, so that the system drops our input.
+    pub elevated: bool,
+}
+
+/// A running program.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct App {
+    /// Its process, or 0 when that is unknown.
+    pub pid: u32,
+    /// The name of its executable file, such as `notepad.exe`.
+    pub executable: String,
+    /// Its AppUserModelID, `WM_CLASS` instance or bundle id.
+    pub id: Option<String>,
+}
+
+/// How a window is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WindowState {
+    /// At its own size.
+    Normal,
+    /// Filling a display.
+    Maximized,
+    /// In the taskbar or dock.
+    Minimized,
+    /// Not shown anywhere.
+    Hidden,
+    /// On another virtual desktop or Space.
+    Elsewhere,
+}
+
+impl WindowState {
+    /// Whether the window is drawn, though others may cover it.
+    pub fn is_shown(self) -> bool {
+        matches!(self, Self::Normal | Self::Maximized)
+    }
+}
+
+/// What a window is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WindowKind {
+    /// An app's main window.
+    Main,
+    /// A dialog, message box or tool window.
+    Dialog,
+    /// An open menu or drop-down list, which never takes the foreground.
+    Popup,
+    /// A tooltip or notification bubble, which comes and goes by itself.
+    Hint,
+    /// A taskbar, panel or dock.
+    Panel,
+    /// The wallpaper and its icons.
+    Desktop,
+}
+
+/// A change to a window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WindowCommand {
+    /// Raise it and give it the keys, restoring it if it is minimized.
+    Focus,
+    /// Give it these bounds.
+    Place(Rect),
+    /// Minimize it.
+    Minimize,
+    /// Maximize it.
+    Maximize,
+    /// Make it neither minimized nor maximized.
+    Restore,
+    /// Ask it to close, as its close button does.
+    Close,
+}
+
+/// A native window inside another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ChildWindow {
+    /// Its handle.
+    pub id: WindowId,
+    /// The window directly around it.
+    pub parent: WindowId,
+    /// Its window class.
+    pub class: String,
+    /// The start of its text. Empty for a password field.
+    pub text: String,
+    /// Where it is.
+    pub bounds: Rect,
+    /// Whether it is drawn.
+    pub visible: bool,
+    /// Whether it takes input.
+    pub enabled: bool,
+}
+
+/// A Win32 window message whose arguments are plain integers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Message {
+    /// Its number, such as 0x111 for `WM_COMMAND`.
+    pub id: u32,
+    /// The first argument.
+    pub wparam: i64,
+    /// The second argument.
+    pub lparam: i64,
+    /// Whether to wait for the answer.
+    pub delivery: Delivery,
+}
+
+/// How a window message travels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Delivery {
+    /// Wait for the answer.
+    Send,
+    /// Leave it in the queue.
+    Post,
+}
