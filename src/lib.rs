@@ -1,0 +1,5 @@
+//! The program around the engine: the tools, the gate that they pass, and the ways to reach them.
+
+pub mod config;
+pub mod desk;
+pub mod tools;
