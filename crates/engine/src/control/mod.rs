@@ -4,6 +4,7 @@
 //! input is sent without the lease, and none bypasses the ledger that releases it. The lease and the
 //! ledger are plain state; one keeper thread acts on their changes and otherwise sleeps.
 
+mod artwork;
 mod lease;
 mod ledger;
 mod permit;

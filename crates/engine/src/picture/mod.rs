@@ -1,6 +1,10 @@
 //! Turns a capture into what a model is shown: scaled, marked and encoded.
 
 mod encode;
+mod marks;
+pub(crate) mod paint;
+#[cfg(test)]
+mod tests;
 
 use desktop::{Image, Point, Rect, Result};
 use fast_image_resize::images::{Image as Resized, ImageRef};
@@ -36,18 +40,36 @@ pub fn factor(width: u32, height: u32, scale: f64) -> f64 {
 }
 
 /// Scales, marks and encodes `image`, which shows `area` of the desktop.
-pub fn render(image: Image, _area: Rect, options: &Options) -> Result<Encoded> {
-    encode::encode(shrink(image, options.scale)?)
+pub fn render(image: Image, area: Rect, options: &Options) -> Result<Encoded> {
+    let mut image = shrink(image, options.scale)?;
+    let onto = paint::bounds(&image);
+    let boxes: Vec<_> = options
+        .boxes
+        .iter()
+        .filter_map(|&(label, rect)| Some((label, project(rect, area, onto)?)))
+        .collect();
+    let cursor = options.cursor.and_then(|at| project(Rect::sized(at.x, at.y, 1, 1), area, onto));
+    marks::grid(&mut image, options.grid.0, options.grid.1);
+    marks::annotate(&mut image, &boxes, cursor.map(Rect::origin));
+    encode::encode(image)
 }
 
 /// Blacks out `hidden` in `image`, which shows `area` of the desktop.
 pub fn blank(image: &mut Image, area: Rect, hidden: Rect) {
-    let Some(hidden) = hidden.intersection(area) else { return };
-    let hidden = hidden.shifted(-area.left, -area.top);
-    let rows = image.rgba.as_chunks_mut::<4>().0.chunks_mut(image.width as usize);
-    for row in rows.take(hidden.bottom as usize).skip(hidden.top as usize) {
-        row[hidden.left as usize..hidden.right as usize].fill([0, 0, 0, 255]);
+    if let Some(pixels) = project(hidden, area, paint::bounds(image)) {
+        paint::fill(image, pixels, [0; 3]);
     }
+}
+
+/// Every pixel that shows any of `rect`, in an image of `area` whose own bounds are `onto`.
+fn project(rect: Rect, area: Rect, onto: Rect) -> Option<Rect> {
+    let rect = rect.intersection(area)?;
+    let scaled =
+        |offset: i32, new: i32, old: i32| f64::from(offset) * f64::from(new) / f64::from(old);
+    let x = |x: i32| scaled(x - area.left, onto.width(), area.width());
+    let y = |y: i32| scaled(y - area.top, onto.height(), area.height());
+    let (right, bottom) = (x(rect.right).ceil(), y(rect.bottom).ceil());
+    Some(Rect::new(x(rect.left) as i32, y(rect.top) as i32, right as i32, bottom as i32))
 }
 
 fn shrink(image: Image, scale: f64) -> Result<Image> {
