@@ -1,0 +1,96 @@
+//! Pointer and keyboard input through `SendInput`.
+
+pub mod keyboard;
+pub mod keys;
+pub mod mouse;
+mod turn;
+
+use std::any::Any;
+use std::time::Instant;
+
+use desktop::{Held, Input, InputEvent, Point, Result};
+use parking_lot::Mutex;
+use windows::Win32::UI::Input::KeyboardAndMouse::{INPUT, SendInput};
+
+use self::keyboard::{Keyboard, Layout};
+use self::turn::Turn;
+use crate::error;
+
+/// Marks every event from any deskhand server. It fits the 32 bits that Raw Input passes on.
+pub(crate) const TAG: usize = u32::from_be_bytes(*b"DHND") as usize;
+
+/// The input queue of this session.
+#[derive(Default)]
+pub struct SystemInput {
+    keyboard: Mutex<Keyboard>,
+}
+
+/// Events that go out in one call, and a move that follows them. The move goes alone, so that no
+/// button is pressed until the pointer is known to have arrived.
+#[derive(Default)]
+struct Burst {
+    inputs: Vec<INPUT>,
+    then_move_to: Option<Point>,
+}
+
+impl SystemInput {
+    /// Sends nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl Input for SystemInput {
+    fn pointer(&self) -> Result<Point> {
+        mouse::position()
+    }
+
+    fn send(&self, events: &[InputEvent]) -> Result<()> {
+        let mut keyboard = self.keyboard.lock();
+        let mut afterwards = keyboard.clone();
+        let bursts = translate(events, &mut afterwards)?;
+        *keyboard = afterwards;
+        bursts.iter().try_for_each(|burst| {
+            inject(&burst.inputs)?;
+            burst.then_move_to.map_or(Ok(()), mouse::move_to)
+        })
+    }
+
+    fn type_text(&self, text: &str) -> Result<()> {
+        inject(&keyboard::characters(text))
+    }
+
+    fn exclusive(&self, deadline: Instant) -> Result<Box<dyn Any>> {
+        Ok(Box::new(Turn::take(deadline)?))
+    }
+}
+
+fn translate(events: &[InputEvent], keyboard: &mut Keyboard) -> Result<Vec<Burst>> {
+    let layout = Layout::in_focus();
+    let translate_burst = |events: &[InputEvent]| {
+        let mut burst = Burst::default();
+        for &event in events {
+            let inputs = &mut burst.inputs;
+            match event {
+                InputEvent::MoveTo(target) => burst.then_move_to = Some(target),
+                InputEvent::Down(Held::Key(key)) => inputs.extend(keyboard.press(key, layout)?),
+                InputEvent::Up(Held::Key(key)) => inputs.push(keyboard.release(key, layout)?),
+                InputEvent::Down(Held::Button(button)) => inputs.push(mouse::strokes(button)[0]),
+                InputEvent::Up(Held::Button(button)) => inputs.push(mouse::strokes(button)[1]),
+                InputEvent::Wheel(axis, count) => inputs.extend(mouse::notches(axis, count)),
+            }
+        }
+        Ok(burst)
+    };
+    let is_move = |event: &InputEvent| matches!(event, InputEvent::MoveTo(_));
+    events.split_inclusive(is_move).map(translate_burst).collect()
+}
+
+fn inject(inputs: &[INPUT]) -> Result<()> {
+    // SAFETY: each element holds the variant that its type field names.
+    let send = || unsafe { SendInput(inputs, size_of::<INPUT>() as i32) } as usize;
+    if inputs.is_empty() || send() == inputs.len() {
+        return Ok(());
+    }
+    Err(error::last("send input, which a locked screen or another program may be blocking"))
+}

@@ -1,0 +1,72 @@
+//! Raw Input: what devices report, before acceleration and whatever becomes of the hooks.
+
+use desktop::{Point, Result};
+use windows::Win32::Foundation::{HWND, LPARAM};
+use windows::Win32::UI::Input::{
+    GetRawInputData, HRAWINPUT, MOUSE_MOVE_ABSOLUTE, MOUSE_VIRTUAL_DESKTOP, RAWINPUT,
+    RAWINPUTDEVICE, RAWINPUTHEADER, RAWMOUSE, RID_INPUT, RIDEV_INPUTSINK, RIM_TYPEMOUSE,
+    RegisterRawInputDevices,
+};
+
+use super::motion::Report;
+use crate::error::Context;
+use crate::input::{TAG, mouse};
+use crate::screen;
+
+const GENERIC_DESKTOP_PAGE: u16 = 1;
+const MOUSE_USAGE: u16 = 2;
+const KEYBOARD_USAGE: u16 = 6;
+
+/// The contents of a `WM_INPUT`.
+pub enum RawEvent {
+    Keyboard,
+    /// `report` is `None` when a deskhand server sent the event.
+    Mouse {
+        device: u64,
+        report: Option<Report>,
+    },
+}
+
+/// Has all keyboard and mouse input copied to `window`, whichever window is in front.
+pub fn subscribe(window: HWND) -> Result<()> {
+    let devices = [MOUSE_USAGE, KEYBOARD_USAGE].map(|usage| RAWINPUTDEVICE {
+        usUsagePage: GENERIC_DESKTOP_PAGE,
+        usUsage: usage,
+        dwFlags: RIDEV_INPUTSINK,
+        hwndTarget: window,
+    });
+    // SAFETY: the size is that of the elements.
+    unsafe { RegisterRawInputDevices(&devices, size_of::<RAWINPUTDEVICE>() as u32) }
+        .context("watch the mouse")
+}
+
+/// Reads the `WM_INPUT` that is being handled.
+pub fn read(lparam: LPARAM) -> Option<RawEvent> {
+    let mut raw = RAWINPUT::default();
+    let mut room = size_of::<RAWINPUT>() as u32;
+    let (handle, header) = (HRAWINPUT(lparam.0 as _), size_of::<RAWINPUTHEADER>() as u32);
+    // SAFETY: `room` is the size of `raw`, and Windows checks the handle.
+    let written = unsafe {
+        GetRawInputData(handle, RID_INPUT, Some((&raw mut raw).cast()), &mut room, header)
+    };
+    if written == u32::MAX {
+        return None;
+    }
+    if raw.header.dwType != RIM_TYPEMOUSE.0 {
+        return Some(RawEvent::Keyboard);
+    }
+    // SAFETY: the header says that this is a mouse's report.
+    let mouse = unsafe { raw.data.mouse };
+    // A missing device does not mean injection: precision touchpads have none either.
+    let report = (mouse.ulExtraInformation as usize != TAG).then(|| report(&mouse));
+    Some(RawEvent::Mouse { device: raw.header.hDevice.0 as u64, report })
+}
+
+fn report(raw: &RAWMOUSE) -> Report {
+    if raw.usFlags.0 & MOUSE_MOVE_ABSOLUTE.0 == 0 {
+        return Report::By(raw.lLastX, raw.lLastY);
+    }
+    let spans_all = raw.usFlags.0 & MOUSE_VIRTUAL_DESKTOP.0 != 0;
+    let area = if spans_all { screen::virtual_bounds() } else { screen::primary_bounds() };
+    Report::At(mouse::from_grid(Point::new(raw.lLastX, raw.lLastY), area))
+}
