@@ -2,4 +2,5 @@
 
 pub mod config;
 pub mod desk;
+mod gate;
 pub mod tools;

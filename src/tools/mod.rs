@@ -1,5 +1,6 @@
 //! Every tool, a file each. MCP, `Batch` and the command line all reach them through a [`Toolbox`].
 
+mod control_status;
 mod framework;
 
 pub use framework::{Call, Caller, Definition, Hints, Prepared, Reply, Sampling, Tool, Toolbox};
@@ -8,6 +9,7 @@ pub use framework::{Call, Caller, Definition, Hints, Prepared, Reply, Sampling, 
 pub fn all() -> Vec<Definition> {
     vec![
         // Definition::of::<click::Click>(),
+        Definition::of::<control_status::ControlStatus>(),
     ]
 }
 

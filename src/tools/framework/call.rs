@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{Prepared, Reply, Toolbox};
 use crate::config::Settings;
 use crate::desk::Desk;
+use crate::gate::Origin;
 
 /// Whoever asked for a call: an MCP client, or the command line.
 pub trait Caller {
@@ -78,12 +79,14 @@ impl Call<'_> {
 
     /// Validates a step without running it. It fails if the settings do not offer the tool.
     pub fn prepare(&self, tool: &str, arguments: Value) -> Result<Prepared> {
-        self.toolbox.prepare(tool, arguments)
+        self.toolbox.prepare(Origin::Batch, tool, arguments)
     }
 
     /// Runs a step inside this call, under its permit, so this call's access must cover the step's.
     pub fn run_step(&self, step: Prepared, is_last: bool) -> Result<Reply> {
-        self.permit.check()?;
-        step.run(&Call { is_last: is_last && self.is_last, ..*self })
+        self.toolbox.gate.pass(Origin::Batch, step, |step| {
+            self.permit.check()?;
+            step.run(&Call { is_last: is_last && self.is_last, ..*self })
+        })
     }
 }

@@ -1,16 +1,15 @@
 //! Finds a tool by name, validates its arguments, and runs it through the gate.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use desktop::{Code, Error, Result, did_you_mean};
-use engine::control::Permit;
 use serde_json::Value;
 
 use super::arguments::shorten;
 use super::{Call, Caller, Definition, Prepared, Reply};
 use crate::config::Settings;
 use crate::desk::Desk;
+use crate::gate::{self, Gate, Origin};
 use crate::tools;
 
 /// The tools that the settings offer, and the desktop that they share.
@@ -18,6 +17,7 @@ pub struct Toolbox {
     settings: Arc<Settings>,
     offered: Vec<Definition>,
     desk: Desk,
+    pub(super) gate: Gate,
 }
 
 impl Toolbox {
@@ -25,7 +25,9 @@ impl Toolbox {
     pub fn new(settings: Settings) -> Self {
         let settings = Arc::new(settings);
         let offered = tools::all().into_iter().filter(|tool| settings.tools.keeps(tool.name));
-        Self { offered: offered.collect(), desk: Desk::new(Arc::clone(&settings)), settings }
+        let gate = Gate::new(&settings);
+        let offered = offered.filter_map(|tool| gate.offer(tool)).collect();
+        Self { offered, desk: Desk::new(Arc::clone(&settings)), gate, settings }
     }
 
     /// The server's settings.
@@ -45,21 +47,18 @@ impl Toolbox {
 
     /// Runs a tool to its end, on this thread.
     pub fn call(&self, tool: &str, arguments: Value, caller: &dyn Caller) -> Result<Reply> {
-        let start = Instant::now();
-        let prepared = self.prepare(tool, arguments)?;
-        let permit = match self.desk.connect() {
-            Ok(connection) => connection.control.admit(prepared.access, caller.cancel())?,
-            Err(_) => Permit::ungated(caller.cancel()),
-        };
-        let reply = prepared.run(&Call { toolbox: self, caller, permit: &permit, is_last: true });
-        let outcome = reply.as_ref().map_or_else(|error| error.code.as_str(), |_| "ok");
-        tracing::debug!("{tool}: {outcome} after {:.1?}", start.elapsed());
-        reply
+        let prepared = self.prepare(Origin::Client, tool, arguments)?;
+        self.gate.pass(Origin::Client, prepared, |prepared| {
+            let permit = gate::admit(&self.desk, prepared.access, caller.cancel())?;
+            prepared.run(&Call { toolbox: self, caller, permit: &permit, is_last: true })
+        })
     }
 
-    pub(super) fn prepare(&self, tool: &str, arguments: Value) -> Result<Prepared> {
-        let definition = self.offered.iter().find(|offered| offered.name == tool);
-        definition.ok_or_else(|| self.absent(tool))?.prepare(arguments)
+    pub(super) fn prepare(&self, origin: Origin, tool: &str, arguments: Value) -> Result<Prepared> {
+        self.gate.validate(origin, tool, arguments, |arguments| {
+            let definition = self.offered.iter().find(|offered| offered.name == tool);
+            definition.ok_or_else(|| self.absent(tool))?.prepare(arguments)
+        })
     }
 
     fn absent(&self, tool: &str) -> Error {

@@ -1,0 +1,115 @@
+//! The one gate that every call passes, whether it comes from MCP, the command line or a `Batch`.
+//!
+//! It offers the tools that the settings allow, refuses changes that they forbid or that could not
+//! be recorded, takes the lease, and writes the audit log. Which app a call reaches is known only
+//! once its target is found, so the engine applies the app lists.
+
+mod audit;
+mod redaction;
+
+use std::time::Instant;
+
+use desktop::{Cancel, Code, Result};
+use engine::control::{Access, Permit};
+use serde_json::Value;
+
+use crate::config::Settings;
+use crate::desk::Desk;
+use crate::tools::{Definition, Hints, Prepared, Reply};
+use audit::{AuditLog, Entry};
+
+/// The tools that can change things, and have a mode that only observes.
+const PARTLY_OBSERVING: [&str; 6] =
+    ["Batch", "Clipboard", "FileSystem", "Process", "Registry", "Window"];
+
+/// Who asked for a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// An MCP client, or the command line.
+    Client,
+    /// A `Batch`, whose permit covers the call.
+    Batch,
+}
+
+/// The guard rails of one server.
+pub struct Gate {
+    read_only: bool,
+    audit: Option<AuditLog>,
+}
+
+impl Gate {
+    /// Opens nothing yet.
+    pub fn new(settings: &Settings) -> Self {
+        let credentials = || settings.network.secrets().cloned().collect();
+        let audit = settings.audit_log.clone().map(|path| AuditLog::new(path, credentials()));
+        Self { read_only: settings.read_only, audit }
+    }
+
+    /// The tool as clients see it listed, if they do.
+    pub fn offer(&self, tool: Definition) -> Option<Definition> {
+        if !self.read_only || tool.hints.read_only {
+            return Some(tool);
+        }
+        let mut tool = PARTLY_OBSERVING.contains(&tool.name).then_some(tool)?;
+        tool.hints = Hints::READ_ONLY;
+        Some(tool)
+    }
+
+    /// Validates a call with `prepare`, and records it if that fails.
+    pub fn validate(
+        &self,
+        origin: Origin,
+        tool: &str,
+        arguments: Value,
+        prepare: impl FnOnce(Value) -> Result<Prepared>,
+    ) -> Result<Prepared> {
+        let Some(audit) = &self.audit else { return prepare(arguments) };
+        let (start, outline) = (Instant::now(), redaction::outline(&arguments));
+        prepare(arguments).inspect_err(|error| {
+            let (arguments, failure) = (outline, Some(error.code));
+            audit.record(Entry { origin, tool, arguments, app: None, failure, start });
+        })
+    }
+
+    /// Lets `run` make a valid call if the settings allow it, and records the outcome.
+    pub fn pass(
+        &self,
+        origin: Origin,
+        call: Prepared,
+        run: impl FnOnce(Prepared) -> Result<Reply>,
+    ) -> Result<Reply> {
+        let (start, tool) = (Instant::now(), call.name);
+        let audited = self.audit.as_ref().map(|audit| (audit, call.arguments.clone()));
+        let reply = self.check(&call).and_then(|()| run(call));
+        let failure = reply.as_ref().err().map(|error| error.code);
+        tracing::debug!("{tool}: {} after {:.1?}", audit::outcome(failure), start.elapsed());
+        if let Some((audit, mut arguments)) = audited {
+            redaction::withhold_secrets(tool, &mut arguments, false);
+            audit.record(Entry { origin, tool, arguments, app: None, failure, start });
+        }
+        reply
+    }
+
+    fn check(&self, call: &Prepared) -> Result<()> {
+        if !call.access.changes() {
+            return Ok(());
+        }
+        if self.read_only {
+            return Err(Code::PolicyDenied.because(format!(
+                "this server is read-only, and this {} call would change something; \
+                 only calls that observe are allowed",
+                call.name
+            )));
+        }
+        self.audit.as_ref().map_or(Ok(()), AuditLog::check_writable)
+    }
+}
+
+/// Takes the lease if the call needs it. Without a desktop there is nobody to share with.
+pub fn admit(desk: &Desk, access: Access, cancel: &Cancel) -> Result<Permit> {
+    match desk.connect() {
+        Ok(connection) => connection.control.admit(access, cancel),
+        Err(error) if access >= Access::Background => Err(error),
+        Err(_) => Ok(Permit::ungated(cancel)),
+    }
+}

@@ -1,0 +1,112 @@
+//! Keeps secrets out of the audit log.
+//!
+//! Text is written only once it is known not to be a password. A call that is refused, or fails
+//! before it finds its field, has proved nothing, so its text is withheld.
+
+use serde_json::{Map, Value};
+
+use crate::config::Secret;
+
+/// It does not tell the length, which would say much about a password.
+const WITHHELD: &str = "[withheld]";
+
+/// Room for a long script, but not for every file that is written.
+const MOST_TEXT_BYTES: usize = 16 << 10;
+
+/// The everyday keys that enter no character. A shortcut with any other may be typing.
+const SILENT_KEYS: &str = "ctrl control shift alt win windows enter return esc escape tab \
+    backspace delete del insert home end pageup pagedown left up right down";
+
+/// The names of arguments that were not understood. Any of their values could be the secret.
+pub fn outline(arguments: &Value) -> Value {
+    match arguments {
+        Value::Null => Map::new().into(),
+        Value::Object(fields) => fields.keys().map(|name| (name.clone(), WITHHELD)).collect(),
+        _ => WITHHELD.into(),
+    }
+}
+
+/// Withholds whatever in a valid call's arguments may be a password. `went_to_plain_field` says
+/// that all the text which the call entered is known to have gone to fields that show it.
+pub fn withhold_secrets(tool: &str, arguments: &mut Value, went_to_plain_field: bool) {
+    let is = |name: &str, word: &str| arguments[name] == word;
+    let secret: &[&str] = match tool {
+        "Type" | "Act" | "MultiEdit" if went_to_plain_field => &[],
+        "Window" if is("mode", "set_text") && went_to_plain_field => &[],
+        "Window" if is("mode", "set_text") || is("mode", "message") => {
+            &["text", "wparam", "lparam"]
+        }
+        "Act" if is("action", "menu") => &[],
+        "Act" => &["value"],
+        // What is copied may be pasted anywhere.
+        "Type" | "Clipboard" => &["text"],
+        "WaitFor" if is("condition", "value_equals") => &["text", "value"],
+        "Shortcut" if arguments["shortcut"].as_str().is_none_or(types_text) => &["shortcut"],
+        "MultiEdit" => return withhold_last_of_each(arguments),
+        "Batch" => return name_steps(arguments),
+        _ => &[],
+    };
+    for name in secret {
+        if let Some(value) = arguments.get_mut(name) {
+            *value = WITHHELD.into();
+        }
+    }
+}
+
+/// Whether a shortcut enters characters, as a password can be entered one key at a time.
+fn types_text(shortcut: &str) -> bool {
+    let shortcut = shortcut.trim().to_lowercase();
+    let keys: Vec<_> =
+        shortcut.split('+').filter_map(|key| key.split_whitespace().next()).collect();
+    let is_named = |key: &&str| {
+        let is_function = key.strip_prefix('f').is_some_and(|number| number.parse::<u8>().is_ok());
+        is_function || SILENT_KEYS.split(' ').any(|name| name == *key)
+    };
+    let is_command = |key: &&str| ["ctrl", "control", "alt", "win", "windows"].contains(key);
+    // A modifier is held only through the next key, and Ctrl with Alt types on many layouts.
+    let is_one_command = matches!(keys[..], [first, _] | [first, "shift", _] if is_command(&first));
+    !is_one_command && (keys.is_empty() || !keys.iter().all(is_named))
+}
+
+/// Each item of `MultiEdit`'s lists ends with its text.
+fn withhold_last_of_each(arguments: &mut Value) {
+    let lists = arguments.as_object_mut().into_iter().flat_map(Map::values_mut);
+    for item in lists.filter_map(Value::as_array_mut).flatten() {
+        match item.as_array_mut().and_then(|parts| parts.last_mut()) {
+            Some(text) => *text = WITHHELD.into(),
+            None => *item = WITHHELD.into(),
+        }
+    }
+}
+
+/// Each step that runs has a line of its own, so the batch's line only names them.
+fn name_steps(arguments: &mut Value) {
+    for step in arguments.get_mut("steps").and_then(Value::as_array_mut).into_iter().flatten() {
+        *step = step["tool"].take();
+    }
+}
+
+/// Removes our own credentials from anywhere in `value`, and then cuts long text.
+pub fn scrub(value: Value, credentials: &[Secret]) -> Value {
+    let clean = |text: String| {
+        let mut text =
+            credentials.iter().fold(text, |text, secret| text.replace(secret.expose(), WITHHELD));
+        if text.len() > MOST_TEXT_BYTES {
+            let end = text.floor_char_boundary(MOST_TEXT_BYTES);
+            text.replace_range(end.., &format!("[{} more bytes]", text.len() - end));
+        }
+        text
+    };
+    match value {
+        Value::String(text) => clean(text).into(),
+        Value::Number(ref number) if clean(number.to_string()).contains(WITHHELD) => {
+            WITHHELD.into()
+        }
+        Value::Array(items) => items.into_iter().map(|item| scrub(item, credentials)).collect(),
+        Value::Object(fields) => fields
+            .into_iter()
+            .map(|(name, value)| (clean(name), scrub(value, credentials)))
+            .collect(),
+        other => other,
+    }
+}
