@@ -1,0 +1,63 @@
+//! Where `cargo xtask setup` keeps what it downloads: one folder for all of a user's checkouts.
+
+use std::path::PathBuf;
+
+/// The folder itself: `LAB_CACHE`, or `deskhand-lab` in the user's cache folder.
+pub fn root() -> PathBuf {
+    std::env::var_os("LAB_CACHE").map_or_else(
+        || dirs::cache_dir().expect("the user has a cache folder").join("deskhand-lab"),
+        PathBuf::from,
+    )
+}
+
+/// A Debian root that holds Wine.
+pub fn wine() -> PathBuf {
+    root().join("wine")
+}
+
+/// The Wine prefix that each Windows desktop starts as a copy of.
+pub fn wine_template() -> PathBuf {
+    root().join("wine-template")
+}
+
+/// PowerShell 7 for Windows.
+pub fn powershell() -> PathBuf {
+    root().join("powershell")
+}
+
+/// Python for Windows, with PyQt6.
+pub fn windows_python() -> PathBuf {
+    root().join("windows-python")
+}
+
+/// A virtual environment of the host's Python, with the official `mcp` SDK, ruff and mypy.
+pub fn venv() -> PathBuf {
+    root().join("python")
+}
+
+/// The interpreter of [`venv`].
+pub fn python() -> PathBuf {
+    venv().join(if cfg!(windows) { r"Scripts\python.exe" } else { "bin/python" })
+}
+
+/// Node.js, since the distribution's may be too old for [`npm_project`].
+pub fn nodejs() -> PathBuf {
+    root().join("nodejs")
+}
+
+/// The interpreter of [`nodejs`].
+pub fn node() -> PathBuf {
+    nodejs().join(if cfg!(windows) { "node.exe" } else { "bin/node" })
+}
+
+/// An npm project with `@modelcontextprotocol/sdk` and `@modelcontextprotocol/conformance`.
+pub fn npm_project() -> PathBuf {
+    root().join("node")
+}
+
+/// `path`, which a test is about to use.
+#[track_caller]
+pub(crate) fn installed(path: PathBuf) -> PathBuf {
+    assert!(path.exists(), "{} is missing: run `cargo xtask setup`", path.display());
+    path
+}

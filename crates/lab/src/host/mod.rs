@@ -1,0 +1,16 @@
+//! What a desktop is made of, which depends on the machine that runs the tests.
+
+#[cfg(not(target_os = "linux"))]
+mod native;
+#[cfg(target_os = "linux")]
+mod private;
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) use native::{Session, kill};
+#[cfg(target_os = "linux")]
+pub use private::{Person, WINE_SETTINGS, create_wine_template};
+#[cfg(target_os = "linux")]
+pub(crate) use private::{Session, kill, signal};
+
+/// Makes Python print at once, and in UTF-8 whatever the code page.
+const PYTHON_FLAGS: [&str; 4] = ["-B", "-u", "-X", "utf8"];

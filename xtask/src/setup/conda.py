@@ -1,0 +1,21 @@
+"""Installs packages from conda-forge: conda.py FOLDER PLATFORM SPEC...
+
+PLATFORM is conda's name for one, or `host`.
+"""
+
+import asyncio
+import sys
+
+from rattler import Platform, VirtualPackage, install, solve
+
+
+async def create(folder: str, platform_name: str, *specs: str) -> None:
+    platform = Platform.current() if platform_name == "host" else Platform(platform_name)  # type: ignore[arg-type]
+    system = VirtualPackage.detect()
+    records = await solve(
+        ["conda-forge"], specs, platforms=[platform, Platform("noarch")], virtual_packages=system
+    )
+    await install(records, folder, platform=platform, show_progress=False)
+
+
+asyncio.run(create(*sys.argv[1:]))

@@ -1,0 +1,93 @@
+//! The parts that come from Debian: the host's packages, and Wine in a root of its own.
+
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use lab::cache;
+
+use super::Part;
+use crate::process::Run;
+
+/// The first release with Wine 10.
+const WINE_RELEASE: &str = "trixie";
+const WINE_PACKAGES: &str = "wine wine64 fonts-wine fonts-dejavu-core libxrandr2 libxi6 \
+    libxcomposite1 libxcursor1 libxrender1 libxfixes3 libxinerama1";
+
+const INSTALL: &str =
+    "apt-get install --yes -qq --no-install-recommends -o DPkg::Lock::Timeout=600";
+
+pub fn desktop() -> Part {
+    packages("a headless desktop", "xvfb dbus at-spi2-core openbox fonts-dejavu-core galculator")
+}
+
+pub fn tools() -> Part {
+    packages(
+        "build and X11 tools",
+        "gcc-mingw-w64-x86-64 debootstrap debian-archive-keyring bubblewrap python3-venv \
+         ca-certificates xdotool xclip x11-utils x11-xkb-utils x11-xserver-utils xdg-utils",
+    )
+}
+
+pub fn apps() -> Part {
+    packages(
+        "apps to test on",
+        "mousepad featherpad gtk-3-examples gtk-4-examples libreoffice-calc libreoffice-gtk3 \
+         python3-gi gir1.2-gtk-3.0 gir1.2-gtk-4.0 dunst tesseract-ocr tesseract-ocr-eng \
+         fonts-wqy-microhei fonts-noto-color-emoji",
+    )
+}
+
+/// Apart from the other apps, since Debian's derivatives often name these differently.
+pub fn browsers() -> Part {
+    packages("browsers", "chromium firefox-esr")
+}
+
+fn packages(name: &str, wanted: &'static str) -> Part {
+    let is_present = move || missing(wanted).is_ok_and(|missing| missing.is_empty());
+    Part::new(name, is_present, move || {
+        let missing = missing(wanted).with_context(|| format!("install the like of: {wanted}"))?;
+        // One broken source fails the update, and need not keep us from the others' packages.
+        let updated = as_root()?.args(["apt-get", "update", "-qq"]).run();
+        let installed = as_root()?.args(INSTALL.split(' ')).args(missing).run();
+        installed.or_else(|error| updated.and(Err(error)))
+    })
+}
+
+fn missing(wanted: &str) -> Result<Vec<&str>> {
+    let format = "--showformat=${Package} ${db:Status-Status}\n";
+    let known = Command::new("dpkg-query").args(["--show", format]).read()?;
+    let installed: Vec<_> = known.lines().filter_map(|l| l.strip_suffix(" installed")).collect();
+    Ok(wanted.split(' ').filter(|package| !installed.contains(package)).collect())
+}
+
+pub fn wine() -> Part {
+    Part::folder("Wine", cache::wine(), &[WINE_RELEASE, WINE_PACKAGES], || {
+        let root = cache::wine();
+        let made = bootstrap_wine();
+        // Even half a root becomes the user's, who can then delete the cache.
+        let owner = format!("--reference={}", cache::root().display());
+        made.and(as_root()?.args(["chown", "-R", &owner]).arg(root).run())
+    })
+}
+
+fn bootstrap_wine() -> Result<()> {
+    let root = cache::wine();
+    let mut sources = Command::new("apt-get");
+    sources.args(["indextargets", "--format", "$(REPO_URI)", "Origin: Debian", "Label: Debian"]);
+    // On a host that is not Debian there is none, and debootstrap uses its own default.
+    let mirrors = sources.read()?;
+    let mut debootstrap = as_root()?;
+    debootstrap.args(["debootstrap", "--variant=minbase", WINE_RELEASE]).arg(&root);
+    debootstrap.args(mirrors.lines().next()).read()?;
+
+    let install = format!("{INSTALL} {WINE_PACKAGES} && apt-get clean");
+    as_root()?.arg("chroot").arg(root).args(["sh", "-c", &install]).read().map(drop)
+}
+
+/// A command that runs its arguments as root.
+fn as_root() -> Result<Command> {
+    let is_root = Command::new("id").arg("-u").read()? == "0";
+    let mut command = Command::new(if is_root { "env" } else { "sudo" });
+    command.args(["env", "DEBIAN_FRONTEND=noninteractive", "PATH=/usr/sbin:/usr/bin:/sbin:/bin"]);
+    Ok(command)
+}

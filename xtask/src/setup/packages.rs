@@ -1,0 +1,80 @@
+//! The parts that come from PyPI, conda-forge and npm.
+
+use std::env;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::Result;
+use lab::cache;
+
+use super::Part;
+use crate::process::{Run, python_module};
+
+/// py-rattler is a conda client, so the machine needs none of its own.
+const PYTHON_TOOLS: [&str; 4] = ["mcp==2.4.1", "mypy==2.5.0", "py-rattler==0.30.0", "ruff==0.17.8"];
+
+/// Later releases do not load under Wine.
+const QT: [&str; 2] = ["PyQt6==6.7.1", "PyQt6-Qt6==6.7.3"];
+
+const WINDOWS_PYTHON: &str = "3.14";
+
+const NPM_PACKAGES: [&str; 2] =
+    ["@modelcontextprotocol/conformance@0.1.16", "@modelcontextprotocol/sdk@1.32.3"];
+
+pub fn venv() -> Part {
+    // A Windows host runs its fixtures on this Python too.
+    let wanted = [&PYTHON_TOOLS[..], if cfg!(windows) { &QT } else { &[] }].concat();
+    Part::folder("Python tools", cache::venv(), &wanted.clone(), move || {
+        let python = if cfg!(windows) { "python" } else { "/usr/bin/python3" };
+        Command::new(python).args(["-m", "venv"]).arg(cache::venv()).run()?;
+        pip_install().args(&wanted).run()
+    })
+}
+
+pub fn powershell() -> Part {
+    const SPEC: &str = "powershell=7.5";
+    Part::folder("PowerShell for Windows", cache::powershell(), &[SPEC], || {
+        conda(&cache::powershell(), "win-64", SPEC)
+    })
+}
+
+pub fn windows_python() -> Part {
+    let recipe = [&[WINDOWS_PYTHON][..], &QT].concat();
+    Part::folder("Python for Windows", cache::windows_python(), &recipe, || {
+        conda(&cache::windows_python(), "win-64", &format!("python={WINDOWS_PYTHON}"))?;
+        let mut pip = pip_install();
+        pip.args(["--platform=win_amd64", "--only-binary=:all:", "--no-compile"]);
+        pip.args(["--python-version", WINDOWS_PYTHON, "--target"]);
+        pip.arg(cache::windows_python().join("Lib/site-packages")).args(QT).run()
+    })
+}
+
+pub fn nodejs() -> Part {
+    const SPEC: &str = "nodejs=24";
+    Part::folder("Node.js", cache::nodejs(), &[SPEC], || conda(&cache::nodejs(), "host", SPEC))
+}
+
+pub fn npm_project() -> Part {
+    Part::folder("the MCP packages for Node.js", cache::npm_project(), &NPM_PACKAGES, || {
+        let npm = cache::node().with_file_name(if cfg!(windows) { "npm.cmd" } else { "npm" });
+        let path = env::var_os("PATH").unwrap_or_default();
+        let path = npm.parent().map(Path::to_owned).into_iter().chain(env::split_paths(&path));
+        let mut install = Command::new(&npm);
+        install.env("PATH", env::join_paths(path)?);
+        install.args(["install", "--no-audit", "--no-fund", "--ignore-scripts", "--prefix"]);
+        install.arg(cache::npm_project()).args(NPM_PACKAGES).run()
+    })
+}
+
+/// Installs `spec` from conda-forge into `folder`, for `platform` or for `"host"`.
+pub fn conda(folder: &Path, platform: &str, spec: &str) -> Result<()> {
+    let mut python = Command::new(cache::python());
+    python.env("RATTLER_CACHE_DIR", cache::root().join("conda"));
+    python.args(["-c", include_str!("conda.py")]).arg(folder).args([platform, spec]).run()
+}
+
+fn pip_install() -> Command {
+    let mut pip = python_module("pip");
+    pip.args(["install", "--quiet", "--disable-pip-version-check"]);
+    pip
+}

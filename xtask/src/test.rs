@@ -1,0 +1,87 @@
+//! Every check, in the order of how soon it tells.
+
+use std::env;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use lab::WINDOWS_TARGET;
+
+use crate::process::{Run, python_module};
+use crate::report::Report;
+use crate::setup::{self, MACOS_TARGET};
+use crate::workspace;
+
+/// What builds for macOS without Apple's SDK: the other crates compile C.
+const MACOS_PACKAGES: [&str; 3] = ["deskhand-desktop", "deskhand-engine", "deskhand-macos"];
+
+/// The packages with code that only a Windows build contains.
+const WINDOWS_PACKAGES: [&str; 3] = ["deskhand", "deskhand-system", "deskhand-windows"];
+
+pub fn run() -> Result<ExitCode> {
+    env::set_current_dir(workspace())?;
+    let setup = setup::everything()?;
+    let mut report = Report::default();
+    if env::var_os("CI").is_some() {
+        report.step("setup", || if setup.passed() { Ok(()) } else { bail!("see above") });
+    }
+
+    report.step("rustfmt", || lab::cargo().args(["fmt", "--all", "--check"]).run());
+    report.step("ruff", || python_module("ruff").arg("check").run());
+    report.step("mypy", mypy);
+    report.step("Clippy", || clippy(&["--workspace"]));
+    if cfg!(target_os = "linux") {
+        report.step("Clippy for Windows", || clippy(&["--workspace", "--target", WINDOWS_TARGET]));
+        if setup::has_macos_back_end() {
+            let packages = select(&MACOS_PACKAGES);
+            report.step("Clippy for macOS", || {
+                clippy(&[&packages[..], &["--target", MACOS_TARGET]].concat())
+            });
+        }
+    }
+    report.step("tests", || test(&["--workspace", "--exclude", "xtask"]));
+    if cfg!(target_os = "linux") {
+        // The root package's integration tests ran above: they drive Wine from outside.
+        let [root, libraries @ ..] = WINDOWS_PACKAGES;
+        report.step("the binary's unit tests under Wine", || {
+            test(&["--target", WINDOWS_TARGET, "--package", root, "--bins"])
+        });
+        report.step("the libraries' tests under Wine", || {
+            test(&[&select(&libraries)[..], &["--target", WINDOWS_TARGET, "--tests"]].concat())
+        });
+    }
+
+    eprintln!();
+    if !setup.passed() {
+        eprintln!("!!! Setup was incomplete, which may explain failures:");
+        setup.print();
+    }
+    Ok(report.conclude())
+}
+
+fn select<'a>(packages: &[&'a str]) -> Vec<&'a str> {
+    packages.iter().flat_map(|package| ["--package", package]).collect()
+}
+
+fn clippy(selection: &[&str]) -> Result<()> {
+    lab::cargo().args(["clippy", "--all-targets"]).args(selection).args(["--", "-Dwarnings"]).run()
+}
+
+fn test(selection: &[&str]) -> Result<()> {
+    lab::cargo().args(["test", "--no-fail-fast"]).args(selection).run()
+}
+
+/// Each script stands alone, and one for a single system says so with `assert sys.platform`.
+fn mypy() -> Result<()> {
+    let files = python_module("ruff").args(["check", "--show-files"]).read()?;
+    let scripts = files.lines().filter(|file| file.ends_with(".py"));
+    let mut failed = Vec::new();
+    for script in scripts {
+        let check = |platform| {
+            python_module("mypy").args(["--no-error-summary", "--platform", platform, script]).run()
+        };
+        if check("linux").and_then(|()| check("win32")).is_err() {
+            failed.push(script);
+        }
+    }
+    if failed.is_empty() { Ok(()) } else { bail!("errors in {}", failed.join(", ")) }
+}
