@@ -1,0 +1,146 @@
+//! Reads text from pixels with the `tesseract` program.
+
+use std::io::Write;
+use std::process::Command;
+use std::time::Instant;
+
+use desktop::{Code, Error, Image, Ocr, Rect, Result, TextLine};
+use fast_image_resize::images::{Image as Canvas, ImageRef};
+use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+
+use crate::helper;
+
+const PACKAGE: &str = "tesseract-ocr";
+/// Tesseract is trained on print, whose letters are about three times the size of a screen's.
+const MAX_ZOOM: u32 = 3;
+const MAX_ZOOMED_PIXELS: u32 = 9_000_000;
+/// Each language costs a pass. With more than this many installed, only English is used.
+const MAX_LANGUAGES: usize = 4;
+/// Icons and borders are read as words too, with little confidence. Out of 100.
+const MIN_CONFIDENCE: f32 = 30.0;
+
+pub(crate) struct Tesseract;
+
+impl Tesseract {
+    pub fn new() -> Self {
+        Self
+    }
+}
+
+impl Ocr for Tesseract {
+    fn recognize(&self, image: &Image, deadline: Instant) -> Result<Vec<TextLine>> {
+        let installed = helper::output(tesseract().arg("--list-langs"), PACKAGE, deadline)?;
+        let Some(room) = MAX_ZOOMED_PIXELS.checked_div(image.width * image.height) else {
+            return Ok(Vec::new());
+        };
+        let zoom = room.isqrt().clamp(1, MAX_ZOOM);
+        let page = grey_page(image, zoom)?;
+        let file = tempfile::NamedTempFile::new()
+            .and_then(|mut file| file.write_all(&page).map(|()| file))
+            .map_err(|error| Error::io("save the image for Tesseract", &error))?;
+
+        let mut command = tesseract();
+        command.arg(file.path()).args(["stdout", "-l", &languages(&installed)]);
+        // Mode 11 looks for scattered text, and not for a page of paragraphs.
+        command.args(["--psm", "11", "--dpi", &(96 * zoom).to_string(), "tsv"]);
+        let table = helper::output(&mut command, PACKAGE, deadline)?;
+        Ok(lines(table.lines().filter_map(|row| word(row, zoom as i32)).collect()))
+    }
+}
+
+fn tesseract() -> Command {
+    let mut command = Command::new("tesseract");
+    // Its threads spin while they wait for each other, which is far slower on a busy machine.
+    command.env("OMP_THREAD_LIMIT", "1");
+    command
+}
+
+fn languages(listing: &str) -> String {
+    let mut names: Vec<_> = listing.lines().skip(1).filter(|&name| name != "osd").collect();
+    names.sort_by_key(|&name| name != "eng");
+    names.truncate(if names.len() > MAX_LANGUAGES { 1 } else { MAX_LANGUAGES });
+    names.join("+")
+}
+
+/// The image, enlarged, as a PGM file.
+fn grey_page(image: &Image, zoom: u32) -> Result<Vec<u8>> {
+    let failed = |error: &dyn std::error::Error| {
+        Code::Io.because(format!("could not enlarge the image: {error}"))
+    };
+    let source = ImageRef::new(image.width, image.height, &image.rgba, PixelType::U8x4)
+        .map_err(|error| failed(&error))?;
+    let mut large = Canvas::new(image.width * zoom, image.height * zoom, PixelType::U8x4);
+    let smooth = ResizeAlg::Convolution(FilterType::CatmullRom);
+    let options = ResizeOptions::new().resize_alg(smooth).use_alpha(false);
+    Resizer::new().resize(&source, &mut large, &options).map_err(|error| failed(&error))?;
+
+    let mut page = format!("P5 {} {} 255\n", large.width(), large.height()).into_bytes();
+    page.extend(large.buffer().as_chunks::<4>().0.iter().map(|&[red, green, blue, _]| {
+        ((77 * red as u32 + 150 * green as u32 + 29 * blue as u32) >> 8) as u8
+    }));
+    Ok(page)
+}
+
+/// A row of Tesseract's table, if it is a word.
+fn word(row: &str, zoom: i32) -> Option<TextLine> {
+    let fields: Vec<_> = row.split('\t').collect();
+    let [.., left, top, width, height, confidence, text] = fields[..] else { return None };
+    let pixels = |field: &str| field.parse::<i32>().ok().map(|it| (it + zoom / 2) / zoom);
+    let bounds = Rect::sized(pixels(left)?, pixels(top)?, pixels(width)?, pixels(height)?);
+    (confidence.parse::<f32>().ok()? >= MIN_CONFIDENCE && !text.trim().is_empty())
+        .then(|| TextLine { text: text.trim().to_owned(), bounds })
+}
+
+/// Joins words that stand side by side, and puts the lines in reading order.
+fn lines(mut words: Vec<TextLine>) -> Vec<TextLine> {
+    let level = |a: Rect, b: Rect| {
+        let spans =
+            |outer: Rect, inner: Rect| (outer.top..outer.bottom).contains(&inner.centre().y);
+        spans(a, b) || spans(b, a)
+    };
+    words.sort_by_key(|word| word.bounds.left);
+    let mut lines: Vec<TextLine> = Vec::new();
+    for word in words {
+        let continued = lines.iter_mut().find(|line| {
+            let gap = word.bounds.left - line.bounds.right;
+            level(line.bounds, word.bounds) && gap <= line.bounds.height().max(word.bounds.height())
+        });
+        match continued {
+            Some(line) => {
+                line.text = format!("{} {}", line.text, word.text);
+                line.bounds = line.bounds.union(word.bounds);
+            }
+            None => lines.push(word),
+        }
+    }
+    lines.sort_by_key(|line| line.bounds.top);
+    for row in lines.chunk_by_mut(|a, b| level(a.bounds, b.bounds)) {
+        row.sort_by_key(|line| line.bounds.left);
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn near_words_make_a_line_and_far_ones_do_not() {
+        let table = "5\t1\t3\t1\t1\t1\t20\t100\t60\t24\t95\tBelow\n\
+                     5\t1\t2\t1\t1\t1\t400\t18\t80\t24\t95\tCancel\n\
+                     5\t1\t1\t1\t1\t1\t20\t20\t60\t24\t96.5\tSave\n\
+                     5\t1\t1\t1\t1\t2\t90\t26\t30\t18\t91\tas\n\
+                     5\t1\t4\t1\t1\t1\t600\t20\t20\t24\t4\t@\n\
+                     4\t1\t1\t1\t1\t0\t20\t20\t100\t24\t-1\t";
+        let found = lines(table.lines().filter_map(|row| word(row, 2)).collect());
+        let texts: Vec<_> = found.iter().map(|line| line.text.as_str()).collect();
+        assert_eq!(texts, ["Save as", "Cancel", "Below"]);
+        assert_eq!(found[0].bounds, Rect::new(10, 10, 60, 22));
+    }
+
+    #[test]
+    fn a_few_installed_languages_are_all_used() {
+        assert_eq!(languages("List of available languages (3):\ndeu\neng\nosd\n"), "eng+deu");
+        assert_eq!(languages("List\nafr\nara\ndeu\neng\nfra\n"), "eng");
+    }
+}

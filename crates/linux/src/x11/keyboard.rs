@@ -1,0 +1,195 @@
+//! Presses keys by what they mean, under any layout.
+//!
+//! What the layout lacks is put on an unused keycode for a moment. An app looks a keycode up when
+//! it gets round to the event, so the loan lasts until the app has taken its input.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use desktop::{Code, Key};
+use x11rb::protocol::xkb::{self, ConnectionExt as _, DeviceSpec};
+use x11rb::protocol::xproto::{
+    ConnectionExt as _, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, Keycode, ModMask,
+};
+use xkeysym::Keysym;
+
+use super::input::fake;
+use super::keymap::{Keymap, Stroke};
+use super::server::{Answer, Server};
+use super::{devices, keysyms, settle, stack};
+
+/// How long an app gets to read keys that are on loan.
+const LOAN_PATIENCE: Duration = Duration::from_secs(10);
+
+/// What lasts from one call to the next.
+#[derive(Default)]
+pub(super) struct Ledger {
+    down: HashMap<Key, Keycode>,
+    loans: Vec<(Keycode, Keysym)>,
+}
+
+/// The keyboard as it is now.
+pub(super) struct Keyboard<'a> {
+    server: &'a Server,
+    ledger: &'a mut Ledger,
+    keymap: Keymap,
+    group: u8,
+    locked: ModMask,
+}
+
+impl<'a> Keyboard<'a> {
+    pub fn read(server: &'a Server, ledger: &'a mut Ledger) -> Answer<Self> {
+        let state = server.conn.xkb_get_state(core())?;
+        let keymap = Keymap::read(server, devices::xtest_keyboard(server)?.unwrap_or(core()))?;
+        let state = state.reply()?;
+        let group = state.locked_group.into();
+        Ok(Self { server, ledger, keymap, group, locked: state.locked_mods })
+    }
+
+    pub fn type_text(&mut self, text: &str) -> Answer<()> {
+        let mut rest: Vec<_> = text.chars().map(keysyms::of_character).collect();
+        while let Some(&first) = rest.first() {
+            // All loans come before any key, so that apps load the changed layout once.
+            let mut strokes = Vec::new();
+            for &keysym in &rest {
+                let Some(stroke) = self.find_or_borrow(keysym)? else { break };
+                strokes.push(stroke);
+            }
+            if strokes.is_empty() {
+                return Err(no_room(first).into());
+            }
+            for stroke in &strokes {
+                self.strike(stroke, true)?;
+                fake(self.server, KEY_RELEASE_EVENT, stroke.keycode)?;
+            }
+            rest.drain(..strokes.len());
+            self.return_loans()?;
+        }
+        Ok(())
+    }
+
+    /// Works out how to press `key`, and presses nothing yet.
+    pub fn prepare(&mut self, key: Key) -> Answer<Stroke> {
+        let keysyms = keysyms::of_key(key);
+        let Some(&best) = keysyms.first() else {
+            return Err(Code::Unsupported.because(format!("X11 has no key {key:?}")).into());
+        };
+        match keysyms.into_iter().find_map(|keysym| self.find(keysym)) {
+            Some(stroke) => Ok(stroke),
+            None => Ok(self.find_or_borrow(best)?.ok_or_else(|| no_room(best))?),
+        }
+    }
+
+    pub fn press(&mut self, key: Key, stroke: &Stroke) -> Answer<()> {
+        self.strike(stroke, matches!(key, Key::Character(_)))?;
+        self.ledger.down.insert(key, stroke.keycode);
+        Ok(())
+    }
+
+    /// Releases the keycode that was pressed, even if the layout has changed since.
+    pub fn release(&mut self, key: Key) -> Answer<()> {
+        match self.ledger.down.remove(&key) {
+            Some(keycode) => fake(self.server, KEY_RELEASE_EVENT, keycode),
+            None => Ok(()),
+        }
+    }
+
+    /// Puts the layout back as it was, unless a borrowed key is still down.
+    pub fn return_loans(&mut self) -> Answer<()> {
+        let Ledger { down, loans } = &mut *self.ledger;
+        let in_use = loans.iter().any(|(lent, _)| down.values().any(|keycode| keycode == lent));
+        if loans.is_empty() || in_use {
+            return Ok(());
+        }
+        let server = self.server;
+        let taken = stack::focused(server, &stack::tops(server)?)?.map_or(Ok(()), |window| {
+            settle::await_input_taken(server, window, Instant::now() + LOAN_PATIENCE)
+        });
+        for (keycode, _) in loans.drain(..) {
+            bind(server, keycode, Keysym::NoSymbol)?;
+        }
+        server.sync()?;
+        taken
+    }
+
+    fn find(&self, keysym: Keysym) -> Option<Stroke> {
+        let others = u16::from(self.locked) & !u16::from(case_locks());
+        self.keymap.stroke(keysym, self.group, others.into())
+    }
+
+    /// `None` when every unused keycode is on loan.
+    fn find_or_borrow(&mut self, keysym: Keysym) -> Answer<Option<Stroke>> {
+        if let Some(stroke) = self.find(keysym) {
+            return Ok(Some(stroke));
+        }
+        let loans = &mut self.ledger.loans;
+        let mut keycode = loans.iter().find(|(_, lent)| *lent == keysym).map(|&(code, _)| code);
+        if keycode.is_none() {
+            keycode = self.keymap.unused().find(|code| loans.iter().all(|(lent, _)| lent != code));
+            if let Some(keycode) = keycode {
+                bind(self.server, keycode, keysym)?;
+                loans.push((keycode, keysym));
+            }
+        }
+        Ok(keycode.map(|keycode| Stroke { keycode, shifters: Vec::new(), group: self.group }))
+    }
+
+    /// Presses a key in the state that it needs, and puts the state back. Each event carries the
+    /// state that it was made in, so this races with no app.
+    fn strike(&self, stroke: &Stroke, writes: bool) -> Answer<()> {
+        let unlock = writes && self.locked.intersects(case_locks());
+        let changes_locks = unlock || stroke.group != self.group;
+        if changes_locks {
+            self.set_locks(ModMask::default(), stroke.group)?;
+        }
+        let is_up = |shifter: &&Keycode| self.ledger.down.values().all(|down| down != *shifter);
+        for &shifter in stroke.shifters.iter().filter(is_up) {
+            fake(self.server, KEY_PRESS_EVENT, shifter)?;
+        }
+        fake(self.server, KEY_PRESS_EVENT, stroke.keycode)?;
+        for &shifter in stroke.shifters.iter().filter(is_up) {
+            fake(self.server, KEY_RELEASE_EVENT, shifter)?;
+        }
+        if changes_locks {
+            self.set_locks(self.locked & case_locks(), self.group)?;
+        }
+        Ok(())
+    }
+
+    fn set_locks(&self, locks: ModMask, group: u8) -> Answer<()> {
+        let (conn, no_latches) = (&self.server.conn, ModMask::default());
+        conn.xkb_latch_lock_state(
+            core(),
+            case_locks(),
+            locks,
+            true,
+            group.into(),
+            no_latches,
+            false,
+            0,
+        )?;
+        Ok(())
+    }
+}
+
+pub(super) fn core() -> DeviceSpec {
+    xkb::ID::USE_CORE_KBD.into()
+}
+
+/// Caps Lock, and the Shift Lock that some people turn it into.
+fn case_locks() -> ModMask {
+    ModMask::LOCK | ModMask::SHIFT
+}
+
+/// Both levels get the keysym: given one letter, the server would make a pair of its two cases.
+fn bind(server: &Server, keycode: Keycode, keysym: Keysym) -> Answer<()> {
+    server.conn.change_keyboard_mapping(1, keycode, 2, &[keysym.raw(); 2])?;
+    Ok(())
+}
+
+fn no_room(keysym: Keysym) -> desktop::Error {
+    let name = keysyms::to_character(keysym).map_or_else(|| format!("{keysym:?}"), String::from);
+    Code::Unsupported.because(format!(
+        "the keyboard layout lacks {name:?} and has no unused key to put it on; use Act set_value"
+    ))
+}

@@ -1,0 +1,377 @@
+//! Describes windows from their ICCCM and EWMH properties, all in one round trip.
+
+use std::fs;
+
+use desktop::{App, Rect, Window, WindowId, WindowKind, WindowState};
+use x11rb::cookie::Cookie;
+use x11rb::protocol::res::{ClientIdMask, ClientIdSpec, ConnectionExt as _, QueryClientIdsReply};
+use x11rb::protocol::xproto::{
+    self, Atom, AtomEnum, ConnectionExt as _, GetGeometryReply, TranslateCoordinatesReply,
+};
+use x11rb::rust_connection::RustConnection;
+
+use super::overlay;
+use super::server::{Answer, Asked, Atoms, Server, unless_gone};
+use super::stack::{self, Placement, Top};
+
+/// `WM_STATE` of a minimized window.
+pub(super) const ICONIC: u32 = 3;
+/// `_NET_WM_DESKTOP` of a window that is on all of them.
+pub(super) const EVERY_DESKTOP: u32 = u32::MAX;
+
+/// Top-level windows, front to back, those of other workspaces included.
+pub(super) fn list(server: &Server, with_hidden: bool) -> Answer<Vec<Window>> {
+    let desktop = server.ask(server.root, server.atoms._NET_CURRENT_DESKTOP)?;
+    let mut tops = stack::tops(server)?;
+    tops.retain(|top| with_hidden || top.mapped || top.placement == Placement::Managed);
+    let inquiries =
+        tops.iter().map(|&top| Inquiry::send(server, top)).collect::<Answer<Vec<_>>>()?;
+    let focused = stack::focused(server, &tops)?;
+    let desktop = desktop.number()?;
+
+    let (mut windows, mut modals) = (Vec::new(), Vec::new());
+    for inquiry in inquiries {
+        if let Some((window, modal)) = inquiry.read(&server.atoms, desktop, focused)? {
+            modals.extend(modal.then_some(window.id));
+            windows.push(window);
+        }
+    }
+    settle_owners(&mut windows);
+    for modal in modals {
+        block_behind(&mut windows, modal);
+    }
+    Ok(windows)
+}
+
+pub(super) fn id(window: xproto::Window) -> WindowId {
+    WindowId(window.into())
+}
+
+/// The requests about one window.
+struct Inquiry<'a> {
+    top: Top,
+    names: Names<'a>,
+    area: Area<'a>,
+    margins: Margins<'a>,
+    process: Process<'a>,
+    types: Asked<'a>,
+    states: Asked<'a>,
+    icccm_state: Asked<'a>,
+    desktop: Asked<'a>,
+    owner: Asked<'a>,
+}
+
+impl<'a> Inquiry<'a> {
+    fn send(server: &'a Server, top: Top) -> Answer<Self> {
+        let (window, atoms) = (top.window, &server.atoms);
+        Ok(Self {
+            top,
+            names: Names::ask(server, window)?,
+            area: Area::ask(server, window)?,
+            margins: Margins::ask(server, window)?,
+            process: Process::ask(server, window),
+            types: server.ask(window, atoms._NET_WM_WINDOW_TYPE)?,
+            states: server.ask(window, atoms._NET_WM_STATE)?,
+            icccm_state: server.ask(window, atoms.WM_STATE)?,
+            desktop: server.ask(window, atoms._NET_WM_DESKTOP)?,
+            owner: server.ask(window, AtomEnum::WM_TRANSIENT_FOR)?,
+        })
+    }
+
+    /// The window and whether it is modal, unless it is gone or nothing that a person would see.
+    fn read(
+        self,
+        atoms: &Atoms,
+        current_desktop: Option<u32>,
+        focused: Option<xproto::Window>,
+    ) -> Answer<Option<(Window, bool)>> {
+        let Top { window, placement, mapped, .. } = self.top;
+        let (title, wm_class) = self.names.read()?;
+        let Some(area) = self.area.read()? else { return Ok(None) };
+        let is_helper = match placement {
+            Placement::Managed => false,
+            Placement::Override => area.width() <= 1 || area.right <= 0 || area.bottom <= 0,
+            Placement::Unmanaged => !mapped && wm_class.is_empty(),
+        };
+        if is_helper || wm_class == overlay::WM_CLASS {
+            return Ok(None);
+        }
+
+        let states = self.states.numbers()?;
+        let has = |state| states.contains(&state);
+        let desktop = self.desktop.number()?.filter(|&desktop| desktop != EVERY_DESKTOP);
+        let state = if placement == Placement::Unmanaged && !mapped {
+            WindowState::Hidden
+        } else if desktop.zip(current_desktop).is_some_and(|(its, current)| its != current) {
+            WindowState::Elsewhere
+        } else if has(atoms._NET_WM_STATE_HIDDEN) || self.icccm_state.number()? == Some(ICONIC) {
+            WindowState::Minimized
+        } else if has(atoms._NET_WM_STATE_FULLSCREEN)
+            || has(atoms._NET_WM_STATE_MAXIMIZED_HORZ) && has(atoms._NET_WM_STATE_MAXIMIZED_VERT)
+        {
+            WindowState::Maximized
+        } else {
+            WindowState::Normal
+        };
+
+        let owner = self.owner.number()?.filter(|&owner| owner != window).map(id);
+        let (instance, class) = split_class(&wm_class);
+        let pid = self.process.read()?;
+        let described = Window {
+            id: id(window),
+            title,
+            class: class.to_owned(),
+            app: App {
+                pid: pid.unwrap_or(0),
+                executable: pid.and_then(executable).unwrap_or_default(),
+                id: (!instance.is_empty()).then(|| instance.to_owned()),
+            },
+            bounds: self.margins.read()?.around(area),
+            state,
+            kind: kind(atoms, &self.types.numbers()?, placement, owner.is_some()),
+            owner,
+            focused: focused == Some(window),
+            enabled: true,
+            elevated: false,
+        };
+        Ok(Some((described, has(atoms._NET_WM_STATE_MODAL) && state.is_shown())))
+    }
+}
+
+fn kind(atoms: &Atoms, types: &[Atom], placement: Placement, owned: bool) -> WindowKind {
+    let known = [
+        (atoms._NET_WM_WINDOW_TYPE_DESKTOP, WindowKind::Desktop),
+        (atoms._NET_WM_WINDOW_TYPE_DOCK, WindowKind::Panel),
+        (atoms._NET_WM_WINDOW_TYPE_TOOLTIP, WindowKind::Hint),
+        (atoms._NET_WM_WINDOW_TYPE_NOTIFICATION, WindowKind::Hint),
+        (atoms._NET_WM_WINDOW_TYPE_DND, WindowKind::Hint),
+        (atoms._NET_WM_WINDOW_TYPE_SPLASH, WindowKind::Hint),
+        (atoms._NET_WM_WINDOW_TYPE_COMBO, WindowKind::Popup),
+        (atoms._NET_WM_WINDOW_TYPE_DROPDOWN_MENU, WindowKind::Popup),
+        (atoms._NET_WM_WINDOW_TYPE_POPUP_MENU, WindowKind::Popup),
+        (atoms._NET_WM_WINDOW_TYPE_DIALOG, WindowKind::Dialog),
+        (atoms._NET_WM_WINDOW_TYPE_TOOLBAR, WindowKind::Dialog),
+        (atoms._NET_WM_WINDOW_TYPE_UTILITY, WindowKind::Dialog),
+    ];
+    let declared = types.iter().find_map(|ty| known.iter().find(|(atom, _)| atom == ty));
+    match declared.map(|&(_, kind)| kind) {
+        None | Some(WindowKind::Dialog) if placement == Placement::Override => WindowKind::Popup,
+        Some(kind) => kind,
+        None if owned => WindowKind::Dialog,
+        None => WindowKind::Main,
+    }
+}
+
+/// Drops owners that are no windows of ours to list, such as the root or a group leader, and gives
+/// a popup that names none the window that its app is being used through.
+fn settle_owners(windows: &mut [Window]) {
+    for index in 0..windows.len() {
+        let window = &windows[index];
+        let named = windows
+            .iter()
+            .find(|other| Some(other.id) == window.owner && other.state != WindowState::Hidden);
+        let in_use = || {
+            let floats = matches!(window.kind, WindowKind::Popup | WindowKind::Hint);
+            windows
+                .iter()
+                .filter(|other| floats && same_process(window, other) && other.state.is_shown())
+                .filter(|other| !matches!(other.kind, WindowKind::Popup | WindowKind::Hint))
+                .min_by_key(|other| !other.focused)
+        };
+        windows[index].owner = named.or_else(in_use).map(|owner| owner.id);
+    }
+}
+
+/// Disables the owners of a modal dialog or, when it has none, the main windows of its app.
+fn block_behind(windows: &mut [Window], modal: WindowId) {
+    let Some(modal) = windows.iter().find(|window| window.id == modal).cloned() else { return };
+    if modal.owner.is_none() {
+        windows
+            .iter_mut()
+            .filter(|other| other.id != modal.id && other.kind == WindowKind::Main)
+            .filter(|other| same_process(&modal, other))
+            .for_each(|other| other.enabled = false);
+    }
+    let mut next = modal.owner.filter(|&owner| owner != modal.id);
+    while let Some(owner) = windows.iter_mut().find(|it| Some(it.id) == next && it.enabled) {
+        owner.enabled = false;
+        next = owner.owner.filter(|&owner| owner != modal.id);
+    }
+}
+
+fn same_process(a: &Window, b: &Window) -> bool {
+    a.app.pid != 0 && a.app.pid == b.app.pid
+}
+
+fn executable(pid: u32) -> Option<String> {
+    // Another user's process shows only its short name.
+    let Ok(path) = fs::read_link(format!("/proc/{pid}/exe")) else {
+        return Some(fs::read_to_string(format!("/proc/{pid}/comm")).ok()?.trim_end().to_owned());
+    };
+    Some(path.file_name()?.to_string_lossy().trim_end_matches(" (deleted)").to_owned())
+}
+
+/// The instance and class names in a `WM_CLASS`.
+pub(super) fn split_class(wm_class: &str) -> (&str, &str) {
+    wm_class.trim_end_matches('\0').split_once('\0').unwrap_or_default()
+}
+
+/// A window's title and `WM_CLASS`.
+pub(super) struct Names<'a>([Asked<'a>; 3]);
+
+impl<'a> Names<'a> {
+    pub fn ask(server: &'a Server, window: xproto::Window) -> Answer<Self> {
+        Ok(Self([
+            server.ask(window, server.atoms._NET_WM_NAME)?,
+            server.ask(window, AtomEnum::WM_NAME)?,
+            server.ask(window, AtomEnum::WM_CLASS)?,
+        ]))
+    }
+
+    pub fn read(self) -> Answer<(String, String)> {
+        let [title, legacy_title, class] = self.0;
+        let title = title.text()?;
+        Ok((if title.is_empty() { legacy_title.text()? } else { title }, class.text()?))
+    }
+}
+
+/// Where a window is on the desktop, without its frame.
+pub(super) struct Area<'a> {
+    size: Cookie<'a, RustConnection, GetGeometryReply>,
+    origin: Cookie<'a, RustConnection, TranslateCoordinatesReply>,
+}
+
+impl<'a> Area<'a> {
+    pub fn ask(server: &'a Server, window: xproto::Window) -> Answer<Self> {
+        Ok(Self {
+            size: server.conn.get_geometry(window)?,
+            origin: server.conn.translate_coordinates(window, server.root, 0, 0)?,
+        })
+    }
+
+    pub fn read(self) -> Answer<Option<Rect>> {
+        let both = unless_gone(self.origin.reply())?.zip(unless_gone(self.size.reply())?);
+        Ok(both.map(|(at, size)| {
+            Rect::sized(at.dst_x.into(), at.dst_y.into(), size.width.into(), size.height.into())
+        }))
+    }
+}
+
+/// The window manager's decorations, and the shadow that an app draws inside its own window.
+pub(super) struct Margins<'a>([Asked<'a>; 2]);
+
+impl<'a> Margins<'a> {
+    pub fn ask(server: &'a Server, window: xproto::Window) -> Answer<Self> {
+        Ok(Self([
+            server.ask(window, server.atoms._NET_FRAME_EXTENTS)?,
+            server.ask(window, server.atoms._GTK_FRAME_EXTENTS)?,
+        ]))
+    }
+
+    pub fn read(self) -> Answer<Frame> {
+        let [decorations, shadow] = self.0;
+        let (decorations, shadow) = (decorations.numbers()?, shadow.numbers()?);
+        let side = |sides: &[u32], index: usize| sides.get(index).map_or(0, |&it| it as u16);
+        Ok(Frame(std::array::from_fn(|index| {
+            i32::from(side(&decorations, index)) - i32::from(side(&shadow, index))
+        })))
+    }
+}
+
+/// How far the visible frame reaches past a window: left, right, top and bottom.
+pub(super) struct Frame([i32; 4]);
+
+impl Frame {
+    pub fn around(&self, area: Rect) -> Rect {
+        grow(area, self.0)
+    }
+
+    pub fn inside(&self, bounds: Rect) -> Rect {
+        grow(bounds, self.0.map(|side| -side))
+    }
+}
+
+fn grow(area: Rect, [left, right, top, bottom]: [i32; 4]) -> Rect {
+    Rect::new(
+        area.left.saturating_sub(left),
+        area.top.saturating_sub(top),
+        area.right.saturating_add(right),
+        area.bottom.saturating_add(bottom),
+    )
+}
+
+/// A window's process as the server knows it. `_NET_WM_PID` is only the app's word, and is wrong
+/// from inside a sandbox.
+pub(super) struct Process<'a>(Option<Cookie<'a, RustConnection, QueryClientIdsReply>>);
+
+impl<'a> Process<'a> {
+    pub fn ask(server: &'a Server, window: xproto::Window) -> Self {
+        let spec = ClientIdSpec { client: window, mask: ClientIdMask::LOCAL_CLIENT_PID };
+        Self(server.conn.res_query_client_ids(&[spec]).ok())
+    }
+
+    pub fn read(self) -> Answer<Option<u32>> {
+        let Some(cookie) = self.0 else { return Ok(None) };
+        Ok(unless_gone(cookie.reply())?.and_then(|reply| reply.ids.first()?.value.first().copied()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn window(number: u32, pid: u32, kind: WindowKind, owner: Option<u32>) -> Window {
+        Window {
+            id: id(number),
+            title: String::new(),
+            class: String::new(),
+            app: App { pid, ..App::default() },
+            bounds: Rect::default(),
+            state: WindowState::Normal,
+            kind,
+            owner: owner.map(id),
+            focused: false,
+            enabled: true,
+            elevated: false,
+        }
+    }
+
+    fn enabled(windows: &[Window]) -> Vec<u64> {
+        windows.iter().filter(|window| window.enabled).map(|window| window.id.0).collect()
+    }
+
+    #[test]
+    fn a_modal_dialog_blocks_its_owners_even_in_a_loop() {
+        let mut windows = [
+            window(1, 7, WindowKind::Dialog, Some(2)),
+            window(2, 7, WindowKind::Dialog, Some(3)),
+            window(3, 7, WindowKind::Main, Some(1)),
+            window(4, 7, WindowKind::Main, None),
+        ];
+        block_behind(&mut windows, id(1));
+        assert_eq!(enabled(&windows), [1, 4]);
+    }
+
+    #[test]
+    fn a_modal_dialog_without_an_owner_blocks_its_app() {
+        let mut windows = [
+            window(1, 7, WindowKind::Dialog, Some(99)),
+            window(2, 7, WindowKind::Main, None),
+            window(3, 8, WindowKind::Main, None),
+        ];
+        settle_owners(&mut windows);
+        block_behind(&mut windows, id(1));
+        assert_eq!(enabled(&windows), [1, 3]);
+    }
+
+    #[test]
+    fn a_popup_without_an_owner_belongs_to_the_focused_window_of_its_app() {
+        let mut windows = [
+            window(1, 7, WindowKind::Popup, None),
+            window(2, 7, WindowKind::Main, None),
+            Window { focused: true, ..window(3, 7, WindowKind::Main, None) },
+        ];
+        settle_owners(&mut windows);
+        assert_eq!(windows.map(|window| window.owner), [Some(id(3)), None, None]);
+    }
+}
