@@ -11,6 +11,7 @@ use crate::{setup, workspace};
 const KEYS: [&str; 6] = ["3", "7", "*", "2", "4", "="];
 const PRODUCT: &str = "888";
 
+#[expect(clippy::print_stdout, reason = "the result is the one thing on standard output")]
 pub fn run() -> Result<ExitCode> {
     let setup = setup::for_demo()?;
     if !setup.passed() {

@@ -1,7 +1,5 @@
 //! The project's chores: `cargo xtask --help`.
 
-#![expect(clippy::print_stdout, reason = "this is a command line")]
-
 #[cfg(target_os = "linux")]
 mod demo;
 mod process;

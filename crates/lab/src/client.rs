@@ -198,7 +198,9 @@ impl Client {
     #[track_caller]
     pub fn close(mut self) -> Output {
         let output = self.process.finish();
-        self.collect();
+        while let Ok(line) = self.lines.recv_timeout(patience()) {
+            parse(&line);
+        }
         output
     }
 

@@ -48,7 +48,7 @@ pub struct Window {
 /// it is the real desktop, and a second `Desktop` waits until the first is dropped.
 pub struct Desktop {
     system: System,
-    session: Session,
+    pub(crate) session: Session,
 }
 
 impl Desktop {

@@ -30,3 +30,33 @@ impl Probe {
         codes.into_iter().map(keys::name_of_virtual_key).collect()
     }
 }
+
+/// A Windows host relies on the probe for more than Wine does, so the rest of it is tried here.
+#[cfg(test)]
+mod tests {
+    use crate::{Desktop, Image, wait_for};
+
+    #[test]
+    fn the_probe_lists_freezes_and_pictures_a_window() {
+        let desktop = Desktop::windows();
+        let _app = desktop.launch(&mut desktop.command("notepad"), "Notepad");
+        let probe = super::Probe::default();
+        let ask = |request: &str| probe.ask(desktop.session.python(), request);
+
+        let window = wait_for("Notepad in front", || {
+            let windows = ask("windows");
+            let front = windows.as_array().unwrap().iter().find(|window| window["active"] == true);
+            front
+                .filter(|w| w["title"].as_str().unwrap().contains("Notepad"))
+                .cloned()
+                .ok_or(windows)
+        });
+        ask(&format!("freeze {}", window["pid"]));
+        ask(&format!("thaw {}", window["pid"]));
+
+        let path = desktop.path("screen.png");
+        ask(&format!("screenshot {}", desktop.spell(&path)));
+        let image = Image::from_png(&std::fs::read(path).unwrap());
+        assert_eq!(image.width, desktop.screenshot().width);
+    }
+}

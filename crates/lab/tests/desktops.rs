@@ -97,3 +97,15 @@ fn dropping_a_desktop_ends_its_programs_and_removes_its_files() {
         assert!(!home.exists());
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn both_browsers_open_a_page() {
+    let page =
+        "<title>Greeting</title><script>fetch('/seen', {method: 'POST', body: 'é'})</script>";
+    for browser in [Desktop::chromium, Desktop::firefox] {
+        let (desktop, site) = (Desktop::linux(), deskhand_lab::Site::pages(&[("/", page)]));
+        let _browser = desktop.launch(&mut browser(&desktop, &site.url("/")), "Greeting");
+        assert_eq!(site.wait_for_request("/seen").body, "é");
+    }
+}

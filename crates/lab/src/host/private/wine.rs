@@ -18,7 +18,8 @@ use crate::{Desktop, cache, run};
 const USER: &str = "lab";
 
 /// The bulk of a prefix. A copy links to the template's, which the namespace makes read-only.
-const SHARED: [&str; 3] = ["system32", "syswow64", "winsxs"];
+const SHARED: [&str; 6] =
+    ["Common Files", "globalization", "resources", "system32", "syswow64", "winsxs"];
 
 /// What [`create_wine_template`] adds to the registry.
 pub const WINE_SETTINGS: &str = include_str!("wine.reg");
@@ -78,6 +79,11 @@ impl Wine {
             r#"exec nsenter -t {} -m {user} env -C "$PWD" /usr/lib/wine/wine64 "$@""#,
             self.server_pid
         );
+        // Given a bare name, Wine would go through `start.exe`.
+        let mut program = program.to_owned();
+        if !program.as_encoded_bytes().contains(&b'.') {
+            program.push(".exe");
+        }
         let mut command = login.command("sh");
         command.args(["-c", &enter, "wine"]).arg(program);
         command
