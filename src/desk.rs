@@ -63,6 +63,10 @@ impl Desk {
     }
 }
 
+#[cfg(windows)]
+use deskhand_windows::connect as backend;
+
+#[cfg(not(windows))]
 fn backend() -> Result<Backend> {
     Err(desktop::Code::DesktopUnavailable.because("deskhand has no back end for this system"))
 }

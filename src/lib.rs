@@ -1,6 +1,9 @@
 //! The program around the engine: the tools, the gate that they pass, and the ways to reach them.
 
+pub mod cli;
 pub mod config;
 pub mod desk;
 mod gate;
+pub mod http;
+pub mod mcp;
 pub mod tools;

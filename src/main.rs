@@ -1,2 +1,5 @@
-//! deskhand
-fn main() {}
+//! The `deskhand` command.
+
+fn main() -> std::process::ExitCode {
+    deskhand::cli::main()
+}

@@ -11,6 +11,8 @@ pub struct Key {
     pub entry: Option<&'static str>,
     /// The long flag, without its dashes.
     pub flag: Option<&'static str>,
+    /// The flag that turns a switch off.
+    pub opposite: Option<&'static str>,
     /// What the flag's value is called. A flag without one is a switch.
     pub value_name: Option<&'static str>,
     /// The value when no source gives one, as it would be written in a variable.
@@ -21,7 +23,7 @@ pub struct Key {
 
 impl Key {
     const fn new(variable: &'static str, default: &'static str, help: &'static str) -> Self {
-        Self { variable, entry: None, flag: None, value_name: None, default, help }
+        Self { variable, entry: None, flag: None, opposite: None, value_name: None, default, help }
     }
 
     const fn entry(self, entry: &'static str) -> Self {
@@ -34,6 +36,10 @@ impl Key {
 
     const fn switch(self, flag: &'static str) -> Self {
         Self { flag: Some(flag), ..self }
+    }
+
+    const fn opposite(self, flag: &'static str) -> Self {
+        Self { opposite: Some(flag), ..self }
     }
 }
 
@@ -62,8 +68,10 @@ macro_rules! groups {
 
 groups! {
     GENERAL "General" {
-        DEBUG("false", "Log each call and its time to stderr")
+        DEBUG("false", "Log each call and its time")
             .entry("server.debug").switch("debug");
+        LOG_FILE("", "Append the log to this file instead of stderr")
+            .entry("server.log_file").flag("log-file", "FILE");
         HEADLESS("false", "Start a private X desktop, and end it on exit (Linux)")
             .entry("server.headless").switch("headless");
         TOOLS("", "Offer only these tools, whatever is excluded")
@@ -85,7 +93,7 @@ groups! {
     }
     SHARING "Sharing the desktop" {
         CONTROL("true", "Let the person at the keyboard take the desktop back")
-            .entry("control.enabled").switch("control");
+            .entry("control.enabled").switch("control").opposite("no-control");
         CONTROL_POLICY("relaxed", "Which calls wait for the person: relaxed, balanced or strict")
             .entry("control.policy").flag("control-policy", "POLICY");
         CONTROL_IDLE_TIMEOUT("10", "Seconds without the person's input before calls resume")

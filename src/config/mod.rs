@@ -30,6 +30,8 @@ pub struct Settings {
     pub file: Option<PathBuf>,
     /// Whether to log each call.
     pub debug: bool,
+    /// Where the log goes instead of standard error.
+    pub log_file: Option<PathBuf>,
     /// Whether to start a private desktop.
     pub headless: bool,
     /// Which tools are offered.
@@ -77,6 +79,7 @@ impl Settings {
         Ok(Self {
             file: sources.file.as_ref().map(|file| file.path.clone()),
             debug: sources.get(&keys::DEBUG)?,
+            log_file: sources.path(&keys::LOG_FILE)?,
             headless: sources.get(&keys::HEADLESS)?,
             tools: ToolFilter {
                 only: sources.get(&keys::TOOLS)?,

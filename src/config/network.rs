@@ -59,6 +59,17 @@ impl Network {
         })
     }
 
+    /// `http` or `https`.
+    pub fn scheme(&self) -> &'static str {
+        if self.tls.is_some() { "https" } else { "http" }
+    }
+
+    /// Where a client finds MCP, if it reaches this machine as `host`.
+    pub fn url(&self, host: &str, port: u16) -> String {
+        let host = if host.contains(':') { format!("[{host}]") } else { host.to_owned() };
+        format!("{}://{host}:{port}{}", self.scheme(), self.transport.path())
+    }
+
     /// Our own credentials, which no log may hold.
     pub fn secrets(&self) -> impl Iterator<Item = &Secret> {
         self.auth_key.iter().chain(self.oauth.as_ref().map(|client| &client.secret))
@@ -95,6 +106,11 @@ impl Transport {
             Self::StreamableHttp => "streamable-http",
             Self::Sse => "sse",
         }
+    }
+
+    /// The path that an HTTP client starts at.
+    pub fn path(self) -> &'static str {
+        if self == Self::Sse { "/sse" } else { "/mcp" }
     }
 }
 

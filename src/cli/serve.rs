@@ -1,0 +1,28 @@
+//! `deskhand serve`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::process;
+use crate::config::{Flags, Settings, Transport};
+use crate::http::{self, Binding};
+use crate::mcp::{self, Server};
+use crate::tools::Toolbox;
+
+pub fn serve(flags: Flags) -> Result<ExitCode> {
+    let settings = Settings::load(flags)?;
+    let _desktop = process::prepare(&settings)?;
+    let network = settings.network.clone();
+    let binding =
+        (network.transport != Transport::Stdio).then(|| Binding::check(&network)).transpose()?;
+    process::block_on(async {
+        let stop = process::stop_requested()?;
+        let server = Server::start(Toolbox::new(settings));
+        match binding {
+            Some(binding) => http::serve(&server, &network, binding, stop).await?,
+            None => mcp::stdio::serve(&server, stop).await,
+        }
+        Ok(ExitCode::SUCCESS)
+    })
+}
