@@ -1,11 +1,46 @@
-//! The Linux back end.
+//! The Linux back end: trees over AT-SPI, and windows, input and pixels through X11.
 #![cfg(target_os = "linux")]
-#![expect(dead_code, reason = "`connect` puts the parts together once there are trees")]
 
 mod apps;
+mod atspi;
 mod headless;
 mod helper;
 mod ocr;
+mod wayland;
 mod x11;
 
+use desktop::{Backend, Result};
+
+use atspi::{Atspi, FrameList};
 pub use headless::Headless;
+use wayland::Withheld;
+
+/// The desktop of this session. On Wayland it has trees and their actions, and no pointer, keyboard
+/// or pixels.
+pub fn connect() -> Result<Backend> {
+    let (atspi, parts) = if wayland::is_session() {
+        let atspi = Atspi::on_wayland()?;
+        let parts = x11::Parts {
+            windows: Box::new(FrameList::new(atspi.clone())),
+            input: Box::new(Withheld),
+            presence: Box::new(Withheld),
+            overlay: Box::new(Withheld),
+            screen: Box::new(Withheld),
+        };
+        (atspi, parts)
+    } else {
+        let (parts, surfaces) = x11::connect()?;
+        (Atspi::on_x11(surfaces)?, parts)
+    };
+    let x11::Parts { windows, input, presence, overlay, screen } = parts;
+    Ok(Backend {
+        accessibility: Box::new(atspi),
+        windows,
+        input,
+        presence,
+        overlay,
+        screen,
+        ocr: Box::new(ocr::Tesseract::new()),
+        apps: Box::new(apps::DesktopEntries::new()),
+    })
+}

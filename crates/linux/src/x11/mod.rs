@@ -15,6 +15,7 @@ mod screen;
 mod server;
 mod settle;
 mod stack;
+mod surfaces;
 mod windows;
 
 use std::sync::Arc;
@@ -23,6 +24,7 @@ use desktop::{Input, Overlay, Presence, Result, Screen, Windows};
 
 use self::server::Server;
 pub(crate) use self::settle::has_window_manager;
+pub(crate) use self::surfaces::{Surface, Surfaces};
 
 /// The parts of a back end that X provides.
 pub(crate) struct Parts {
@@ -34,14 +36,15 @@ pub(crate) struct Parts {
 }
 
 /// Connects to the display that `DISPLAY` names.
-pub(crate) fn connect() -> Result<Parts> {
+pub(crate) fn connect() -> Result<(Parts, Surfaces)> {
     let server = Arc::new(Server::connect()?);
     let stage = Arc::new(overlay::Stage::default());
-    Ok(Parts {
+    let parts = Parts {
         windows: Box::new(windows::Ewmh::new(server.clone())),
         input: Box::new(input::Xtest::new(server.clone())),
         presence: Box::new(presence::RawInput::new(server.clone())),
         overlay: Box::new(overlay::Sprites::new(server.clone(), stage.clone())),
-        screen: Box::new(screen::Randr::new(server, stage)),
-    })
+        screen: Box::new(screen::Randr::new(server.clone(), stage)),
+    };
+    Ok((parts, Surfaces(server)))
 }

@@ -1,0 +1,185 @@
+//! Doing things to controls through their own interfaces.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use desktop::{Action, Hit, Point, Role, Scope, Tree};
+use futures_util::future::{Either, join_all, select};
+
+use super::describe::Glance;
+use super::element::{Element, Part};
+use super::object::{
+    ACTION, Answer, COMPONENT, Direct, Fault, Link, Object, SELECTION, TABLE, wire,
+};
+use super::vocabulary::{Kind, State, Toolkit};
+use super::{scroll, table, text};
+
+/// Names of actions, best first. Toolkits do not translate them.
+const PRESSES: &[&str] =
+    &["click", "press", "toggle", "jump", "check", "uncheck", "activate", "select", "showmenu"];
+const OPENERS: &[&str] = &[
+    "expand or contract",
+    "expand",
+    "collapse",
+    "open",
+    "close",
+    "showmenu",
+    "press",
+    "click",
+    "activate",
+    "toggle",
+];
+
+/// GTK 4 lists every action of the app on each widget; the widget's own come first.
+const ACTIONS_CONSIDERED: usize = 6;
+
+/// How long an action may run before the app is asked whether it is waiting in a dialog.
+const ACTION_PATIENCE: Duration = Duration::from_millis(30);
+
+pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
+    let glance = Glance::at(element.target().await?, Scope::Everything).await?;
+    let object = &glance.object;
+    let is_cell = matches!(element.part, Part::Cell { .. });
+    match action {
+        // A sheet moves its cursor to the cell that gets the focus, and scrolls to it.
+        Action::Select | Action::ScrollIntoView if is_cell => focus(object).await,
+        Action::Press => run(object, PRESSES).await,
+        Action::SetText(text) => text::replace(object, text).await,
+        Action::SetNumber(number) => object.set_number(*number).await,
+        Action::InsertText(text) => text::insert(object, text).await,
+        Action::SelectText(range) => text::select(object, range).await,
+        Action::Select => choose(&glance).await,
+        Action::Expand | Action::Collapse => {
+            let is_open = glance.has(State::EXPANDED);
+            if glance.has(State::EXPANDABLE) && is_open == (*action == Action::Expand) {
+                return Ok(());
+            }
+            run(object, OPENERS).await
+        }
+        Action::Focus => focus(object).await,
+        Action::ScrollIntoView => scroll::into_view(object).await,
+    }
+}
+
+async fn focus(object: &Object) -> Answer<()> {
+    object.request(COMPONENT, "GrabFocus", &()).await
+}
+
+/// Runs the first of the `wanted` actions that `object` has.
+async fn run(object: &Object, wanted: &[&str]) -> Answer<()> {
+    let count = object.count(ACTION, "NActions").await?.min(ACTIONS_CONSIDERED);
+    let names = join_all((0..count).map(|index| object.action_name(index))).await;
+    let place_of = |wanted: &&str| {
+        names.iter().position(|name| name.as_ref().is_ok_and(|n| n.eq_ignore_ascii_case(wanted)))
+    };
+    // In a page the first action is the default, whatever it is called. Elsewhere a lone one is.
+    let is_default = count > 0 && object.toolkit().is_browser()
+        || (count == 1 && object.toolkit() == Toolkit::Atk);
+    let index = wanted.iter().find_map(place_of).or(is_default.then_some(0));
+    let index = wire(index.ok_or(Fault::Refused)?);
+    unblocked(object, async |object| object.request(ACTION, "DoAction", &index).await).await
+}
+
+/// Makes a request that may open a modal dialog, and returns without waiting for that to close.
+///
+/// ATK answers nothing more on a connection while one of its calls is running, so the request goes
+/// over a connection of its own. Qt and GTK 4 answer other calls from inside the dialog, and an
+/// answer to a later call shows that the request is under way.
+async fn unblocked(object: &Object, request: impl AsyncFn(&Object) -> Answer<()>) -> Answer<()> {
+    let mut aside = object.clone();
+    if let Some(direct) = &object.link.direct
+        && let Some(direct) = Direct::open(direct.address.clone()).await
+    {
+        aside.link = Arc::new(Link { direct: Some(direct), ..Link::clone(&object.link) });
+    }
+    let under_way = async {
+        tokio::time::sleep(ACTION_PATIENCE).await;
+        // Twice, since the first may be taken from its socket ahead of the request.
+        for _ in 0..2 {
+            object.state().await.ok();
+        }
+    };
+    match select(pin!(request(&aside)), pin!(under_way)).await {
+        // An app that closes its window or quits on a press may never answer.
+        Either::Left((Err(Fault::Gone), _)) | Either::Right(_) => Ok(()),
+        Either::Left((outcome, _)) => outcome,
+    }
+}
+
+/// Makes an item the selected one of whatever holds it.
+async fn choose(item: &Glance) -> Answer<()> {
+    let object = &item.object;
+    let toolkit = object.toolkit();
+    if toolkit.is_browser() || item.role() == Role::RadioButton {
+        return run(object, PRESSES).await;
+    }
+    let mut holder = object.parent().await?;
+    let outer = holder.parent().await?;
+    let in_combo_box = outer.kind().await? == Kind::COMBO_BOX;
+    match toolkit {
+        // Qt would only highlight the item, and leave the combo box as it is.
+        Toolkit::Qt if in_combo_box => return Err(Fault::Refused),
+        Toolkit::Qt if item.has(State::SELECTED) => return Ok(()),
+        Toolkit::Qt => return run(object, PRESSES).await,
+        _ if in_combo_box => holder = outer,
+        _ => {}
+    }
+    if item.role() == Role::Cell {
+        // A cell with an icon and a text holds a cell for each.
+        let is_inner = holder.kind().await? == Kind::TABLE_CELL;
+        let (cell, table) =
+            if is_inner { (&holder, &holder.parent().await?) } else { (object, &holder) };
+        let row = wire(table::position(table, cell).await?.0);
+        table.request(SELECTION, "ClearSelection", &()).await.ok();
+        return unblocked(table, async |t| t.request(TABLE, "AddRowSelection", &row).await).await;
+    }
+    let index = object.index_in_parent().await?;
+    let select = async |holder: &Object| holder.request(SELECTION, "SelectChild", &index).await;
+    match unblocked(&holder, select).await {
+        Err(Fault::Refused) => run(object, PRESSES).await,
+        outcome => outcome,
+    }
+}
+
+/// What the tree under `root` has at `point`, in the app's coordinates, compared with `element`.
+pub async fn hit(root: &Object, element: &Element, point: Point) -> Answer<Hit> {
+    let object = element.target().await?;
+    object.state().await?;
+    // Only a page stacks unrelated elements and can say which is on top. Other toolkits answer
+    // with the first child whose box holds the point, hidden or not.
+    if !object.toolkit().is_browser() {
+        return Ok(Hit::Unknown);
+    }
+    let ancestors = object.ancestors().await;
+    let kinds = join_all(ancestors.iter().map(Object::kind)).await;
+    let page = kinds.iter().rposition(|&kind| kind == Ok(Kind::DOCUMENT_WEB));
+    let top = page.map_or(root, |page| &ancestors[page]);
+    let mut verdict = Hit::Unknown;
+    // Chromium first answers with a guess, and asks its renderer for the next time.
+    for _ in 0..3 {
+        let found = deepest(top, point).await;
+        let around = found.ancestors().await;
+        if found == object || around.contains(&object) {
+            return Ok(Hit::Element);
+        }
+        let is_label = async { found.kind().await == Ok(Kind::LABEL) };
+        if ancestors.contains(&found) || is_label.await {
+            return Ok(Hit::Unknown);
+        }
+        verdict = Hit::Other;
+        tokio::time::sleep(Duration::from_millis(15)).await;
+    }
+    Ok(verdict)
+}
+
+async fn deepest(top: &Object, point: Point) -> Object {
+    let mut found = top.clone();
+    for _ in 0..Tree::DEPTH_LIMIT {
+        match found.at(point).await {
+            Ok(inner) if inner != found => found = inner,
+            _ => break,
+        }
+    }
+    found
+}

@@ -1,0 +1,313 @@
+//! Turns one element into a [`Node`], asking only what its role needs.
+
+use desktop::{Abilities, Expansion, Node, Rect, Role, Scope, States, Toggle};
+use futures_util::future::OptionFuture;
+use futures_util::join;
+
+use super::element::{Element, Part};
+use super::object::{ACCESSIBLE, ACTION, Answer, Fault, Object, SELECTION, TABLE};
+use super::vocabulary::{self, Kind, State, Toolkit};
+use super::{scroll, sheet, text};
+
+/// What is asked of every object, and decides what else is.
+pub struct Glance {
+    pub object: Object,
+    pub kind: Kind,
+    pub state: State,
+    /// In the app's coordinates. Empty when it is nowhere, or was not asked.
+    pub extents: Rect,
+}
+
+impl Glance {
+    pub async fn at(object: Object, scope: Scope) -> Answer<Self> {
+        let extents = when(scope == Scope::Visible, object.extents());
+        let (kind, state, extents) = join!(object.kind(), object.state(), extents);
+        Ok(Self { state: state?, kind: kind?, extents: extents.unwrap_or_default(), object })
+    }
+
+    pub fn has(&self, state: State) -> bool {
+        self.state.intersects(state)
+    }
+
+    pub fn is_showing(&self) -> bool {
+        self.object.toolkit().shows(self.state)
+    }
+
+    pub fn role(&self) -> Role {
+        let toolkit = self.object.toolkit();
+        match self.kind.role() {
+            // ATK has one object for a menu and the item that opens it.
+            Role::Menu if self.kind == Kind::MENU && self.has(State::SELECTABLE) => Role::MenuItem,
+            // A paragraph in a word processor, or an editable part of a page.
+            Role::Group if self.state.contains(State::EDITABLE | State::FOCUSABLE) => Role::Edit,
+            // In a page, a label holds its words and often its field.
+            Role::Text if self.kind == Kind::LABEL && toolkit.is_browser() => Role::Group,
+            // An item of an icon view.
+            Role::Image if self.has(State::SELECTABLE) => Role::ListItem,
+            role => role,
+        }
+    }
+
+    /// Whether its children may be too many to ask for unseen.
+    pub fn is_grid(&self) -> bool {
+        !self.object.toolkit().is_browser()
+            && matches!(self.kind.role(), Role::Table | Role::Tree | Role::List)
+    }
+}
+
+/// Runs `question` only if it is `wanted`.
+pub fn when<F: Future>(wanted: bool, question: F) -> OptionFuture<F> {
+    wanted.then_some(question).into()
+}
+
+/// Reads one element in full, with its bounds in the app's coordinates.
+pub async fn element(element: &Element) -> Answer<Node> {
+    let glance = Glance::at(element.target().await?, Scope::Visible).await?;
+    let mut node = match element.part {
+        Part::Words(index) => {
+            let words =
+                text::words(&glance.object).await.into_iter().find(|run| run.index == index);
+            words.ok_or(Fault::Gone)?.node(&glance.object, Scope::Visible).await
+        }
+        _ => describe(element, &glance, Scope::Visible).await,
+    };
+    node.states.set(States::OFFSCREEN, !glance.is_showing() || node.bounds.is_empty());
+    Ok(node)
+}
+
+/// The node of an object or a sheet's cell, with its bounds in the app's coordinates.
+pub async fn describe(element: &Element, glance: &Glance, scope: Scope) -> Node {
+    let object = &glance.object;
+    let mut node = outline(element, glance);
+    let role = node.role;
+    let in_full = scope == Scope::Visible;
+    let is_named = !matches!(role, Role::ScrollBar | Role::Separator);
+    let (name, identifier, details) = join!(
+        when(is_named, object.name()),
+        when(is_control(role), identifier(object)),
+        when(in_full || role == Role::ComboBox, add_details(&mut node, element.part, glance)),
+    );
+    node.name = name.unwrap_or_default();
+    node.identifier = identifier.flatten();
+    if details.is_none() && matches!(element.part, Part::Cell { .. }) {
+        node.value = text::value(glance).await;
+    }
+    // Outside pages, a combo box with no name of its own takes that of its current item.
+    if role == Role::ComboBox && !object.toolkit().is_browser() {
+        if object.toolkit() == Toolkit::Qt {
+            node.value = Some(node.name.clone());
+        }
+        if node.value.as_ref() == Some(&node.name) {
+            node.name.clear();
+        }
+    }
+    if object.toolkit().has_inline_text() && is_container(role) {
+        take_own_words(&mut node, glance).await;
+    }
+    if node.name.is_empty() && is_control(role) {
+        let (label, hint) = join!(object.labelled_by(), object.get(ACCESSIBLE, "Description"));
+        match label {
+            Some(label) => node.labelled_by = Some(Element::from(label).key()),
+            // GTK describes a button that shows only an icon by its tooltip.
+            None => node.name = hint.unwrap_or_default(),
+        }
+    }
+    node
+}
+
+/// All that follows from the role and the states.
+fn outline(element: &Element, glance: &Glance) -> Node {
+    let role = glance.role();
+    let toolkit = glance.object.toolkit();
+    let mut node = Node::new(element.key(), role);
+    node.bounds = glance.extents;
+
+    let takes_text = matches!(role, Role::Edit | Role::Spinner | Role::ComboBox | Role::Cell)
+        && glance.has(State::EDITABLE)
+        && !glance.has(State::READ_ONLY);
+    let clips = matches!(glance.kind, Kind::SCROLL_PANE | Kind::VIEWPORT)
+        || role == Role::Document
+        || glance.is_grid();
+    for (state, holds) in [
+        (States::DISABLED, !glance.has(State::ENABLED | State::SENSITIVE)),
+        (States::FOCUSABLE, glance.has(State::FOCUSABLE)),
+        (States::FOCUSED, glance.has(State::FOCUSED)),
+        (States::SELECTED, glance.has(State::SELECTED)),
+        (States::PASSWORD, glance.kind == Kind::PASSWORD_TEXT),
+        (States::EDITABLE, takes_text),
+        (States::MULTILINE, role == Role::Edit && glance.has(State::MULTI_LINE)),
+        (States::WEB, glance.kind == Kind::DOCUMENT_WEB),
+        (States::CLIPS, clips),
+    ] {
+        node.states.set(state, holds);
+    }
+    // Qt marks the current tab as focused, and never as selected.
+    if role == Role::TabItem && toolkit == Toolkit::Qt && glance.has(State::FOCUSED) {
+        node.states = (node.states - States::FOCUSED) | States::SELECTED;
+    }
+
+    let presses = matches!(
+        role,
+        Role::Button | Role::CheckBox | Role::RadioButton | Role::Link | Role::MenuItem
+    );
+    // Neither Chromium nor a sheet's cell has the interface for changing text.
+    let edits = takes_text && toolkit != Toolkit::Chromium && role != Role::Cell;
+    for (ability, holds) in [
+        (Abilities::PRESS, presses || (role == Role::HeaderItem && !toolkit.is_browser())),
+        (Abilities::SET_VALUE, edits || matches!(role, Role::Slider | Role::Spinner)),
+        (Abilities::INSERT_TEXT, edits),
+        (Abilities::SELECT, role == Role::TabItem || glance.has(State::SELECTABLE)),
+    ] {
+        node.abilities.set(ability, holds);
+    }
+
+    let is_on = glance.has(State::CHECKED | State::PRESSED);
+    let toggles = matches!(role, Role::CheckBox | Role::RadioButton)
+        || matches!(
+            glance.kind,
+            Kind::TOGGLE_BUTTON | Kind::CHECK_MENU_ITEM | Kind::RADIO_MENU_ITEM
+        )
+        || glance.has(State::CHECKABLE | State::CHECKED)
+        || (is_on && toolkit == Toolkit::Gtk4);
+    node.toggle = toggles.then_some(match is_on {
+        _ if glance.has(State::INDETERMINATE) => Toggle::Mixed,
+        true => Toggle::On,
+        false => Toggle::Off,
+    });
+    if glance.has(State::EXPANDABLE) {
+        node.expansion = Some(expansion(glance.has(State::EXPANDED)));
+    }
+    node
+}
+
+fn expansion(open: bool) -> Expansion {
+    if open { Expansion::Expanded } else { Expansion::Collapsed }
+}
+
+async fn add_details(node: &mut Node, part: Part, glance: &Glance) {
+    let object = &glance.object;
+    match node.role {
+        Role::Edit => node.value = text::value(glance).await,
+        Role::Cell if part != Part::Whole => node.value = text::value(glance).await,
+        Role::Cell if object.toolkit() == Toolkit::Atk => {
+            // A cell of a GTK list is a check box if its first action toggles.
+            let action = object.action_name(0).await;
+            if action.as_deref() == Ok("toggle") {
+                node.toggle.get_or_insert(Toggle::Off);
+            }
+            node.abilities.set(Abilities::PRESS, action.is_ok());
+        }
+        Role::Slider | Role::Spinner | Role::ProgressBar => {
+            let shown = when(node.role == Role::Spinner, text::value(glance));
+            let (number, shown) = join!(object.number(), shown);
+            node.range = number.map(|(_, range)| range).ok();
+            let number = number.map(|(number, _)| (number as f32).to_string()).ok();
+            node.value = shown.flatten().filter(|shown| !shown.is_empty()).or(number);
+        }
+        Role::ComboBox => {
+            let (value, list) = join!(choice(glance), object.child(0));
+            node.value = value;
+            if node.expansion.is_none() {
+                let state = OptionFuture::from(list.as_ref().ok().map(Object::state)).await;
+                let open =
+                    state.is_some_and(|state| state.is_ok_and(|s| s.contains(State::SHOWING)));
+                node.expansion = Some(expansion(open && object.toolkit() == Toolkit::Atk));
+            }
+        }
+        Role::MenuItem if glance.kind != Kind::MENU => {
+            let binding: Answer<String> = object.call(ACTION, "GetKeyBinding", &0).await;
+            node.shortcut = binding.ok().and_then(|binding| vocabulary::shortcut(&binding));
+        }
+        Role::Table | Role::Tree | Role::List
+            if node.role == Role::Table || glance.has(State::MANAGES_DESCENDANTS) =>
+        {
+            node.row_count = object.count(TABLE, "NRows").await.ok();
+            if node.row_count.is_some_and(sheet::is_sheet) {
+                node.states |= States::VIRTUAL_ITEMS;
+                node.row_count = Some(sheet::used_rows(object, 0..sheet::KEY_COLUMNS).await);
+            }
+        }
+        Role::Document if glance.kind == Kind::TERMINAL => node.value = text::value(glance).await,
+        Role::Document if node.is(States::WEB) => node.scroll = scroll::of_page(glance).await,
+        Role::Pane if glance.kind == Kind::SCROLL_PANE && !object.toolkit().is_browser() => {
+            node.scroll = scroll::of_pane(object).await;
+        }
+        // Any part of a page may have a click handler.
+        Role::Group | Role::Image | Role::ListItem | Role::Cell | Role::TreeItem
+            if object.toolkit().is_browser() =>
+        {
+            let action = object.action_name(0).await;
+            let clicks = matches!(action.as_deref(), Ok("click" | "press" | "jump"));
+            node.abilities.set(Abilities::PRESS, clicks && glance.kind != Kind::LABEL);
+        }
+        _ => {}
+    }
+}
+
+/// What a combo box shows: its text, or the item selected in it or in its list.
+async fn choice(glance: &Glance) -> Option<String> {
+    let combo = &glance.object;
+    let holder = match combo.toolkit() {
+        Toolkit::Qt => return None,
+        _ if glance.has(State::EDITABLE) => return text::value(glance).await,
+        toolkit if toolkit.is_browser() => combo.child(0).await.ok()?,
+        _ => combo.clone(),
+    };
+    Some(holder.follow(SELECTION, "GetSelectedChild", &0).await.ok()?.name().await)
+}
+
+/// Where a container holds nothing but words, they are its name.
+async fn take_own_words(node: &mut Node, glance: &Glance) {
+    let is_label = glance.kind == Kind::LABEL;
+    if !node.name.is_empty() && !is_label {
+        return;
+    }
+    // Firefox puts the value of a label's field into the label's name.
+    node.name.clear();
+    if let Some(words) = text::plain(&glance.object).await {
+        node.name = words;
+        if node.role == Role::Group {
+            node.role = Role::Text;
+        }
+    }
+}
+
+async fn identifier(object: &Object) -> Option<String> {
+    let identifier = match object.toolkit() {
+        toolkit if toolkit.is_browser() => object.attributes().await.remove("id"),
+        _ => object.get(ACCESSIBLE, "AccessibleId").await.ok(),
+    };
+    identifier.filter(|identifier| !identifier.is_empty())
+}
+
+/// Whether it is something that a person operates, and so worth a label and an identifier.
+fn is_control(role: Role) -> bool {
+    matches!(
+        role,
+        Role::Button
+            | Role::CheckBox
+            | Role::ComboBox
+            | Role::Edit
+            | Role::Link
+            | Role::RadioButton
+            | Role::Slider
+            | Role::Spinner
+            | Role::Table
+    )
+}
+
+/// Whether a page may put words directly inside it.
+pub fn is_container(role: Role) -> bool {
+    matches!(
+        role,
+        Role::Cell
+            | Role::Dialog
+            | Role::Document
+            | Role::Group
+            | Role::HeaderItem
+            | Role::Heading
+            | Role::ListItem
+            | Role::StatusBar
+            | Role::Text
+    )
+}

@@ -1,0 +1,255 @@
+//! Accessibility trees over AT-SPI.
+//!
+//! Every fact about an element is asked of its app when it is wanted, so nothing can be stale.
+//! Speed comes from sending many calls at once, and from asking only what each role needs.
+//!
+//! The calling thread drives its own calls. Dropping them at the deadline is all it takes to walk
+//! away from a frozen app, and no thread runs between calls.
+
+mod act;
+mod describe;
+mod element;
+mod frames;
+mod listing;
+mod object;
+mod page;
+mod registry;
+mod scroll;
+mod sheet;
+mod sight;
+mod space;
+mod table;
+mod text;
+mod vocabulary;
+mod walk;
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use desktop::{
+    Accessibility, Action, Code, Error, Gap, Hit, Node, NodeId, Point, Result, Table, TextPart,
+    Tree, TreeRequest, Window,
+};
+use tokio::runtime::Runtime;
+
+use element::{Element, Part};
+use frames::{Pairing, Pairings};
+pub use listing::FrameList;
+use object::{Answer, Fault};
+use registry::Registry;
+use vocabulary::Kind;
+use walk::Walk;
+
+use crate::x11::Surfaces;
+
+/// How long putting the desktop's setting back may hold up an exit.
+const EXIT_PATIENCE: Duration = Duration::from_millis(500);
+
+/// The desktop's accessibility bus. It connects on first use.
+#[derive(Clone)]
+pub struct Atspi(Arc<Shared>);
+
+struct Shared {
+    /// Only `None` while it is being dropped.
+    runtime: Option<Runtime>,
+    registry: Registry,
+    pairings: Pairings,
+}
+
+impl Atspi {
+    /// For an X11 desktop, whose windows have places.
+    pub fn on_x11(surfaces: Surfaces) -> Result<Self> {
+        Self::new(Some(surfaces))
+    }
+
+    /// For a Wayland desktop, whose windows are those of a [`FrameList`].
+    pub fn on_wayland() -> Result<Self> {
+        Self::new(None)
+    }
+
+    fn new(surfaces: Option<Surfaces>) -> Result<Self> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let runtime = Some(runtime.map_err(|error| Error::io("start a D-Bus client", &error))?);
+        let pairings = Pairings::new(surfaces);
+        Ok(Self(Arc::new(Shared { runtime, registry: Registry::default(), pairings })))
+    }
+
+    /// Runs `work` on the element that `node` names. `doing` completes "this element cannot …".
+    fn with<T>(
+        &self,
+        node: &NodeId,
+        doing: &str,
+        deadline: Instant,
+        work: impl AsyncFnOnce(&Pairing, Element) -> Answer<T>,
+    ) -> Result<T> {
+        let answer = self.0.until(deadline, async {
+            let pairing = self.0.pairings.get(node.window)?;
+            work(&pairing, Element::in_app(&pairing.app, &node.key).await?).await
+        });
+        answer.ok_or_else(|| unresponsive("the app"))?.map_err(|fault| match fault {
+            Fault::Gone => gone(),
+            Fault::Refused => Code::Unsupported.because(format!("this element cannot {doing}")),
+        })
+    }
+
+    async fn placed(&self, pairing: &Pairing, element: &Element) -> Answer<Node> {
+        let (node, space) =
+            futures_util::try_join!(describe::element(element), self.0.pairings.space(pairing))?;
+        Ok(Node { bounds: space.to_desktop(node.bounds), ..node })
+    }
+
+    /// Reads into `read`, which keeps the latest tree if this is cut short.
+    async fn read_into(
+        &self,
+        read: &mut Option<Tree>,
+        window: &Window,
+        request: &TreeRequest,
+        deadline: Instant,
+    ) -> Result<()> {
+        let Shared { registry, pairings, .. } = &*self.0;
+        let pairing = pairings.pair(registry, window).await?;
+        let mut wait = page::Wait::new(&pairing, deadline);
+        loop {
+            let attempt = async {
+                let root = match &request.root {
+                    Some(key) => Element::in_app(&pairing.app, key).await?,
+                    None => pairing.root.clone().into(),
+                };
+                let space = pairings.space(&pairing).await?;
+                let walk =
+                    Walk { scope: request.scope, space, enters_menus: !pairings.has_popups() };
+                let (tree, jobs) = walk.start(root.clone(), request.node_limit).await?;
+                let tree = read.insert(tree);
+                walk.finish(tree, jobs).await;
+                // Calls to an app that quits midway fail one by one, and leave a hollow tree.
+                root.object.state().await?;
+                Ok::<_, Fault>(request.root.is_some() || wait.is_over(tree, window).await)
+            };
+            if attempt.await.map_err(|_| gone())? {
+                return Ok(());
+            }
+        }
+    }
+}
+
+impl Shared {
+    /// `None` if the deadline comes first.
+    fn until<T>(&self, deadline: Instant, work: impl Future<Output = T>) -> Option<T> {
+        let work = Box::pin(work);
+        let bounded = async { tokio::time::timeout_at(deadline.into(), work).await };
+        self.runtime.as_ref()?.block_on(bounded).ok()
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        // The last owner may be an async task, where a runtime can neither block nor be dropped.
+        std::thread::scope(|scope| {
+            scope.spawn(|| self.until(Instant::now() + EXIT_PATIENCE, self.registry.restore()));
+        });
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_background();
+        }
+    }
+}
+
+impl Accessibility for Atspi {
+    fn read(&self, window: &Window, request: &TreeRequest, deadline: Instant) -> Result<Tree> {
+        let mut read = None;
+        let finished = self.0.until(deadline, self.read_into(&mut read, window, request, deadline));
+        let finished = finished.transpose()?.is_some();
+        let mut tree = read.ok_or_else(|| unresponsive(&window.app.executable))?;
+        if !finished {
+            tree.mark(Gap::Deadline);
+        }
+        Ok(tree)
+    }
+
+    fn refresh(&self, node: &NodeId, deadline: Instant) -> Result<Node> {
+        self.with(node, "be read", deadline, async |pairing, element| {
+            let mut node = self.placed(pairing, &element).await.map_err(|_| Fault::Gone)?;
+            if element.object == pairing.root && node.role == desktop::Role::Pane {
+                node.role = desktop::Role::Window;
+            }
+            Ok(node)
+        })
+    }
+
+    fn hit(&self, node: &NodeId, point: Point, deadline: Instant) -> Result<Hit> {
+        self.with(node, "be located", deadline, async |pairing, element| {
+            let space = self.0.pairings.space(pairing).await?;
+            match space.to_app(point) {
+                Some(point) => act::hit(&pairing.root, &element, point).await,
+                None => Ok(Hit::Unknown),
+            }
+        })
+    }
+
+    fn act(&self, node: &NodeId, action: &Action, deadline: Instant) -> Result<()> {
+        let doing = match action {
+            Action::Press => "be pressed through its own interface; click it instead",
+            Action::SetText(_) | Action::InsertText(_) => "be given text directly; type it instead",
+            Action::SetNumber(_) => "be given a number directly",
+            Action::SelectText(_) => "select that text; try a part within one paragraph",
+            Action::Select => "be selected through its own interface; click it instead",
+            Action::Expand | Action::Collapse => "be opened or closed directly; click it instead",
+            Action::Focus => "be given the focus directly; click it instead",
+            Action::ScrollIntoView => "be scrolled to directly; use Scroll instead",
+        };
+        self.with(node, doing, deadline, async |_, element| act::perform(&element, action).await)
+    }
+
+    fn acts_in_background(&self, _: &NodeId, action: &Action) -> bool {
+        // Toolkits raise a window to focus something in it, and an open list grabs the keyboard.
+        !matches!(action, Action::Focus | Action::Expand)
+    }
+
+    fn text(
+        &self,
+        node: &NodeId,
+        part: TextPart,
+        limit: usize,
+        deadline: Instant,
+    ) -> Result<String> {
+        let text = self.with(node, "give its text", deadline, async |_, element| {
+            let object = element.target().await?;
+            object.state().await?;
+            match part {
+                _ if object.kind().await? == Kind::PASSWORD_TEXT => Ok(None),
+                TextPart::Whole if matches!(element.part, Part::Words(_)) => {
+                    Ok(Some(describe::element(&element).await?.name.chars().take(limit).collect()))
+                }
+                TextPart::Whole => text::whole(&object, limit).await.map(Some),
+                TextPart::Selection => text::selection(&object, limit).await.map(Some),
+            }
+        });
+        text?.ok_or_else(|| Code::PermissionDenied.because("a password field is never read"))
+    }
+
+    fn table(&self, node: &NodeId, rows: Range<usize>, deadline: Instant) -> Result<Table> {
+        self.with(node, "be read by rows; read it as text", deadline, async |_, element| {
+            element.object.state().await?;
+            table::read(&element.object, rows).await
+        })
+    }
+
+    fn find_item(&self, container: &NodeId, name: &str, deadline: Instant) -> Result<Option<Node>> {
+        let Some((row, column)) = sheet::place(name) else { return Ok(None) };
+        self.with(container, "find items", deadline, async |pairing, sheet| {
+            let cell = Element { part: Part::Cell { row, column }, ..sheet };
+            match self.placed(pairing, &cell).await {
+                Err(Fault::Refused) => Ok(None),
+                node => node.map(Some),
+            }
+        })
+    }
+}
+
+fn gone() -> Error {
+    Code::Stale.because("the element is gone; take a new Snapshot")
+}
+
+fn unresponsive(app: &str) -> Error {
+    Code::Unresponsive.because(format!("{app} is not answering; wait and retry, or use Screenshot"))
+}

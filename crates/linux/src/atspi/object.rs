@@ -1,0 +1,308 @@
+//! One accessible object in another process, and the calls that it answers.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use desktop::{Point, Rect};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use zbus::{Connection, DynamicType, OwnedObjectPath, Type, Variant, as_variant, fdo};
+
+use super::vocabulary::{Kind, State, Toolkit};
+
+pub const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
+pub const ACTION: &str = "org.a11y.atspi.Action";
+pub const APPLICATION: &str = "org.a11y.atspi.Application";
+pub const COMPONENT: &str = "org.a11y.atspi.Component";
+pub const EDITABLE_TEXT: &str = "org.a11y.atspi.EditableText";
+pub const SELECTION: &str = "org.a11y.atspi.Selection";
+pub const TABLE: &str = "org.a11y.atspi.Table";
+pub const TEXT: &str = "org.a11y.atspi.Text";
+pub const VALUE: &str = "org.a11y.atspi.Value";
+pub const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
+
+const ROOT_PATH: &str = "/org/a11y/atspi/accessible/root";
+const NULL_PATH: &str = "/org/a11y/atspi/null";
+
+/// No window reaches this far, so a position beyond it is a toolkit's way to say "nowhere".
+const FARTHEST: i32 = 1 << 29;
+
+/// How one object names another: a bus name and a path.
+pub type Reference = (String, OwnedObjectPath);
+
+/// What a call gives.
+pub type Answer<T> = Result<T, Fault>;
+
+/// Why a call gave nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The object or its app no longer exists.
+    Gone,
+    /// It lacks the interface, or declined.
+    Refused,
+}
+
+impl From<zbus::Error> for Fault {
+    fn from(error: zbus::Error) -> Self {
+        match error {
+            zbus::Error::InputOutput(_) => Self::Gone,
+            zbus::Error::FDO(error) => match *error {
+                fdo::Error::UnknownObject(_)
+                | fdo::Error::ServiceUnknown(_)
+                | fdo::Error::NameHasNoOwner(_)
+                | fdo::Error::NoReply(_)
+                | fdo::Error::Disconnected(_) => Self::Gone,
+                _ => Self::Refused,
+            },
+            _ => Self::Refused,
+        }
+    }
+}
+
+/// The way to one process's objects.
+#[derive(Clone)]
+pub struct Link {
+    /// Our own number for the app, which a restarted bus cannot give to another.
+    pub serial: u64,
+    /// The process's name on the bus.
+    pub name: String,
+    pub toolkit: Toolkit,
+    pub bus: Connection,
+    /// The app's own socket, which halves the cost of a call.
+    pub direct: Option<Direct>,
+}
+
+/// A connection straight to an app, and where to get another.
+#[derive(Clone)]
+pub struct Direct {
+    pub address: String,
+    pub connection: Connection,
+}
+
+impl Direct {
+    /// Connects to an address that an app gave, if it is a local socket.
+    pub async fn open(address: String) -> Option<Self> {
+        if !address.starts_with("unix:") {
+            return None;
+        }
+        let connection = zbus::connection::Builder::address(&*address).p2p().build().await.ok()?;
+        Some(Self { address, connection })
+    }
+}
+
+impl Link {
+    /// The way to another process, whose objects are shown inside this one's windows.
+    pub fn embedded(&self, name: String) -> Self {
+        let bus = self.bus.clone();
+        Self { serial: self.serial, name, toolkit: Toolkit::Embedded, bus, direct: None }
+    }
+}
+
+/// An accessible object. Nothing about it is kept: every method asks the app.
+#[derive(Clone)]
+pub struct Object {
+    pub link: Arc<Link>,
+    pub path: OwnedObjectPath,
+}
+
+impl PartialEq for Object {
+    fn eq(&self, other: &Self) -> bool {
+        self.path == other.path
+            && self.link.serial == other.link.serial
+            && self.link.name == other.link.name
+    }
+}
+
+impl Object {
+    /// The object that stands for the whole app.
+    pub fn root(link: Arc<Link>) -> Self {
+        Self { link, path: zbus::ObjectPath::from_static_str_unchecked(ROOT_PATH).into() }
+    }
+
+    pub fn toolkit(&self) -> Toolkit {
+        self.link.toolkit
+    }
+
+    pub async fn call<R>(
+        &self,
+        interface: &'static str,
+        method: &'static str,
+        arguments: &(impl Serialize + DynamicType),
+    ) -> Answer<R>
+    where
+        R: DeserializeOwned + Type,
+    {
+        Ok(self.send(interface, method, arguments).await?.body().deserialize()?)
+    }
+
+    /// Calls a method that answers whether it did its work.
+    pub async fn request(
+        &self,
+        interface: &'static str,
+        method: &'static str,
+        arguments: &(impl Serialize + DynamicType),
+    ) -> Answer<()> {
+        let reply = self.send(interface, method, arguments).await?;
+        // Qt answers some of these with nothing.
+        let done = reply.body().deserialize().unwrap_or(true);
+        if done { Ok(()) } else { Err(Fault::Refused) }
+    }
+
+    /// Reads one property. `GetAll` would save calls, but it crashes Qt 5.
+    pub async fn get<R>(&self, interface: &'static str, property: &'static str) -> Answer<R>
+    where
+        R: DeserializeOwned + Type,
+    {
+        let body = self.send(PROPERTIES, "Get", &(interface, property)).await?.body();
+        Ok(body.deserialize::<as_variant::Deserialize<R>>()?.0)
+    }
+
+    async fn send(
+        &self,
+        interface: &'static str,
+        method: &'static str,
+        arguments: &(impl Serialize + DynamicType),
+    ) -> Answer<zbus::Message> {
+        let (connection, destination) = match &self.link.direct {
+            Some(direct) => (&direct.connection, None),
+            None => (&self.link.bus, Some(self.link.name.as_str())),
+        };
+        let call =
+            connection.call_method(destination, &self.path, Some(interface), method, arguments);
+        // Boxed, so that a visit, which may make any of twenty calls, stays small.
+        Ok(Box::pin(call).await?)
+    }
+
+    /// Calls a method that names another object.
+    pub async fn follow(
+        &self,
+        interface: &'static str,
+        method: &'static str,
+        arguments: &(impl Serialize + DynamicType),
+    ) -> Answer<Self> {
+        self.resolve(self.call(interface, method, arguments).await?).ok_or(Fault::Refused)
+    }
+
+    fn resolve(&self, (name, path): Reference) -> Option<Self> {
+        let link = if name.is_empty() || name == self.link.name {
+            self.link.clone()
+        } else {
+            Arc::new(self.link.embedded(name))
+        };
+        (path.as_str() != NULL_PATH).then_some(Self { link, path })
+    }
+
+    pub async fn kind(&self) -> Answer<Kind> {
+        self.call(ACCESSIBLE, "GetRole", &()).await.map(Kind)
+    }
+
+    /// Its states. Every object has them, so no answer means that it is gone.
+    pub async fn state(&self) -> Answer<State> {
+        let words: Vec<u32> =
+            self.call(ACCESSIBLE, "GetState", &()).await.map_err(|_| Fault::Gone)?;
+        let word = |index: usize| u64::from(words.get(index).copied().unwrap_or(0));
+        let state = State::from_bits_truncate(word(0) | word(1) << 32);
+        if state.contains(State::DEFUNCT) { Err(Fault::Gone) } else { Ok(state) }
+    }
+
+    pub async fn name(&self) -> String {
+        let name: String = self.get(ACCESSIBLE, "Name").await.unwrap_or_default();
+        if self.toolkit().is_placeholder_name(&name) { String::new() } else { name }
+    }
+
+    pub async fn attributes(&self) -> HashMap<String, String> {
+        self.call(ACCESSIBLE, "GetAttributes", &()).await.unwrap_or_default()
+    }
+
+    /// Where it is in the app's own coordinates, or an empty rectangle.
+    pub async fn extents(&self) -> Rect {
+        placed(self.call(COMPONENT, "GetExtents", &self.toolkit().coordinates()).await)
+    }
+
+    /// What it says lies at `point`: a child with some toolkits, the deepest element with others.
+    pub async fn at(&self, point: Point) -> Answer<Self> {
+        let place = (point.x, point.y, self.toolkit().coordinates());
+        self.follow(COMPONENT, "GetAccessibleAtPoint", &place).await
+    }
+
+    pub async fn child_count(&self) -> usize {
+        self.count(ACCESSIBLE, "ChildCount").await.unwrap_or(0)
+    }
+
+    /// Reads a property that counts something.
+    pub async fn count(&self, interface: &'static str, property: &'static str) -> Answer<usize> {
+        usize::try_from(self.get::<i32>(interface, property).await?).map_err(|_| Fault::Refused)
+    }
+
+    /// All its children. Count them first if it may be a table: a sheet has two billion.
+    pub async fn children(&self) -> Vec<Self> {
+        let children: Vec<Reference> =
+            self.call(ACCESSIBLE, "GetChildren", &()).await.unwrap_or_default();
+        children.into_iter().filter_map(|child| self.resolve(child)).collect()
+    }
+
+    pub async fn child(&self, index: usize) -> Answer<Self> {
+        self.follow(ACCESSIBLE, "GetChildAtIndex", &wire(index)).await
+    }
+
+    pub async fn parent(&self) -> Answer<Self> {
+        let parent = self.resolve(self.get(ACCESSIBLE, "Parent").await?);
+        parent.filter(|parent| parent.path.as_str() != ROOT_PATH).ok_or(Fault::Refused)
+    }
+
+    /// The objects around it, nearest first, up to its frame.
+    pub async fn ancestors(&self) -> Vec<Self> {
+        let mut ancestors: Vec<Self> = Vec::new();
+        while ancestors.len() < desktop::Tree::DEPTH_LIMIT
+            && let Ok(parent) = ancestors.last().unwrap_or(self).parent().await
+        {
+            ancestors.push(parent);
+        }
+        ancestors
+    }
+
+    pub async fn index_in_parent(&self) -> Answer<i32> {
+        self.call(ACCESSIBLE, "GetIndexInParent", &()).await
+    }
+
+    pub async fn labelled_by(&self) -> Option<Self> {
+        const LABELLED_BY: u32 = 2;
+        let relations: Vec<(u32, Vec<Reference>)> =
+            self.call(ACCESSIBLE, "GetRelationSet", &()).await.ok()?;
+        let (_, labels) = relations.into_iter().find(|(kind, _)| *kind == LABELLED_BY)?;
+        self.resolve(labels.into_iter().next()?)
+    }
+
+    pub async fn action_name(&self, index: usize) -> Answer<String> {
+        self.call(ACTION, "GetName", &wire(index)).await
+    }
+
+    /// Its number, with the least and the greatest that it may be.
+    pub async fn number(&self) -> Answer<(f64, desktop::Range)> {
+        let (value, min, max) = futures_util::try_join!(
+            self.get(VALUE, "CurrentValue"),
+            self.get(VALUE, "MinimumValue"),
+            self.get(VALUE, "MaximumValue"),
+        )?;
+        Ok((value, desktop::Range { min, max }))
+    }
+
+    pub async fn set_number(&self, number: f64) -> Answer<()> {
+        self.request(PROPERTIES, "Set", &(VALUE, "CurrentValue", Variant::from(number))).await
+    }
+}
+
+/// An index or a count as AT-SPI takes it.
+pub fn wire(number: usize) -> i32 {
+    i32::try_from(number).unwrap_or(i32::MAX)
+}
+
+/// The rectangle in an answer, or an empty one if it names no real place.
+pub fn placed(extents: Answer<(i32, i32, i32, i32)>) -> Rect {
+    match extents {
+        Ok((x, y, width, height)) if x > -FARTHEST && y > -FARTHEST && width > 0 && height > 0 => {
+            Rect::sized(x, y, width, height)
+        }
+        _ => Rect::default(),
+    }
+}

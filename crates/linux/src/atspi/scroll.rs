@@ -1,0 +1,110 @@
+//! How far things are scrolled, and scrolling them.
+
+use desktop::{Rect, Scope, Scroll};
+use futures_util::future::join_all;
+
+use super::describe::Glance;
+use super::object::{Answer, COMPONENT, Fault, Object, TABLE};
+use super::table;
+use super::vocabulary::{Kind, State};
+
+/// How many children at each end of a page are taken to span its content.
+const ENDS: usize = 3;
+
+/// A scroll bar that has somewhere to go.
+struct Bar {
+    object: Object,
+    horizontal: bool,
+    value: f64,
+    range: desktop::Range,
+}
+
+async fn bars(pane: &Object) -> Vec<Bar> {
+    let bars = pane.children().await.into_iter().map(|object| async move {
+        object.kind().await.ok().filter(|&kind| kind == Kind::SCROLL_BAR)?;
+        let (state, (value, range)) =
+            futures_util::try_join!(object.state(), object.number()).ok()?;
+        let horizontal = state.contains(State::HORIZONTAL);
+        (range.max > range.min).then_some(Bar { object, horizontal, value, range })
+    });
+    join_all(bars).await.into_iter().flatten().collect()
+}
+
+/// The position of a scroll pane, from its bars.
+pub async fn of_pane(pane: &Object) -> Scroll {
+    let mut scroll = Scroll::default();
+    for Bar { horizontal, value, range, .. } in bars(pane).await {
+        let axis = if horizontal { &mut scroll.horizontal } else { &mut scroll.vertical };
+        *axis = Some(percent(value - range.min, range.max - value));
+    }
+    scroll
+}
+
+/// The position of a page. It has no bars, so this compares its content with its view.
+pub async fn of_page(page: &Glance) -> Scroll {
+    let count = page.object.child_count().await;
+    let ends = (0..ENDS.min(count)).chain(count.saturating_sub(ENDS).max(ENDS)..count);
+    let places =
+        ends.map(|index| async move { Some(page.object.child(index).await.ok()?.extents().await) });
+    let places = join_all(places).await.into_iter().flatten().filter(|place| !place.is_empty());
+    let view = page.extents;
+    let Some(content) = places.reduce(Rect::union).filter(|_| !view.is_empty()) else {
+        return Scroll::default();
+    };
+    let axis = |before: i32, after: i32| {
+        (before > 1 || after > 1).then(|| percent(before.max(0).into(), after.max(0).into()))
+    };
+    Scroll {
+        vertical: axis(view.top - content.top, content.bottom - view.bottom),
+        horizontal: axis(view.left - content.left, content.right - view.right),
+    }
+}
+
+fn percent(before: f64, after: f64) -> f32 {
+    (before / (before + after) * 100.0).clamp(0.0, 100.0) as f32
+}
+
+/// Scrolls until `object` shows. GTK has no call for that, so there the bars around it are moved.
+pub async fn into_view(object: &Object) -> Answer<()> {
+    const ANYWHERE: u32 = 6;
+    match object.request(COMPONENT, "ScrollTo", &ANYWHERE).await {
+        Err(Fault::Refused) => {}
+        outcome => return outcome,
+    }
+    let mut outcome = Err(Fault::Refused);
+    for ancestor in object.ancestors().await {
+        let pane = Glance::at(ancestor, Scope::Visible).await?;
+        if pane.kind != Kind::SCROLL_PANE {
+            continue;
+        }
+        for bar in bars(&pane.object).await {
+            if let Some(value) = centring(object, &bar, pane.extents).await {
+                bar.object.set_number(value.clamp(bar.range.min, bar.range.max)).await?;
+            }
+            outcome = Ok(());
+        }
+    }
+    outcome
+}
+
+/// The value of `bar` that puts `object` in the middle of `view`, unless it is inside already.
+async fn centring(object: &Object, bar: &Bar, view: Rect) -> Option<f64> {
+    let span = |area: Rect| match bar.horizontal {
+        true => (f64::from(area.left), f64::from(area.right)),
+        false => (f64::from(area.top), f64::from(area.bottom)),
+    };
+    let (view_start, view_end) = span(view);
+    let place = object.extents().await;
+    if !place.is_empty() {
+        let (start, end) = span(place);
+        let distance = start.midpoint(end) - view_start.midpoint(view_end);
+        return (start < view_start || end > view_end).then_some(bar.value + distance);
+    }
+    // A cell that is out of view has no place, so its share of the rows or columns stands in.
+    let table = object.parent().await.ok()?;
+    let (row, column) = table::position(&table, object).await.ok()?;
+    let (index, count) = if bar.horizontal { (column, "NColumns") } else { (row, "NRows") };
+    let share = (index as f64 + 0.5) / table.count(TABLE, count).await.ok()? as f64;
+    let page = view_end - view_start;
+    Some(share * (bar.range.max + page) - page / 2.0)
+}

@@ -1,0 +1,292 @@
+//! Reading and changing text.
+//!
+//! A page's text is spread over many objects: each holds U+FFFC where a child's text belongs.
+
+use std::ops::Range;
+
+use desktop::{Node, Rect, Role, Scope};
+use futures_util::future::{LocalBoxFuture, join_all};
+use futures_util::{FutureExt as _, try_join};
+
+use super::describe::Glance;
+use super::element::{Element, Part};
+use super::object::{Answer, EDITABLE_TEXT, Fault, Object, TEXT, placed, wire};
+use super::vocabulary::{Kind, State, Toolkit};
+
+const EMBEDDED: char = '\u{FFFC}';
+
+/// How many levels of objects inside text are followed.
+const NESTING_LIMIT: usize = 40;
+
+/// How many children's text is fetched at once.
+const BATCH: usize = 64;
+
+/// Some of one object's own characters.
+struct Piece {
+    /// `None` for a line end that stands between two objects.
+    source: Option<Object>,
+    /// The characters before it in that object.
+    before: String,
+    text: String,
+}
+
+impl Piece {
+    fn line_end() -> Self {
+        Self { source: None, before: String::new(), text: "\n".into() }
+    }
+}
+
+/// The words between two children of a container.
+pub struct Words {
+    /// The index of the child that follows.
+    pub index: usize,
+    offsets: Range<usize>,
+    text: String,
+}
+
+impl Words {
+    pub async fn node(self, holder: &Object, scope: Scope) -> Node {
+        let key = Element { object: holder.clone(), part: Part::Words(self.index) }.key();
+        let bounds = match scope {
+            Scope::Everything => Rect::default(),
+            Scope::Visible => {
+                let (start, end) = (wire(self.offsets.start), wire(self.offsets.end));
+                let range = (start, end, holder.toolkit().coordinates());
+                placed(holder.call(TEXT, "GetRangeExtents", &range).await)
+            }
+        };
+        Node { name: self.text, bounds, ..Node::new(key, Role::Text) }
+    }
+}
+
+async fn own(object: &Object) -> Answer<String> {
+    object.call(TEXT, "GetText", &(0, -1)).await
+}
+
+/// Its first `limit` characters. Some toolkits give nothing for a range that passes the end.
+async fn own_start(object: &Object, limit: usize) -> Answer<String> {
+    let length = object.count(TEXT, "CharacterCount").await?;
+    object.call(TEXT, "GetText", &(0, wire(length.min(limit)))).await
+}
+
+/// Its text, if it has some and nothing is embedded in it.
+pub async fn plain(object: &Object) -> Option<String> {
+    let text = own_start(object, Node::VALUE_LIMIT).await.ok()?;
+    (!text.contains(EMBEDDED) && !text.trim().is_empty()).then(|| text.trim().to_owned())
+}
+
+/// The words that stand between its children.
+pub async fn words(object: &Object) -> Vec<Words> {
+    let mut start = 0;
+    let text = own(object).await.unwrap_or_default();
+    let runs = text.split(EMBEDDED).enumerate().map(|(index, run)| {
+        let offsets = start..start + run.chars().count();
+        start = offsets.end + 1;
+        Words { index, offsets, text: run.trim().to_owned() }
+    });
+    runs.filter(|run| !run.text.is_empty()).collect()
+}
+
+/// The start of a field's text, for a tree.
+pub async fn value(glance: &Glance) -> Option<String> {
+    if glance.kind == Kind::PASSWORD_TEXT {
+        return None;
+    }
+    if glance.has(State::MULTI_LINE) || glance.kind == Kind::TERMINAL {
+        return whole(&glance.object, Node::VALUE_LIMIT).await.ok();
+    }
+    let text = own(&glance.object).await.ok()?;
+    if text.contains(EMBEDDED) {
+        return whole(&glance.object, Node::VALUE_LIMIT).await.ok();
+    }
+    Some(text.chars().take(Node::VALUE_LIMIT).collect())
+}
+
+/// Up to `limit` characters of an object and all that is embedded in it.
+pub async fn whole(object: &Object, limit: usize) -> Answer<String> {
+    let pieces = pieces(object, limit, 0).await?;
+    Ok(pieces.iter().flat_map(|piece| piece.text.chars()).take(limit).collect())
+}
+
+fn pieces(object: &Object, limit: usize, depth: usize) -> LocalBoxFuture<'_, Answer<Vec<Piece>>> {
+    let read = async move {
+        let text = match own_start(object, limit).await {
+            Ok(text) => text,
+            Err(Fault::Refused) => return paragraphs(object, limit, depth).await,
+            Err(fault) => return Err(fault),
+        };
+        let mut pieces = Vec::new();
+        let mut room = limit;
+        let mut before = 0;
+        let runs: Vec<&str> = text.split(EMBEDDED).collect();
+        for (batch, batch_runs) in runs.chunks(BATCH).enumerate() {
+            let indexes = (batch * BATCH..runs.len() - 1).take(BATCH);
+            let inner = indexes.map(|index| async move {
+                child_pieces(embedded(object, index).await, room, depth).await
+            });
+            let mut inner = join_all(inner).await.into_iter();
+            let first = pieces.len();
+            for run in batch_runs {
+                // Only a run in a short text keeps its prefix, which selecting needs.
+                let prefix = if runs.len() <= BATCH { &text[..before] } else { "" };
+                let source = (runs.len() <= BATCH).then(|| object.clone());
+                if !run.is_empty() || runs.len() == 1 {
+                    pieces.push(Piece { source, before: prefix.into(), text: (*run).into() });
+                }
+                before += run.len() + EMBEDDED.len_utf8();
+                append(&mut pieces, inner.next().unwrap_or_default());
+            }
+            room = room.saturating_sub(length(&pieces[first..]));
+            if room == 0 {
+                break;
+            }
+        }
+        Ok(trimmed(pieces))
+    };
+    read.boxed_local()
+}
+
+/// The text of something that has none of its own, such as a Writer document: a line per child.
+async fn paragraphs(object: &Object, limit: usize, depth: usize) -> Answer<Vec<Piece>> {
+    let count = object.child_count().await;
+    if count == 0 || count > super::sight::TOO_MANY {
+        return Err(Fault::Refused);
+    }
+    let mut pieces = Vec::new();
+    for first in (0..count).step_by(BATCH) {
+        let room = limit.saturating_sub(length(&pieces));
+        if room == 0 {
+            break;
+        }
+        let lines = (first..count)
+            .take(BATCH)
+            .map(|index| async move { child_pieces(object.child(index).await, room, depth).await });
+        for (_, line) in join_all(lines).await {
+            append(&mut pieces, (true, line));
+        }
+    }
+    Ok(trimmed(pieces))
+}
+
+/// The object behind the U+FFFC with this index.
+async fn embedded(object: &Object, index: usize) -> Answer<Object> {
+    if object.toolkit().has_inline_text() {
+        return object.child(index).await;
+    }
+    let link = object.follow("org.a11y.atspi.Hypertext", "GetLink", &wire(index)).await?;
+    link.follow("org.a11y.atspi.Hyperlink", "GetObject", &0).await
+}
+
+/// A child's text, and whether it stands on lines of its own.
+async fn child_pieces(child: Answer<Object>, limit: usize, depth: usize) -> (bool, Vec<Piece>) {
+    let read = async {
+        let child = child.ok().filter(|_| depth < NESTING_LIMIT)?;
+        let kind = child.kind().await.ok().filter(|&kind| kind != Kind::PASSWORD_TEXT)?;
+        let is_inline = matches!(kind.role(), Role::Link | Role::Text | Role::Image);
+        Some((!is_inline, pieces(&child, limit, depth + 1).await.ok()?))
+    };
+    read.await.unwrap_or_default()
+}
+
+fn append(pieces: &mut Vec<Piece>, (is_block, inner): (bool, Vec<Piece>)) {
+    let is_block = is_block && !inner.is_empty();
+    if is_block && pieces.last().is_some_and(|last| !last.text.ends_with('\n')) {
+        pieces.push(Piece::line_end());
+    }
+    pieces.extend(inner);
+    if is_block {
+        pieces.push(Piece::line_end());
+    }
+}
+
+fn trimmed(mut pieces: Vec<Piece>) -> Vec<Piece> {
+    pieces.pop_if(|last| last.source.is_none() && last.text == "\n");
+    pieces
+}
+
+fn length(pieces: &[Piece]) -> usize {
+    pieces.iter().map(|piece| piece.text.chars().count()).sum()
+}
+
+/// The length of `text` in the units of the toolkit's offsets.
+fn units(toolkit: Toolkit, text: impl Iterator<Item = char>) -> i32 {
+    wire(text.map(|c| if toolkit == Toolkit::Qt { c.len_utf16() } else { 1 }).sum())
+}
+
+async fn selected_range(object: &Object) -> Answer<Option<(i32, i32)>> {
+    if object.call::<i32>(TEXT, "GetNSelections", &()).await? < 1 {
+        return Ok(None);
+    }
+    let (from, to): (i32, i32) = object.call(TEXT, "GetSelection", &0).await?;
+    Ok((from != to).then_some((from.min(to), from.max(to))))
+}
+
+/// Up to `limit` characters of what is selected in it.
+pub async fn selection(object: &Object, limit: usize) -> Answer<String> {
+    let mut sources: Vec<Object> = Vec::new();
+    let nests = object.toolkit().is_browser() || selected_range(object).await.is_err();
+    if nests {
+        for source in pieces(object, usize::MAX, 0).await?.into_iter().filter_map(|p| p.source) {
+            if !sources.contains(&source) {
+                sources.push(source);
+            }
+        }
+    } else {
+        sources.push(object.clone());
+    }
+    let parts = sources.iter().map(|source| async move {
+        let range = selected_range(source).await.ok()??;
+        let text: String = source.call(TEXT, "GetText", &range).await.ok()?;
+        Some(text.replace(EMBEDDED, "")).filter(|text| !text.is_empty())
+    });
+    let parts: Vec<String> = join_all(parts).await.into_iter().flatten().collect();
+    Ok(parts.join("\n").chars().take(limit).collect())
+}
+
+/// Selects characters of what [`whole`] gives. They have to lie in one object.
+pub async fn select(object: &Object, range: &Range<usize>) -> Answer<()> {
+    let mut start = 0;
+    for Piece { source, before, text } in pieces(object, range.end.saturating_add(1), 0).await? {
+        let end = start + text.chars().count();
+        if let Some(source) = source.filter(|_| start <= range.start && range.end <= end) {
+            let offset = |place: usize| {
+                units(source.toolkit(), before.chars().chain(text.chars().take(place - start)))
+            };
+            return set_selection(&source, offset(range.start), offset(range.end)).await;
+        }
+        start = end;
+    }
+    Err(Fault::Refused)
+}
+
+async fn set_selection(object: &Object, start: i32, end: i32) -> Answer<()> {
+    if start == end {
+        return object.request(TEXT, "SetCaretOffset", &start).await;
+    }
+    // GTK changes only a selection that exists, and adds one only where there is none.
+    match selected_range(object).await? {
+        Some(_) => object.request(TEXT, "SetSelection", &(0, start, end)).await,
+        None => object.request(TEXT, "AddSelection", &(start, end)).await,
+    }
+}
+
+pub async fn replace(object: &Object, text: &str) -> Answer<()> {
+    object.request(EDITABLE_TEXT, "SetTextContents", &text).await
+}
+
+/// Puts `text` in place of the selection, and the caret after it.
+pub async fn insert(object: &Object, text: &str) -> Answer<()> {
+    let toolkit = object.toolkit();
+    let (selected, caret) = try_join!(selected_range(object), object.get(TEXT, "CaretOffset"))?;
+    let (start, end): (i32, i32) = selected.unwrap_or((caret, caret));
+    if start < end {
+        object.request(EDITABLE_TEXT, "DeleteText", &(start, end)).await?;
+    }
+    let (start, added) = (start.max(0), units(toolkit, text.chars()));
+    // The length is in bytes, except for Qt.
+    let size = if toolkit == Toolkit::Qt { added } else { wire(text.len()) };
+    object.request(EDITABLE_TEXT, "InsertText", &(start, text, size)).await?;
+    // The text is in, so a caret that will not move is no failure.
+    object.request(TEXT, "SetCaretOffset", &start.saturating_add(added)).await.ok();
+    Ok(())
+}

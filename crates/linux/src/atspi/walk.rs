@@ -1,0 +1,262 @@
+//! Reads a tree breadth first, with many calls in flight at once.
+
+use std::collections::VecDeque;
+
+use desktop::{Expansion, Gap, Node, NodeIndex, Rect, Role, Scope, States, Tree};
+use futures_util::StreamExt as _;
+use futures_util::stream::FuturesOrdered;
+
+use super::describe::{self, Glance, describe, when};
+use super::element::{Element, Part};
+use super::object::{Answer, Object};
+use super::space::Space;
+use super::text::{self, Words};
+use super::vocabulary::{Kind, State, Toolkit};
+use super::{sheet, sight, table};
+
+/// The most elements visited at once. It keeps the app busy, and leaves it little to work off when
+/// a read is abandoned.
+const IN_FLIGHT: usize = 96;
+
+/// How many levels deep to look into a part of a page that has scrolled away, for something that
+/// is pinned to the screen.
+const PEEK_DEPTH: u8 = 3;
+
+/// A clip that cuts nothing off.
+const EVERYWHERE: Rect = Rect::new(i32::MIN, i32::MIN, i32::MAX, i32::MAX);
+
+/// How to read.
+#[derive(Clone, Copy)]
+pub struct Walk {
+    pub scope: Scope,
+    pub space: Space,
+    /// Whether open menus belong to this tree, and not to windows of their own.
+    pub enters_menus: bool,
+}
+
+/// An element that is still to be visited.
+pub struct Job {
+    subject: Subject,
+    surroundings: Surroundings,
+}
+
+enum Subject {
+    Element(Element),
+    Words(Object, Words),
+}
+
+/// What an element inherits.
+#[derive(Clone, Copy)]
+struct Surroundings {
+    /// The area in which it can show, in the app's coordinates.
+    clip: Rect,
+    hidden: bool,
+    in_page: bool,
+    in_combo_box: bool,
+    /// How many more levels may be searched if it is not drawn.
+    peek: u8,
+}
+
+/// What a visit found. Children without a node go to the nearest ancestor that has one.
+#[derive(Default)]
+struct Visit {
+    node: Option<Node>,
+    children: Vec<Job>,
+}
+
+impl Walk {
+    /// Reads the root, whether it is drawn or not.
+    pub async fn start(self, root: Element, node_limit: usize) -> Answer<(Tree, Vec<Job>)> {
+        if root.part != Part::Whole {
+            let node = self.placed(describe::element(&root).await?);
+            return Ok((Tree::new(node, node_limit), Vec::new()));
+        }
+        let glance = Glance::at(root.object.clone(), Scope::Visible).await?;
+        let mut node = describe(&root, &glance, Scope::Visible).await;
+        let is_frame = matches!(glance.kind, Kind::FRAME | Kind::WINDOW);
+        if is_frame {
+            node.role = Role::Window;
+        }
+        let hidden = !glance.is_showing();
+        node.states.set(States::OFFSCREEN, hidden);
+        let around =
+            Surroundings { clip: EVERYWHERE, hidden, in_page: false, in_combo_box: false, peek: 0 };
+        let children = self.children(&glance, &node, around).await;
+        Ok((Tree::new(self.placed(node), node_limit), children))
+    }
+
+    /// Adds all that is under the root. If it is dropped midway, `tree` keeps what was read.
+    pub async fn finish(self, tree: &mut Tree, children: Vec<Job>) {
+        let mut waiting: VecDeque<(NodeIndex, Job)> =
+            children.into_iter().map(|job| (Tree::ROOT, job)).collect();
+        let mut running = FuturesOrdered::new();
+        loop {
+            while running.len() < IN_FLIGHT
+                && let Some((parent, job)) = waiting.pop_front()
+            {
+                running.push_back(Box::pin(async move { (parent, self.visit(job).await) }));
+            }
+            let Some((parent, visit)) = running.next().await else { return };
+            // An element that vanishes during the read is simply not part of it.
+            let Visit { node, children } = visit.unwrap_or_default();
+            let place = node.map_or(Some(parent), |node| tree.push(parent, self.placed(node)));
+            match place {
+                Some(place) => waiting.extend(children.into_iter().map(|job| (place, job))),
+                None if tree.gap() == Some(Gap::Budget) => return,
+                None => {}
+            }
+        }
+    }
+
+    fn placed(self, node: Node) -> Node {
+        Node { bounds: self.space.to_desktop(node.bounds), ..node }
+    }
+
+    async fn visit(self, Job { subject, surroundings: mut around }: Job) -> Answer<Visit> {
+        let element = match subject {
+            Subject::Element(element) => element,
+            Subject::Words(holder, words) => {
+                let mut node = words.node(&holder, self.scope).await;
+                node.states.set(States::OFFSCREEN, around.hidden);
+                let wanted = self.scope == Scope::Everything || node.bounds.touches(around.clip);
+                return Ok(Visit { node: wanted.then_some(node), children: Vec::new() });
+            }
+        };
+        let object = element.target().await?;
+        if element.part != Part::Whole && !sheet::is_worth_a_line(&object).await {
+            return Ok(Visit::default());
+        }
+        let glance = Glance::at(object, self.scope).await?;
+        let is_background_tab =
+            glance.kind == Kind::DOCUMENT_WEB && !around.in_page && !glance.is_showing();
+        let is_drop_down = around.in_combo_box && matches!(glance.role(), Role::Menu | Role::List);
+        match self.scope {
+            _ if is_background_tab => return Ok(Visit::default()),
+            Scope::Visible if is_drop_down && !self.enters_menus => return Ok(Visit::default()),
+            Scope::Visible if !is_drawn(&glance, around.clip) => {
+                return Ok(Visit { node: None, children: peek(&glance, around).await });
+            }
+            Scope::Visible => {}
+            Scope::Everything => {
+                around.hidden = !glance.is_showing() || is_drop_down || around.hidden
+            }
+        }
+        let mut node = describe(&element, &glance, self.scope).await;
+        node.states.set(States::OFFSCREEN, around.hidden);
+        let enters = element.part == Part::Whole && self.enters(&glance, &node);
+        let children = when(enters, self.children(&glance, &node, around)).await;
+        Ok(Visit { node: Some(node), children: children.unwrap_or_default() })
+    }
+
+    /// Whether the children of `node` can add anything to it.
+    fn enters(self, glance: &Glance, node: &Node) -> bool {
+        let toolkit = glance.object.toolkit();
+        match node.role {
+            Role::MenuItem if self.scope == Scope::Visible && !self.enters_menus => {
+                node.name.is_empty()
+            }
+            Role::MenuItem => glance.kind == Kind::MENU || toolkit != Toolkit::Atk,
+            Role::Button | Role::Link | Role::CheckBox | Role::RadioButton => {
+                node.name.is_empty() || glance.has(State::EXPANDABLE | State::HAS_POPUP)
+            }
+            Role::Text => node.name.is_empty() && toolkit.is_browser(),
+            Role::Edit => toolkit == Toolkit::Qt && node.is(States::MULTILINE),
+            Role::Image | Role::ProgressBar | Role::ScrollBar | Role::Separator | Role::Slider => {
+                false
+            }
+            _ => true,
+        }
+    }
+
+    async fn children(self, glance: &Glance, node: &Node, around: Surroundings) -> Vec<Job> {
+        let object = &glance.object;
+        let clip = match () {
+            () if node.is(States::CLIPS) && !glance.extents.is_empty() => {
+                glance.extents.intersection(around.clip).unwrap_or(glance.extents)
+            }
+            // A menu is drawn outside whatever holds it.
+            () if is_menu(node.role) => EVERYWHERE,
+            () => around.clip,
+        };
+        let in_page = around.in_page || node.is(States::WEB);
+        let is_open = node.expansion == Some(Expansion::Expanded);
+        let in_combo_box = node.role == Role::ComboBox && !(is_open && in_page);
+        let within = Surroundings { clip, in_page, in_combo_box, peek: 0, ..around };
+        let job = |subject, peek| Job { subject, surroundings: Surroundings { peek, ..within } };
+
+        let may_be_many = glance.is_grid() || in_page || glance.has(State::MANAGES_DESCENDANTS);
+        let count = when(may_be_many, object.child_count()).await;
+        let crowd = count.filter(|&count| match self.scope {
+            Scope::Visible => count > if in_page { sight::FEW } else { table::FEW },
+            Scope::Everything => count > sight::TOO_MANY,
+        });
+        let children = match crowd {
+            None if count == Some(0) => return Vec::new(),
+            None => object.children().await.into_iter().enumerate().collect(),
+            Some(count) => {
+                let view = object.extents().await.intersection(clip).unwrap_or(clip);
+                if glance.is_grid()
+                    && let Ok(cells) = table::cells_in_view(object, view).await
+                {
+                    return cells.into_iter().map(|cell| job(Subject::Element(cell), 0)).collect();
+                }
+                sight::children_in_view(object, count, view).await
+            }
+        };
+
+        let has_words = object.toolkit().has_inline_text() && describe::is_container(node.role);
+        let words = when(has_words && !children.is_empty(), text::words(object)).await;
+        let mut words = words.unwrap_or_default().into_iter().peekable();
+        let mut jobs = Vec::with_capacity(children.len());
+        let total = children.len();
+        for (place, (index, child)) in children.into_iter().enumerate() {
+            // Words that follow a child are wanted too, so they are taken with it.
+            let mut words_up_to = |last: usize, jobs: &mut Vec<Job>| {
+                while let Some(run) = words.next_if(|run| run.index <= last) {
+                    if run.index == last {
+                        jobs.push(job(Subject::Words(object.clone(), run), 0));
+                    }
+                }
+            };
+            words_up_to(index, &mut jobs);
+            let peek = if in_page && is_at_an_end(place, total) { PEEK_DEPTH } else { 0 };
+            jobs.push(job(Subject::Element(child.into()), peek));
+            words_up_to(index + 1, &mut jobs);
+        }
+        jobs
+    }
+}
+
+/// Whether its children may be drawn in a window of their own.
+pub fn is_menu(role: Role) -> bool {
+    matches!(role, Role::Menu | Role::MenuItem | Role::ComboBox)
+}
+
+fn is_drawn(glance: &Glance, clip: Rect) -> bool {
+    // A wrapper may have no size while its content has, and GTK gives a tab without a label none.
+    let may_be_sizeless = match glance.object.toolkit() {
+        Toolkit::Qt => false,
+        Toolkit::Atk => matches!(glance.role(), Role::TabItem | Role::Group),
+        _ => describe::is_container(glance.role()) || glance.role() == Role::Pane,
+    };
+    glance.is_showing()
+        && if glance.extents.is_empty() { may_be_sizeless } else { glance.extents.touches(clip) }
+}
+
+/// Banners, navigation bars and dialogs are pinned to the screen while what holds them scrolls
+/// away, and pages put them first or last.
+async fn peek(glance: &Glance, around: Surroundings) -> Vec<Job> {
+    if around.peek == 0 || glance.role() != Role::Group {
+        return Vec::new();
+    }
+    let count = glance.object.child_count().await;
+    let ends = (0..count).filter(|&index| is_at_an_end(index, count));
+    let surroundings = Surroundings { peek: around.peek - 1, ..around };
+    let children = futures_util::future::join_all(ends.map(|index| glance.object.child(index)));
+    let jobs = children.await.into_iter().flatten();
+    jobs.map(|child| Job { subject: Subject::Element(child.into()), surroundings }).collect()
+}
+
+fn is_at_an_end(index: usize, count: usize) -> bool {
+    index < 2 || index + 2 >= count
+}
