@@ -7,6 +7,8 @@ on_both! {
         let note = desktop.write("note.txt", "text");
         let mut editor = desktop.command(desktop.pick("mousepad", "notepad"));
         let mut editor = desktop.launch(editor.arg(desktop.spell(note)), "note");
+        #[cfg(target_os = "linux")]
+        assert_eq!(editor.window().pid, Some(editor.pid()));
         let [left, top, ..] = editor.window().area.map(|side| side as u32);
         wait_until("it is drawn", || desktop.screenshot().pixel(left + 150, top + 150) != [0; 3]);
 

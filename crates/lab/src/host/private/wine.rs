@@ -3,7 +3,7 @@
 //! The wineserver runs in a mount namespace where that root's `/usr` stands in for the host's, and
 //! each Windows program joins it there. All other paths and all process ids are the host's.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
@@ -79,14 +79,17 @@ impl Wine {
             r#"exec nsenter -t {} -m {user} env -C "$PWD" /usr/lib/wine/wine64 "$@""#,
             self.server_pid
         );
-        // Given a bare name, Wine would go through `start.exe`.
-        let mut program = program.to_owned();
-        if !program.as_encoded_bytes().contains(&b'.') {
-            program.push(".exe");
-        }
         let mut command = login.command("sh");
-        command.args(["-c", &enter, "wine"]).arg(program);
+        command.args(["-c", &enter, "wine"]).arg(self.locate(program));
         command
+    }
+
+    /// The full path of one of Wine's own programs, which by name would run under `start.exe`.
+    fn locate(&self, program: &OsStr) -> OsString {
+        let file = Path::new(program).with_extension("exe");
+        let folders = ["windows/system32", "windows"].map(|folder| self.drive_c().join(folder));
+        let found = folders.iter().map(|folder| folder.join(&file)).find(|path| path.exists());
+        found.map_or_else(|| program.into(), |path| self.spell(&path).into())
     }
 
     pub(super) fn drive_c(&self) -> PathBuf {
