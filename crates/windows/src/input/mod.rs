@@ -25,12 +25,11 @@ pub struct SystemInput {
     keyboard: Mutex<Keyboard>,
 }
 
-/// Events that go out in one call, and a move that follows them. The move goes alone, so that no
-/// button is pressed until the pointer is known to have arrived.
+/// A move, and the events up to the next one. Those go out in one call, so nothing comes between.
 #[derive(Default)]
 struct Burst {
+    move_to: Option<Point>,
     inputs: Vec<INPUT>,
-    then_move_to: Option<Point>,
 }
 
 impl SystemInput {
@@ -50,9 +49,9 @@ impl Input for SystemInput {
         let mut afterwards = keyboard.clone();
         let bursts = translate(events, &mut afterwards)?;
         *keyboard = afterwards;
-        bursts.iter().try_for_each(|burst| {
-            inject(&burst.inputs)?;
-            burst.then_move_to.map_or(Ok(()), mouse::move_to)
+        bursts.into_iter().try_for_each(|Burst { move_to, mut inputs }| match move_to {
+            Some(target) => mouse::move_and_inject(target, &mut inputs),
+            None => inject(&inputs),
         })
     }
 
@@ -72,7 +71,7 @@ fn translate(events: &[InputEvent], keyboard: &mut Keyboard) -> Result<Vec<Burst
         for &event in events {
             let inputs = &mut burst.inputs;
             match event {
-                InputEvent::MoveTo(target) => burst.then_move_to = Some(target),
+                InputEvent::MoveTo(target) => burst.move_to = Some(target),
                 InputEvent::Down(Held::Key(key)) => inputs.extend(keyboard.press(key, layout)?),
                 InputEvent::Up(Held::Key(key)) => inputs.push(keyboard.release(key, layout)?),
                 InputEvent::Down(Held::Button(button)) => inputs.push(mouse::strokes(button)[0]),
@@ -82,8 +81,8 @@ fn translate(events: &[InputEvent], keyboard: &mut Keyboard) -> Result<Vec<Burst
         }
         Ok(burst)
     };
-    let is_move = |event: &InputEvent| matches!(event, InputEvent::MoveTo(_));
-    events.split_inclusive(is_move).map(translate_burst).collect()
+    let bursts = events.chunk_by(|_, next| !matches!(next, InputEvent::MoveTo(_)));
+    bursts.map(translate_burst).collect()
 }
 
 fn inject(inputs: &[INPUT]) -> Result<()> {

@@ -19,6 +19,9 @@ use crate::screen;
 /// Absolute positions divide each side of the desktop into this many parts.
 const GRID: i64 = 65_536;
 
+const ABSOLUTE_MOVE: MOUSE_EVENT_FLAGS =
+    MOUSE_EVENT_FLAGS(MOUSEEVENTF_MOVE.0 | MOUSEEVENTF_ABSOLUTE.0 | MOUSEEVENTF_VIRTUALDESK.0);
+
 /// A jump between unlike displays can take two tries, and a hand on the mouse can spoil another.
 const CORRECTIONS: usize = 4;
 
@@ -30,21 +33,39 @@ pub fn position() -> Result<Point> {
     Ok(Point::new(point.x, point.y))
 }
 
-/// Puts the pointer on `target`, and fails unless it is then seen there.
-pub fn move_to(target: Point) -> Result<()> {
-    let flags = MOUSEEVENTF_MOVE | MOUSEEVENTF_ABSOLUTE | MOUSEEVENTF_VIRTUALDESK;
-    inject(&[input(flags, to_grid(target, screen::virtual_bounds()), 0)])?;
-    let mut reached = position()?;
-    for _ in 0..CORRECTIONS {
-        if reached == target {
-            break;
+/// Puts the pointer on `target`, and sends `inputs` once it is seen there.
+pub fn move_and_inject(target: Point, inputs: &mut [INPUT]) -> Result<()> {
+    let aim = to_grid(target, screen::virtual_bounds());
+    // Where a host owns the real pointer, it may follow only the first of these calls. Some apps
+    // see a drag only in the second.
+    place(target);
+    inject(&[input(ABSOLUTE_MOVE, aim, 0)])?;
+    if position()? == target {
+        // Each press repeats the position, so that a nudge of the mouse cannot move it.
+        for input in inputs.iter_mut().filter(|input| input.r#type == INPUT_MOUSE) {
+            // SAFETY: the type field says that this is the mouse's variant.
+            let mouse = unsafe { &mut input.Anonymous.mi };
+            (mouse.dx, mouse.dy, mouse.dwFlags) = (aim.x, aim.y, mouse.dwFlags | ABSOLUTE_MOVE);
         }
-        // SAFETY: the call takes no pointers. Reading the position back shows any failure.
-        let _ = unsafe { SetCursorPos(target.x, target.y) };
-        reached = position()?;
+    } else {
+        correct(target)?;
     }
-    if reached == target {
-        return Ok(());
+    inject(inputs)
+}
+
+fn place(target: Point) {
+    // SAFETY: the call takes no pointers. Reading the position back shows any failure.
+    let _ = unsafe { SetCursorPos(target.x, target.y) };
+}
+
+fn correct(target: Point) -> Result<()> {
+    let mut reached = target;
+    for _ in 0..CORRECTIONS {
+        place(target);
+        reached = position()?;
+        if reached == target {
+            return Ok(());
+        }
     }
     Err(Code::PermissionDenied.because(format!(
         "the pointer stopped at {reached} instead of {target}: no display is there, an app \

@@ -35,12 +35,17 @@ impl Hook {
         *self = Self::install(self.kind, self.procedure)?;
         Ok(())
     }
+
+    /// Takes it out of the chain, as Windows does to a slow one.
+    pub fn remove(&self) {
+        // SAFETY: the handle is ours. The call fails harmlessly if Windows has removed the hook.
+        let _ = unsafe { UnhookWindowsHookEx(self.handle) };
+    }
 }
 
 impl Drop for Hook {
     fn drop(&mut self) {
-        // SAFETY: the handle is ours. The call fails harmlessly if Windows has removed the hook.
-        let _ = unsafe { UnhookWindowsHookEx(self.handle) };
+        self.remove();
     }
 }
 

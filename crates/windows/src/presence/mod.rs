@@ -28,6 +28,7 @@ const RECHECK: Duration = Duration::from_secs(1);
 pub struct Hooks;
 
 /// What the watcher has found.
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Signal {
     Person(PersonEvent),
     /// The session or the desktop has changed, or a hook had been dropped.

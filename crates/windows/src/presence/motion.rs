@@ -27,8 +27,8 @@ pub enum Report {
 #[derive(Debug, Default)]
 pub struct Odometer {
     own_moves: VecDeque<(Point, Instant)>,
-    /// A relative report has no position, so it is matched to an echo by its time stamp.
-    echo_stamps: VecDeque<u32>,
+    /// A relative report has no position, so it is matched to one by its time stamp.
+    other_moves: VecDeque<(Point, u32)>,
     positions: HashMap<u64, Point>,
 }
 
@@ -39,10 +39,8 @@ impl Odometer {
     }
 
     /// Notes that something else did, in the event stamped `stamp`.
-    pub fn moved_by_another(&mut self, point: Point, stamp: u32, now: Instant) {
-        if self.is_echo(point, now) {
-            remember(&mut self.echo_stamps, stamp);
-        }
+    pub fn moved_by_another(&mut self, point: Point, stamp: u32) {
+        remember(&mut self.other_moves, (point, stamp));
     }
 
     /// The length of the movement in `report`, unless it is none or not the person's.
@@ -55,7 +53,7 @@ impl Odometer {
     ) -> Option<Motion> {
         match report {
             Report::By(0, 0) => None,
-            Report::By(..) if self.echo_stamps.contains(&stamp) => None,
+            Report::By(..) if self.landings(stamp).any(|point| self.is_echo(point, now)) => None,
             Report::By(dx, dy) => Some(Motion::Units(f64::from(dx).hypot(dy.into()))),
             Report::At(point) => {
                 if self.positions.len() >= REMEMBERED {
@@ -65,6 +63,10 @@ impl Odometer {
                 (length > 0.0 && !self.is_echo(point, now)).then_some(Motion::Pixels(length))
             }
         }
+    }
+
+    fn landings(&self, stamp: u32) -> impl Iterator<Item = Point> {
+        self.other_moves.iter().filter(move |(_, at)| *at == stamp).map(|&(point, _)| point)
     }
 
     /// An echo can be a pixel off, after its trip through another coordinate space.
@@ -123,8 +125,8 @@ mod tests {
         let (mut odometer, now) = (Odometer::default(), Instant::now());
         odometer.moved_by_us(Point::new(100, 100), now);
         odometer.moved_by_us(Point::new(900, 100), now);
-        odometer.moved_by_another(Point::new(100, 100), 7, now);
-        odometer.moved_by_another(Point::new(130, 100), 8, now);
+        odometer.moved_by_another(Point::new(100, 100), 7);
+        odometer.moved_by_another(Point::new(130, 100), 8);
         assert_eq!(odometer.measure(1, Report::By(-800, 0), 7, now), None);
         assert_eq!(odometer.measure(1, Report::By(30, 0), 8, now), Some(Motion::Units(30.0)));
     }

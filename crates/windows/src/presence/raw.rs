@@ -7,6 +7,7 @@ use windows::Win32::UI::Input::{
     RAWINPUTDEVICE, RAWINPUTHEADER, RAWMOUSE, RID_INPUT, RIDEV_INPUTSINK, RIM_TYPEMOUSE,
     RegisterRawInputDevices,
 };
+use windows::Win32::UI::WindowsAndMessaging::{GetMessagePos, GetMessageTime};
 
 use super::motion::Report;
 use crate::error::Context;
@@ -20,10 +21,13 @@ const KEYBOARD_USAGE: u16 = 6;
 /// The contents of a `WM_INPUT`.
 pub enum RawEvent {
     Keyboard,
-    /// `report` is `None` when a deskhand server sent the event.
+    /// A deskhand server used the mouse, and this is where the pointer was.
+    OwnMouse(Point),
+    /// Something else did, at the time `stamp`.
     Mouse {
         device: u64,
-        report: Option<Report>,
+        report: Report,
+        stamp: u32,
     },
 }
 
@@ -55,11 +59,15 @@ pub fn read(lparam: LPARAM) -> Option<RawEvent> {
     if raw.header.dwType != RIM_TYPEMOUSE.0 {
         return Some(RawEvent::Keyboard);
     }
-    // SAFETY: the header says that this is a mouse's report.
-    let mouse = unsafe { raw.data.mouse };
-    // A missing device does not mean injection: precision touchpads have none either.
-    let report = (mouse.ulExtraInformation as usize != TAG).then(|| report(&mouse));
-    Some(RawEvent::Mouse { device: raw.header.hDevice.0 as u64, report })
+    // SAFETY: the header says that this is a mouse's report, and the calls take no arguments.
+    let (mouse, stamp, place) = unsafe { (raw.data.mouse, GetMessageTime(), GetMessagePos()) };
+    // Only the tag tells: precision touchpads have no device handle either.
+    Some(if mouse.ulExtraInformation as usize == TAG {
+        RawEvent::OwnMouse(Point::new((place as i16).into(), ((place >> 16) as i16).into()))
+    } else {
+        let device = raw.header.hDevice.0 as u64;
+        RawEvent::Mouse { device, report: report(&mouse), stamp: stamp.cast_unsigned() }
+    })
 }
 
 fn report(raw: &RAWMOUSE) -> Report {

@@ -17,11 +17,11 @@ use windows::Win32::System::Threading::{
 use windows::Win32::UI::Accessibility::{HWINEVENTHOOK, SetWinEventHook};
 use windows::Win32::UI::Input::KeyboardAndMouse::VIRTUAL_KEY;
 use windows::Win32::UI::WindowsAndMessaging::{
-    CallNextHookEx, DispatchMessageW, EVENT_SYSTEM_DESKTOPSWITCH, GetMessageTime, GetMessageW,
-    HC_ACTION, HWND_MESSAGE, KBDLLHOOKSTRUCT, LLKHF_UP, MSG, MSLLHOOKSTRUCT, WH_KEYBOARD_LL,
-    WH_MOUSE_LL, WINDOW_EX_STYLE, WINEVENT_OUTOFCONTEXT, WM_INPUT, WM_LBUTTONDOWN, WM_LBUTTONUP,
-    WM_MBUTTONDOWN, WM_MBUTTONUP, WM_MOUSEHWHEEL, WM_MOUSEMOVE, WM_MOUSEWHEEL, WM_RBUTTONDOWN,
-    WM_RBUTTONUP, WM_WTSSESSION_CHANGE, WM_XBUTTONDOWN, WM_XBUTTONUP,
+    CallNextHookEx, DispatchMessageW, EVENT_SYSTEM_DESKTOPSWITCH, GetMessageW, HC_ACTION,
+    HWND_MESSAGE, KBDLLHOOKSTRUCT, LLKHF_UP, MSG, MSLLHOOKSTRUCT, WH_KEYBOARD_LL, WH_MOUSE_LL,
+    WINDOW_EX_STYLE, WINEVENT_OUTOFCONTEXT, WM_INPUT, WM_LBUTTONDOWN, WM_LBUTTONUP, WM_MBUTTONDOWN,
+    WM_MBUTTONUP, WM_MOUSEHWHEEL, WM_MOUSEMOVE, WM_MOUSEWHEEL, WM_RBUTTONDOWN, WM_RBUTTONUP,
+    WM_WTSSESSION_CHANGE, WM_XBUTTONDOWN, WM_XBUTTONUP,
 };
 use windows_core::w;
 
@@ -106,18 +106,22 @@ impl Watcher {
         let point = Point::new(event.pt.x, event.pt.y);
         match (message, event.dwExtraInfo) {
             (WM_MOUSEMOVE, TAG) => self.odometer.moved_by_us(point, now),
-            (WM_MOUSEMOVE, _) => self.odometer.moved_by_another(point, event.time, now),
+            (WM_MOUSEMOVE, _) => self.odometer.moved_by_another(point, event.time),
             (_, TAG) => {}
             _ => self.report(button_or_wheel(message)),
         }
     }
 
-    fn raw(&mut self, event: RawEvent, stamp: u32) {
+    fn raw(&mut self, event: RawEvent) {
         let now = Instant::now();
         let hook = match event {
             RawEvent::Keyboard => &mut self.keyboard,
-            RawEvent::Mouse { device, report } => {
-                let motion = report.and_then(|it| self.odometer.measure(device, it, stamp, now));
+            RawEvent::OwnMouse(point) => {
+                self.odometer.moved_by_us(point, now);
+                &mut self.mouse
+            }
+            RawEvent::Mouse { device, report, stamp } => {
+                let motion = self.odometer.measure(device, report, stamp, now);
                 self.report(motion.map(|motion| PersonEvent::Moved { device, motion }));
                 &mut self.mouse
             }
@@ -195,9 +199,7 @@ unsafe extern "system" fn on_message(
     } else if message == WM_INPUT
         && let Some(event) = raw::read(lparam)
     {
-        // SAFETY: the call takes no arguments.
-        let stamp = unsafe { GetMessageTime() }.cast_unsigned();
-        with_watcher(|watcher| watcher.raw(event, stamp));
+        with_watcher(|watcher| watcher.raw(event));
     }
     // SAFETY: the arguments are those that Windows gave.
     unsafe { pump::default_procedure(window, message, wparam, lparam) }
@@ -213,4 +215,51 @@ extern "system" fn on_desktop_switch(
     _: u32,
 ) {
     with_watcher(Watcher::renew);
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+    use std::thread;
+    use std::time::Duration;
+
+    use desktop::{Input, InputEvent, Key};
+    use windows::Win32::UI::Input::KeyboardAndMouse::{
+        KEYBD_EVENT_FLAGS, KEYEVENTF_KEYUP, VK_F24, keybd_event,
+    };
+
+    use super::*;
+    use crate::input::SystemInput;
+
+    fn another_program_taps_f24() {
+        for way in [KEYBD_EVENT_FLAGS(0), KEYEVENTF_KEYUP] {
+            // SAFETY: the call takes no pointers.
+            unsafe { keybd_event(VK_F24.0 as u8, 0, way, 0) };
+        }
+    }
+
+    #[test]
+    fn a_removed_hook_comes_back_and_reports_every_key_but_ours() {
+        let (signals, inbox) = mpsc::channel();
+        thread::spawn(|| {
+            install(signals).unwrap();
+            with_watcher(|watcher| watcher.keyboard.remove());
+            run();
+        });
+        let ours = Held::Key(Key::Function(23));
+        let deadline = Instant::now() + Duration::from_secs(120);
+        let mut signals = std::iter::from_fn(|| {
+            assert!(Instant::now() < deadline, "the hook stays silent");
+            SystemInput::new().send(&[InputEvent::Down(ours), InputEvent::Up(ours)]).unwrap();
+            another_program_taps_f24();
+            Some(inbox.recv_timeout(Duration::from_millis(50)).ok())
+        })
+        .flatten();
+
+        assert_eq!(signals.next(), Some(Signal::HooksRenewed { working: true }));
+        let theirs = Some(Held::Key(Key::Function(24)));
+        let tap = [PersonEvent::Pressed(theirs), PersonEvent::Released(theirs)].map(Signal::Person);
+        let seen: Vec<_> = signals.skip_while(|signal| *signal != tap[0]).take(6).collect();
+        assert_eq!(seen, tap.repeat(3));
+    }
 }
