@@ -7,13 +7,13 @@ use desktop::{Code, Error, Held, Motion, PersonEvent, Result};
 use super::{Notice, Settings, State, Status};
 
 /// How long the agent keeps the desktop after a call, so that it can think between two.
-pub const LINGER: Duration = Duration::from_secs(15);
+const LINGER: Duration = Duration::from_secs(15);
 
 /// A mouse that is still for this long is no longer about to take over.
-pub const PENDING: Duration = Duration::from_millis(300);
+const PENDING: Duration = Duration::from_millis(300);
 
 /// A mouse that is still for this long starts a new stroke.
-pub const STROKE_GAP: Duration = Duration::from_millis(500);
+const STROKE_GAP: Duration = Duration::from_millis(500);
 
 /// A stroke shorter than this is a bumped desk or a restless sensor, and no sign of a person.
 const TREMOR: f64 = 5.0;
@@ -80,9 +80,16 @@ impl Lease {
         &self.held
     }
 
-    /// The system says that nothing is down, so a release was missed.
-    pub fn forget_held(&mut self) {
-        self.held.clear();
+    /// Whether only something held keeps the desktop with the person.
+    pub fn awaits_release(&self, now: Instant) -> bool {
+        !self.held.is_empty() && self.idle_left(self.last_input, now).is_zero()
+    }
+
+    /// The system said that nothing is down. That is out of date if there has been input since.
+    pub fn forget_held(&mut self, now: Instant) {
+        if self.awaits_release(now) {
+            self.held.clear();
+        }
     }
 
     pub fn take_notices(&mut self) -> Vec<Notice> {

@@ -12,6 +12,8 @@ mod settings;
 mod shared;
 mod signals;
 mod status;
+#[cfg(test)]
+mod tests;
 
 use std::any::Any;
 use std::sync::Arc;

@@ -88,6 +88,7 @@ impl Shared {
     pub fn keep(&self) {
         let mut shown = State::Ready;
         while self.await_change() {
+            self.recheck_held();
             let (state, notices) = {
                 let lease = &mut self.desk.lock().lease;
                 lease.advance(Instant::now());
@@ -119,39 +120,26 @@ impl Shared {
     /// Returns false once there is nothing more to keep.
     fn await_change(&self) -> bool {
         let mut desk = self.desk.lock();
-        let mut doubt_held = false;
         if !desk.unseen {
-            match desk.lease.next_change(Instant::now()) {
+            let recheck = (!desk.lease.held().is_empty()).then_some(HELD_RECHECK);
+            match desk.lease.next_change(Instant::now()).or(recheck) {
                 Some(wait) => _ = self.changed.wait_for(&mut desk, wait),
-                None if desk.lease.held().is_empty() => self.changed.wait(&mut desk),
-                None => doubt_held = self.changed.wait_for(&mut desk, HELD_RECHECK).timed_out(),
+                None => self.changed.wait(&mut desk),
             }
         }
         desk.unseen = false;
-        let open = !desk.closed;
-        drop(desk);
-        if doubt_held {
-            self.recheck_held();
-        }
-        open
+        !desk.closed
     }
 
+    /// A key that is down for the whole idle time may be one whose release was missed.
     fn recheck_held(&self) {
-        // The system cannot tell our keys from the person's. One that is shared waits for its
-        // release for the idle time, and is then let go so that the question can be asked.
-        let mut ledger = self.ledger.lock();
-        if !ledger.is_empty() {
-            if !self.desk.lock().lease.status(Instant::now()).wait.is_zero() {
-                return;
-            }
-            ledger.release(&*self.backend.input, &[]);
+        if !self.desk.lock().lease.awaits_release(Instant::now()) {
+            return;
         }
-        drop(ledger);
+        // The system cannot tell our keys from the person's, so any that is shared goes first.
+        self.ledger.lock().release(&*self.backend.input, &[]);
         if !self.backend.presence.anything_held() {
-            let mut desk = self.desk.lock();
-            if !desk.unseen {
-                desk.lease.forget_held();
-            }
+            self.desk.lock().lease.forget_held(Instant::now());
         }
     }
 }

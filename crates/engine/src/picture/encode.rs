@@ -1,5 +1,7 @@
 //! Turns pixels into a file that every client accepts.
 
+use std::io::{Cursor, Write};
+
 use desktop::{Code, Error, Image, Result};
 
 /// In base64 this is 880 kB, which leaves room for a snapshot's text in a reply of 1 MB.
@@ -22,45 +24,51 @@ pub struct Encoded {
 }
 
 /// PNG, which keeps text sharp, unless photographs make it too large.
-pub fn encode(image: Image) -> Result<Encoded> {
-    let (width, height) = (image.width, image.height);
-    let rgb = without_alpha(image.rgba);
-    let png = png(&rgb, width, height).map_err(failure)?;
-    if png.len() <= MOST_BYTES {
-        return Ok(Encoded { mime_type: "image/png", bytes: png, width, height });
+pub fn encode(image: &Image) -> Result<Encoded> {
+    let (mime_type, bytes) = match png(image) {
+        Ok(bytes) => ("image/png", bytes),
+        Err(_) => ("image/jpeg", jpeg(image).map_err(failure)?),
+    };
+    Ok(Encoded { mime_type, bytes, width: image.width, height: image.height })
+}
+
+/// Gives up as soon as the file outgrows the limit.
+fn png(image: &Image) -> Result<Vec<u8>, png::EncodingError> {
+    let mut file = Cursor::new(vec![0; MOST_BYTES].into_boxed_slice());
+    let mut encoder = png::Encoder::new(&mut file, image.width, image.height);
+    encoder.set_color(png::ColorType::Rgb);
+    // The crate's fastest mode finds no repeats, so a page of text comes out twice as large.
+    encoder.set_deflate_compression(png::DeflateCompression::Level(1));
+    encoder.set_filter(png::Filter::Up);
+    let mut writer = encoder.write_header()?;
+    let mut stream = writer.stream_writer()?;
+
+    // Each pixel is copied whole, in one move, and the next overwrites its alpha.
+    let width = image.width as usize;
+    let mut rgb = vec![0; width * 3 + 1];
+    for row in image.rgba.as_chunks::<4>().0.chunks(width) {
+        for (index, pixel) in row.iter().enumerate() {
+            rgb[index * 3..index * 3 + 4].copy_from_slice(pixel);
+        }
+        stream.write_all(&rgb[..width * 3])?;
     }
+    stream.finish()?;
+    writer.finish()?;
+    Ok(file.get_ref()[..file.position() as usize].to_vec())
+}
+
+fn jpeg(image: &Image) -> Result<Vec<u8>, jpeg_encoder::EncodingError> {
     let mut bytes = Vec::new();
     for quality in JPEG_QUALITIES {
         bytes.clear();
-        jpeg_encoder::Encoder::new(&mut bytes, quality)
-            .encode(&rgb, width as u16, height as u16, jpeg_encoder::ColorType::Rgb)
-            .map_err(failure)?;
+        let (width, height) = (image.width as u16, image.height as u16);
+        let encoder = jpeg_encoder::Encoder::new(&mut bytes, quality);
+        encoder.encode(&image.rgba, width, height, jpeg_encoder::ColorType::Rgba)?;
         if bytes.len() <= MOST_BYTES {
             break;
         }
     }
-    Ok(Encoded { mime_type: "image/jpeg", bytes, width, height })
-}
-
-fn png(rgb: &[u8], width: u32, height: u32) -> Result<Vec<u8>, png::EncodingError> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, width, height);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_compression(png::Compression::Fastest);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(rgb)?;
-    writer.finish()?;
     Ok(bytes)
-}
-
-/// In place, because fresh memory for a whole screen costs as much as compressing it.
-fn without_alpha(mut pixels: Vec<u8>) -> Vec<u8> {
-    let count = pixels.len() / 4;
-    for index in 1..count {
-        pixels.copy_within(index * 4..index * 4 + 4, index * 3);
-    }
-    pixels.truncate(count * 3);
-    pixels
 }
 
 pub fn failure(source: impl std::fmt::Display) -> Error {

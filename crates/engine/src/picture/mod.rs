@@ -51,7 +51,7 @@ pub fn render(image: Image, area: Rect, options: &Options) -> Result<Encoded> {
     let cursor = options.cursor.and_then(|at| project(Rect::sized(at.x, at.y, 1, 1), area, onto));
     marks::grid(&mut image, options.grid.0, options.grid.1);
     marks::annotate(&mut image, &boxes, cursor.map(Rect::origin));
-    encode::encode(image)
+    encode::encode(&image)
 }
 
 /// Blacks out `hidden` in `image`, which shows `area` of the desktop.
