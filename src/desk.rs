@@ -4,6 +4,10 @@
 
 use std::sync::{Arc, OnceLock};
 
+#[cfg(target_os = "linux")]
+use deskhand_linux::connect as backend;
+#[cfg(windows)]
+use deskhand_windows::connect as backend;
 use desktop::{Backend, Result};
 use engine::control::{Control, Notice};
 use parking_lot::Mutex;
@@ -63,10 +67,7 @@ impl Desk {
     }
 }
 
-#[cfg(windows)]
-use deskhand_windows::connect as backend;
-
-#[cfg(not(windows))]
+#[cfg(not(any(windows, target_os = "linux")))]
 fn backend() -> Result<Backend> {
     Err(desktop::Code::DesktopUnavailable.because("deskhand has no back end for this system"))
 }
