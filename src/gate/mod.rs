@@ -17,6 +17,7 @@ use crate::config::Settings;
 use crate::desk::Desk;
 use crate::tools::{Definition, Hints, Prepared, Reply};
 use audit::{AuditLog, Entry};
+pub use redaction::TOKEN_PREFIX;
 
 /// The tools that can change things, and have a mode that only observes.
 const PARTLY_OBSERVING: [&str; 6] =

@@ -7,6 +7,9 @@ use serde_json::{Map, Value};
 
 use crate::config::Secret;
 
+/// Begins every OAuth token, so that one can be recognised without being remembered.
+pub const TOKEN_PREFIX: &str = "deskhand.token.";
+
 /// It does not tell the length, which would say much about a password.
 const WITHHELD: &str = "[withheld]";
 
@@ -88,15 +91,7 @@ fn name_steps(arguments: &mut Value) {
 
 /// Removes our own credentials from anywhere in `value`, and then cuts long text.
 pub fn scrub(value: Value, credentials: &[Secret]) -> Value {
-    let clean = |text: String| {
-        let mut text =
-            credentials.iter().fold(text, |text, secret| text.replace(secret.expose(), WITHHELD));
-        if text.len() > MOST_TEXT_BYTES {
-            let end = text.floor_char_boundary(MOST_TEXT_BYTES);
-            text.replace_range(end.., &format!("[{} more bytes]", text.len() - end));
-        }
-        text
-    };
+    let clean = |text| cut(without_credentials(text, credentials));
     match value {
         Value::String(text) => clean(text).into(),
         Value::Number(ref number) if clean(number.to_string()).contains(WITHHELD) => {
@@ -108,5 +103,66 @@ pub fn scrub(value: Value, credentials: &[Secret]) -> Value {
             .map(|(name, value)| (clean(name), scrub(value, credentials)))
             .collect(),
         other => other,
+    }
+}
+
+fn without_credentials(text: String, credentials: &[Secret]) -> String {
+    let text = credentials.iter().fold(text, |text, key| text.replace(key.expose(), WITHHELD));
+    let in_token = |character: char| character.is_ascii_alphanumeric() || "-_".contains(character);
+    let mut parts = text.split(TOKEN_PREFIX);
+    let first = parts.next();
+    let rest = parts.flat_map(|part| [WITHHELD, part.trim_start_matches(in_token)]);
+    first.into_iter().chain(rest).collect()
+}
+
+fn cut(mut text: String) -> String {
+    if text.len() > MOST_TEXT_BYTES {
+        let end = text.floor_char_boundary(MOST_TEXT_BYTES);
+        text.replace_range(end.., &format!("[{} more bytes]", text.len() - end));
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::config::Settings;
+
+    fn scrubbed(value: Value) -> Value {
+        let settings = Settings::from_flags(&[("auth-key", "8105772")]).unwrap();
+        scrub(value, &settings.network.secrets().cloned().collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn credentials_are_removed_from_text_names_and_numbers() {
+        let command = format!("curl -H 'Bearer {TOKEN_PREFIX}a-Z_9' -u 8105772 there");
+        assert_eq!(
+            scrubbed(json!({"command": command, "8105772": [8_105_772, 7]})),
+            json!({"command": "curl -H 'Bearer [withheld]' -u [withheld] there", WITHHELD: [WITHHELD, 7]})
+        );
+    }
+
+    #[test]
+    fn cutting_long_text_leaves_no_part_of_a_credential_or_a_character() {
+        let padding = "x".repeat(MOST_TEXT_BYTES - 4);
+        assert_eq!(
+            scrubbed(format!("{padding}8105772").into()),
+            padding.clone() + "[wit[6 more bytes]"
+        );
+        assert_eq!(scrubbed(format!("{padding}abcé").into()), padding + "abc[2 more bytes]");
+    }
+
+    #[test]
+    fn a_shortcut_is_shown_only_if_it_enters_no_character() {
+        for silent in ["ctrl+s", " Ctrl + Shift + T", "alt+F4", "tab 3", "shift+f10", "win+r"] {
+            assert!(!types_text(silent), "{silent}");
+        }
+        for typing in
+            ["x", "+", "shift+a", "ctrl+a+p+w", "ctrl+alt+q", "numpad7", "space", "hunter2"]
+        {
+            assert!(types_text(typing), "{typing}");
+        }
     }
 }

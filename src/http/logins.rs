@@ -17,6 +17,7 @@ use super::guard::BaseUrl;
 use super::listener::Peer;
 use super::{Refusal, oauth, random_token, refusal};
 use crate::config::{Network, Secret};
+use crate::gate::TOKEN_PREFIX;
 
 pub const TOKEN_LIFETIME: Duration = Duration::from_secs(3600);
 const MAX_TOKENS: usize = 1024;
@@ -51,7 +52,7 @@ impl Logins {
     }
 
     pub fn issue_token(&self, now: Instant) -> anyhow::Result<String> {
-        let token = random_token()?;
+        let token = format!("{TOKEN_PREFIX}{}", random_token()?);
         self.tokens.lock().insert(fingerprint(&token), (), now);
         Ok(token)
     }
