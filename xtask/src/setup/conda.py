@@ -10,7 +10,7 @@ from rattler import Platform, VirtualPackage, install, solve
 
 
 async def create(folder: str, platform_name: str, *specs: str) -> None:
-    platform = Platform.current() if platform_name == "host" else Platform(platform_name)  # type: ignore[arg-type]
+    platform = Platform.current() if platform_name == "host" else Platform(platform_name)
     system = VirtualPackage.detect()
     records = await solve(
         ["conda-forge"], specs, platforms=[platform, Platform("noarch")], virtual_packages=system
