@@ -8,9 +8,7 @@ use std::time::{Duration, Instant};
 
 use desktop::{Code, Key};
 use x11rb::protocol::xkb::{self, ConnectionExt as _, DeviceSpec};
-use x11rb::protocol::xproto::{
-    ConnectionExt as _, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, Keycode, ModMask,
-};
+use x11rb::protocol::xproto::{KEY_PRESS_EVENT, KEY_RELEASE_EVENT, Keycode, ModMask};
 use xkeysym::Keysym;
 
 use super::input::fake;
@@ -25,7 +23,7 @@ const LOAN_PATIENCE: Duration = Duration::from_secs(10);
 #[derive(Default)]
 pub(super) struct Ledger {
     down: HashMap<Key, Keycode>,
-    loans: Vec<(Keycode, Keysym)>,
+    loans: Vec<Keycode>,
 }
 
 /// The keyboard as it is now.
@@ -48,21 +46,12 @@ impl<'a> Keyboard<'a> {
 
     pub fn type_text(&mut self, text: &str) -> Answer<()> {
         let mut rest: Vec<_> = text.chars().map(keysyms::of_character).collect();
-        while let Some(&first) = rest.first() {
-            // All loans come before any key, so that apps load the changed layout once.
-            let mut strokes = Vec::new();
-            for &keysym in &rest {
-                let Some(stroke) = self.find_or_borrow(keysym)? else { break };
-                strokes.push(stroke);
-            }
-            if strokes.is_empty() {
-                return Err(no_room(first).into());
-            }
-            for stroke in &strokes {
-                self.strike(stroke, true)?;
+        while !rest.is_empty() {
+            for stroke in self.reach(&rest)? {
+                self.strike(&stroke, true)?;
                 fake(self.server, KEY_RELEASE_EVENT, stroke.keycode)?;
+                rest.remove(0);
             }
-            rest.drain(..strokes.len());
             self.return_loans()?;
         }
         Ok(())
@@ -76,7 +65,7 @@ impl<'a> Keyboard<'a> {
         };
         match keysyms.into_iter().find_map(|keysym| self.find(keysym)) {
             Some(stroke) => Ok(stroke),
-            None => Ok(self.find_or_borrow(best)?.ok_or_else(|| no_room(best))?),
+            None => Ok(self.reach(&[best])?.remove(0)),
         }
     }
 
@@ -97,18 +86,16 @@ impl<'a> Keyboard<'a> {
     /// Puts the layout back as it was, unless a borrowed key is still down.
     pub fn return_loans(&mut self) -> Answer<()> {
         let Ledger { down, loans } = &mut *self.ledger;
-        let in_use = loans.iter().any(|(lent, _)| down.values().any(|keycode| keycode == lent));
+        let in_use = down.values().any(|keycode| loans.contains(keycode));
         if loans.is_empty() || in_use {
             return Ok(());
         }
         let server = self.server;
         let taken = stack::focused(server, &stack::tops(server)?)?.map_or(Ok(()), |window| {
-            settle::await_input_taken(server, window, Instant::now() + LOAN_PATIENCE)
+            settle::await_keys_taken(server, window, Instant::now() + LOAN_PATIENCE)
         });
-        for (keycode, _) in loans.drain(..) {
-            bind(server, keycode, Keysym::NoSymbol)?;
-        }
-        server.sync()?;
+        let returned: Vec<_> = loans.drain(..).map(|keycode| (keycode, None)).collect();
+        self.keymap.rebind(server, &returned)?;
         taken
     }
 
@@ -117,21 +104,19 @@ impl<'a> Keyboard<'a> {
         self.keymap.stroke(keysym, self.group, others.into())
     }
 
-    /// `None` when every unused keycode is on loan.
-    fn find_or_borrow(&mut self, keysym: Keysym) -> Answer<Option<Stroke>> {
-        if let Some(stroke) = self.find(keysym) {
-            return Ok(Some(stroke));
-        }
-        let loans = &mut self.ledger.loans;
-        let mut keycode = loans.iter().find(|(_, lent)| *lent == keysym).map(|&(code, _)| code);
-        if keycode.is_none() {
-            keycode = self.keymap.unused().find(|code| loans.iter().all(|(lent, _)| lent != code));
-            if let Some(keycode) = keycode {
-                bind(self.server, keycode, keysym)?;
-                loans.push((keycode, keysym));
+    /// Strokes for as many of `keysyms` as there are unused keycodes for, and at least the first.
+    fn reach(&mut self, keysyms: &[Keysym]) -> Answer<Vec<Stroke>> {
+        let mut lacking: Vec<_> = Vec::new();
+        for &keysym in keysyms {
+            if !lacking.contains(&keysym) && self.find(keysym).is_none() {
+                lacking.push(keysym);
             }
         }
-        Ok(keycode.map(|keycode| Stroke { keycode, shifters: Vec::new(), group: self.group }))
+        let loans: Vec<_> = self.keymap.unused().zip(lacking.into_iter().map(Some)).collect();
+        self.keymap.rebind(self.server, &loans)?;
+        self.ledger.loans.extend(loans.iter().map(|&(keycode, _)| keycode));
+        let strokes: Vec<_> = keysyms.iter().map_while(|&keysym| self.find(keysym)).collect();
+        if strokes.is_empty() { Err(no_room(keysyms[0]).into()) } else { Ok(strokes) }
     }
 
     /// Presses a key in the state that it needs, and puts the state back. Each event carries the
@@ -179,12 +164,6 @@ pub(super) fn core() -> DeviceSpec {
 /// Caps Lock, and the Shift Lock that some people turn it into.
 fn case_locks() -> ModMask {
     ModMask::LOCK | ModMask::SHIFT
-}
-
-/// Both levels get the keysym: given one letter, the server would make a pair of its two cases.
-fn bind(server: &Server, keycode: Keycode, keysym: Keysym) -> Answer<()> {
-    server.conn.change_keyboard_mapping(1, keycode, 2, &[keysym.raw(); 2])?;
-    Ok(())
 }
 
 fn no_room(keysym: Keysym) -> desktop::Error {

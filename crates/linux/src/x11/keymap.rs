@@ -1,5 +1,7 @@
 //! The keyboard layout: which key, in which state, gives a keysym.
 
+use std::borrow::Cow;
+
 use x11rb::connection::RequestConnection;
 use x11rb::protocol::xkb::{self, DeviceSpec, KeySymMap, KeyType, MapPart};
 use x11rb::protocol::xproto::{Keycode, ModMask};
@@ -8,7 +10,12 @@ use xkeysym::Keysym;
 use super::keysyms;
 use super::server::{Answer, Server};
 
+/// The key type that every layout has first: no modifier changes what the key gives.
+const ONE_LEVEL: u8 = 0;
+
 pub(super) struct Keymap {
+    device: DeviceSpec,
+    keycodes: (Keycode, Keycode),
     types: Vec<KeyType>,
     keys: Vec<(Keycode, KeySymMap)>,
     /// Shift and AltGr, where the layout has them, with the modifier that each sets.
@@ -34,6 +41,8 @@ impl Keymap {
         };
         let reply = server.conn.send_trait_request_with_reply(request)?.reply()?;
         let mut keymap = Self {
+            device,
+            keycodes: (reply.min_key_code, reply.max_key_code),
             types: reply.map.types_rtrn.unwrap_or_default(),
             keys: (reply.first_key_sym..=Keycode::MAX)
                 .zip(reply.map.syms_rtrn.unwrap_or_default())
@@ -85,6 +94,52 @@ impl Keymap {
     pub fn unused(&self) -> impl Iterator<Item = Keycode> {
         let unused = self.keys.iter().skip(1).filter(|(_, key)| key.syms.iter().all(|&it| it == 0));
         unused.map(|&(keycode, _)| keycode)
+    }
+
+    /// Gives keys one keysym each, or none. Every app reloads the whole layout after each change,
+    /// so this is a single request, which repeats the keys in between as they are.
+    pub fn rebind(&mut self, server: &Server, changes: &[(Keycode, Option<Keysym>)]) -> Answer<()> {
+        let changed = || changes.iter().map(|&(keycode, _)| keycode);
+        let Some((first, last)) = changed().min().zip(changed().max()) else { return Ok(()) };
+        let mut span = Vec::new();
+        for (keycode, key) in self.keys.iter_mut().filter(|it| (first..=last).contains(&it.0)) {
+            if let Some((_, keysym)) = changes.iter().find(|(changed, _)| changed == keycode) {
+                let (syms, count) =
+                    (keysym.iter().map(|it| it.raw()).collect(), keysym.is_some().into());
+                *key =
+                    KeySymMap { kt_index: [ONE_LEVEL; 4], group_info: count, width: count, syms };
+            }
+            span.push(key.clone());
+        }
+        let request = xkb::SetMapRequest {
+            device_spec: self.device,
+            min_key_code: self.keycodes.0,
+            max_key_code: self.keycodes.1,
+            first_key_sym: first,
+            n_key_syms: span.len() as u8,
+            total_syms: span.iter().map(|key| key.syms.len() as u16).sum(),
+            values: Cow::Owned(xkb::SetMapAux::new().syms(span)),
+            flags: Default::default(),
+            virtual_mods: Default::default(),
+            first_type: 0,
+            n_types: 0,
+            first_key_action: 0,
+            n_key_actions: 0,
+            total_actions: 0,
+            first_key_behavior: 0,
+            n_key_behaviors: 0,
+            total_key_behaviors: 0,
+            first_key_explicit: 0,
+            n_key_explicit: 0,
+            total_key_explicit: 0,
+            first_mod_map_key: 0,
+            n_mod_map_keys: 0,
+            total_mod_map_keys: 0,
+            first_v_mod_map_key: 0,
+            n_v_mod_map_keys: 0,
+            total_v_mod_map_keys: 0,
+        };
+        Ok(server.conn.send_trait_request_without_reply(request)?.check()?)
     }
 
     fn keysym(&self, key: &KeySymMap, group: u8, mods: u16) -> Option<Keysym> {

@@ -269,29 +269,39 @@ impl<'a> Margins<'a> {
     }
 
     pub fn read(self) -> Answer<Frame> {
+        let sides = |asked: Asked| -> Answer<Sides> {
+            let sides = asked.numbers()?.first_chunk().copied().unwrap_or_default();
+            Ok(sides.map(|side| (side as u16).into()))
+        };
         let [decorations, shadow] = self.0;
-        let (decorations, shadow) = (decorations.numbers()?, shadow.numbers()?);
-        let side = |sides: &[u32], index: usize| sides.get(index).map_or(0, |&it| it as u16);
-        Ok(Frame(std::array::from_fn(|index| {
-            i32::from(side(&decorations, index)) - i32::from(side(&shadow, index))
-        })))
+        Ok(Frame { decorations: sides(decorations)?, shadow: sides(shadow)? })
     }
 }
 
-/// How far the visible frame reaches past a window: left, right, top and bottom.
-pub(super) struct Frame([i32; 4]);
+/// Left, right, top and bottom.
+type Sides = [i32; 4];
+
+/// Converts between a window's own area and its visible frame.
+pub(super) struct Frame {
+    decorations: Sides,
+    shadow: Sides,
+}
 
 impl Frame {
+    pub fn decorated(&self, area: Rect) -> Rect {
+        grow(area, self.decorations)
+    }
+
     pub fn around(&self, area: Rect) -> Rect {
-        grow(area, self.0)
+        grow(self.decorated(area), self.shadow.map(|side| -side))
     }
 
     pub fn inside(&self, bounds: Rect) -> Rect {
-        grow(bounds, self.0.map(|side| -side))
+        grow(grow(bounds, self.shadow), self.decorations.map(|side| -side))
     }
 }
 
-fn grow(area: Rect, [left, right, top, bottom]: [i32; 4]) -> Rect {
+fn grow(area: Rect, [left, right, top, bottom]: Sides) -> Rect {
     Rect::new(
         area.left.saturating_sub(left),
         area.top.saturating_sub(top),

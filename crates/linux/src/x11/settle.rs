@@ -27,9 +27,23 @@ const MAX_HELD_CLICKS: i32 = 4;
 const BUSY_PATIENCE: Duration = Duration::from_millis(250);
 
 pub(super) fn await_input_taken(server: &Server, window: Window, deadline: Instant) -> Answer<()> {
-    let protocols = server.ask(window, server.atoms.WM_PROTOCOLS)?.numbers()?;
     let listener = Listener::open()?;
     listener.await_manager(deadline.min(Instant::now() + MANAGER_PATIENCE))?;
+    await_app(server, &listener, window, deadline)
+}
+
+/// Keys go straight to their app, so the window manager is not waited for.
+pub(super) fn await_keys_taken(server: &Server, window: Window, deadline: Instant) -> Answer<()> {
+    await_app(server, &Listener::open()?, window, deadline)
+}
+
+fn await_app(
+    server: &Server,
+    listener: &Listener,
+    window: Window,
+    deadline: Instant,
+) -> Answer<()> {
+    let protocols = server.ask(window, server.atoms.WM_PROTOCOLS)?.numbers()?;
     let taken = if protocols.contains(&server.atoms._NET_WM_PING) {
         listener.ping(server, window, deadline)?
     } else {
@@ -103,7 +117,8 @@ impl Listener {
             let attributes = ChangeWindowAttributesAux::new().event_mask(mask);
             self.conn.change_window_attributes(window, &attributes)
         };
-        select(self.root, EventMask::SUBSTRUCTURE_NOTIFY)?;
+        // Qt addresses its answer to the second of these.
+        select(self.root, EventMask::SUBSTRUCTURE_NOTIFY | EventMask::STRUCTURE_NOTIFY)?;
         if unless_gone(select(window, EventMask::STRUCTURE_NOTIFY)?.check())?.is_none() {
             return Ok(true);
         }

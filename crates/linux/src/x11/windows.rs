@@ -6,6 +6,7 @@ use std::time::Instant;
 use desktop::{
     ChildWindow, Code, Point, Rect, Result, Window, WindowCommand, WindowId, WindowState, Windows,
 };
+use x11rb::properties::WmSizeHints;
 use x11rb::protocol::xproto::{
     self, Atom, AtomEnum, ClientMessageEvent, ConfigureWindowAux, ConnectionExt as _, EventMask,
     Gravity, InputFocus, MapState, PropMode, StackMode,
@@ -141,17 +142,30 @@ impl<'a> Subject<'a> {
 
     fn place(&self, bounds: Rect) -> Answer<()> {
         const ALL_FOUR_GIVEN: u32 = 0b1111 << 8;
-        let area = Margins::ask(self.server, self.window)?.read()?.inside(bounds);
-        let [x, y] = [area.left, area.top].map(|it| i32::from(coordinate(it)));
+        let frame = Margins::ask(self.server, self.window)?.read()?;
+        let area = frame.inside(bounds);
+        // Openbox later reads the position by the window's own gravity, whichever came with it.
+        let (gravity, corner) = if self.has_static_gravity()? {
+            (Gravity::STATIC, area.origin())
+        } else {
+            (Gravity::NORTH_WEST, frame.decorated(area).origin())
+        };
+        let [x, y] = [corner.x, corner.y].map(|it| i32::from(coordinate(it)));
         let [width, height] = [area.width(), area.height()].map(|it| coordinate(it).max(1) as u32);
         let message = self.server.atoms._NET_MOVERESIZE_WINDOW;
         if self.supported.contains(&message) {
-            let flags = u32::from(Gravity::STATIC) | ALL_FOUR_GIVEN | FROM_PAGER << 12;
+            let flags = u32::from(gravity) | ALL_FOUR_GIVEN | FROM_PAGER << 12;
             return self.request(self.window, message, [flags, x as u32, y as u32, width, height]);
         }
         let placed = ConfigureWindowAux::new().x(x).y(y).width(width).height(height);
         self.server.conn.configure_window(self.window, &placed)?;
         Ok(())
+    }
+
+    fn has_static_gravity(&self) -> Answer<bool> {
+        let hints =
+            unless_gone(WmSizeHints::get_normal_hints(&self.server.conn, self.window)?.reply())?;
+        Ok(hints.flatten().is_some_and(|hints| hints.win_gravity == Some(Gravity::STATIC)))
     }
 
     fn minimize(&self) -> Answer<()> {
