@@ -1,7 +1,15 @@
 //! Every tool, a file each. MCP, `Batch` and the command line all reach them through a [`Toolbox`].
 
+mod clipboard;
 mod control_status;
+mod file_system;
 mod framework;
+mod notification;
+mod process;
+#[cfg(windows)]
+mod registry;
+mod scrape;
+mod shell;
 
 pub use framework::{Call, Caller, Definition, Hints, Prepared, Reply, Sampling, Tool, Toolbox};
 
@@ -9,6 +17,14 @@ pub use framework::{Call, Caller, Definition, Hints, Prepared, Reply, Sampling, 
 pub fn all() -> Vec<Definition> {
     vec![
         // Definition::of::<click::Click>(),
+        Definition::of::<shell::Shell>(),
+        Definition::of::<file_system::FileSystem>(),
+        #[cfg(windows)]
+        Definition::of::<registry::Registry>(),
+        Definition::of::<process::Process>(),
+        Definition::of::<clipboard::Clipboard>(),
+        Definition::of::<notification::Notification>(),
+        Definition::of::<scrape::Scrape>(),
         Definition::of::<control_status::ControlStatus>(),
     ]
 }

@@ -1,1 +1,17 @@
 //! Files, processes, the shell, the registry, the clipboard, notifications and web pages.
+//!
+//! Nothing here needs the accessibility tree or the lease. Every function blocks, and those that
+//! can take long stop when their [`Cancel`](desktop::Cancel) says so.
+
+pub mod clipboard;
+pub mod files;
+pub mod notification;
+pub mod process;
+#[cfg(any(windows, test))]
+pub mod registry;
+pub mod shell;
+pub mod text;
+pub mod web;
+#[cfg(windows)]
+mod win32;
+mod worker;

@@ -1,0 +1,78 @@
+//! Ending a process by closing its windows, or outright.
+
+#![allow(unsafe_code, reason = "calls the process and window APIs")]
+
+use desktop::{Code, Result};
+use windows::Win32::Foundation::{HWND, LPARAM, WPARAM};
+use windows::Win32::System::Threading::{
+    IsProcessCritical, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_TERMINATE,
+    TerminateProcess,
+};
+use windows::Win32::UI::WindowsAndMessaging::{
+    EnumWindows, GW_OWNER, GetWindow, GetWindowThreadProcessId, IsWindowVisible, PostMessageW,
+    WM_CLOSE,
+};
+use windows::core::{BOOL, Owned};
+
+use crate::win32::failure;
+
+/// Closes its main windows as their close button would, or the hidden ones of a tray app.
+pub(super) fn ask_to_end(pid: u32) -> Result<()> {
+    let mut windows = top_level_windows();
+    windows.retain(|&window| process_of(window) == pid && !has_visible_owner(window));
+    if windows.iter().copied().any(is_visible) {
+        windows.retain(|&window| is_visible(window));
+    }
+    let mut outcome = Err(Code::Unsupported
+        .because("it has no window to close, so it cannot be asked to end; pass force=true"));
+    for window in windows {
+        // SAFETY: the message carries no pointer, and a window that has gone makes it fail.
+        let posted = unsafe { PostMessageW(Some(window), WM_CLOSE, WPARAM(0), LPARAM(0)) };
+        outcome = outcome.or(posted.map_err(|error| failure("close its window", &error)));
+    }
+    outcome
+}
+
+pub(super) fn kill(pid: u32) -> Result<()> {
+    let failed = |error| failure("end it", &error);
+    let access = PROCESS_TERMINATE | PROCESS_QUERY_LIMITED_INFORMATION;
+    // SAFETY: the new handle has no other owner.
+    let process = unsafe { Owned::new(OpenProcess(access, false, pid).map_err(failed)?) };
+    let mut critical = BOOL::default();
+    // SAFETY: the handle is open, and the out-pointer is valid.
+    if unsafe { IsProcessCritical(*process, &mut critical) }.is_ok() && critical.as_bool() {
+        return Err(Code::PolicyDenied.because("Windows would crash without it"));
+    }
+    // SAFETY: the handle is open.
+    unsafe { TerminateProcess(*process, 1) }.map_err(failed)
+}
+
+fn top_level_windows() -> Vec<HWND> {
+    unsafe extern "system" fn collect(window: HWND, list: LPARAM) -> BOOL {
+        // SAFETY: `list` is the vector below, which nothing else uses during the enumeration.
+        unsafe { &mut *(list.0 as *mut Vec<HWND>) }.push(window);
+        true.into()
+    }
+    let mut windows = Vec::new();
+    // SAFETY: the callback runs only during this call. Without a desktop the list stays empty.
+    let _ = unsafe { EnumWindows(Some(collect), LPARAM(&raw mut windows as isize)) };
+    windows
+}
+
+fn process_of(window: HWND) -> u32 {
+    let mut pid = 0;
+    // SAFETY: the out-pointer is valid, and any window handle may be asked about.
+    unsafe { GetWindowThreadProcessId(window, Some(&mut pid)) };
+    pid
+}
+
+/// True of a dialog, and closing "Save changes?" would cancel the very exit we ask for.
+fn has_visible_owner(window: HWND) -> bool {
+    // SAFETY: any window handle may be asked about.
+    unsafe { GetWindow(window, GW_OWNER) }.is_ok_and(is_visible)
+}
+
+fn is_visible(window: HWND) -> bool {
+    // SAFETY: any window handle may be asked about.
+    unsafe { IsWindowVisible(window) }.as_bool()
+}

@@ -1,0 +1,203 @@
+//! Reads and changes files and folders.
+
+use std::path::{Path, PathBuf};
+
+use desktop::{Code, Result};
+use engine::control::Access;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use system::files::{self, Disposal, Guard, Query, Range};
+use system::text::grouped;
+
+use super::{Call, Hints, Reply, Tool};
+use crate::config::{self, Settings};
+
+pub struct FileSystem;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    mode: Mode,
+    path: String,
+    /// The full new path
+    destination: Option<String>,
+    content: Option<String>,
+    /// Glob
+    pattern: Option<String>,
+    #[serde(default)]
+    recursive: bool,
+    #[serde(default)]
+    append: bool,
+    #[serde(default)]
+    overwrite: bool,
+    /// First line or entry, from 1
+    offset: Option<u64>,
+    #[schemars(range(min = 1))]
+    limit: Option<u64>,
+    #[serde(default = "usual_encoding")]
+    encoding: String,
+    #[serde(default)]
+    show_hidden: bool,
+    #[serde(default)]
+    permanent: bool,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Mode {
+    Read,
+    Write,
+    Copy,
+    Move,
+    Delete,
+    List,
+    Search,
+    Info,
+}
+
+fn usual_encoding() -> String {
+    "utf-8".into()
+}
+
+impl Args {
+    fn range(&self) -> Range {
+        Range { first: self.offset.unwrap_or(1).max(1), count: self.limit }
+    }
+
+    fn destination(&self) -> Result<PathBuf> {
+        files::resolve(needed(&self.destination, "destination")?)
+    }
+
+    fn query(&self) -> Query<'_> {
+        Query {
+            pattern: self.pattern.as_deref().filter(|pattern| !pattern.is_empty()),
+            recursive: self.recursive,
+            hidden: self.show_hidden,
+            range: self.range(),
+        }
+    }
+}
+
+impl Tool for FileSystem {
+    const NAME: &str = "FileSystem";
+    const DESCRIPTION: &str = "Files and folders. Relative paths start at the Desktop. write \
+        replaces unless `append`. delete uses the trash unless `permanent`.";
+    const HINTS: Hints = Hints::DESTRUCTIVE;
+    type Args = Args;
+
+    fn access(args: &Args) -> Access {
+        match args.mode {
+            Mode::Read | Mode::List | Mode::Search | Mode::Info => Access::Observe,
+            Mode::Write | Mode::Copy | Mode::Move | Mode::Delete => Access::Change,
+        }
+    }
+
+    fn run(args: Args, call: &Call) -> Result<Reply> {
+        let (path, guard) = (files::resolve(&args.path)?, guard(call.settings()));
+        let text = match args.mode {
+            Mode::Read => read(&path, &args, call)?,
+            Mode::Write => write(&path, &args, &guard)?,
+            Mode::Copy => {
+                let to = args.destination()?;
+                let kind = files::copy(&path, &to, args.overwrite, &guard, call.cancel())?;
+                format!("Copied {kind}: {} -> {}", path.display(), to.display())
+            }
+            Mode::Move => {
+                let to = args.destination()?;
+                files::rename(&path, &to, args.overwrite, &guard, call.cancel())?;
+                format!("Moved: {} -> {}", path.display(), to.display())
+            }
+            Mode::Delete => delete(&path, &args, &guard)?,
+            Mode::List => {
+                let (_, rows) = rows(&path, args.query(), call)?;
+                format!("Directory: {}{rows}", path.display())
+            }
+            Mode::Search => {
+                let pattern = needed(&args.pattern, "pattern")?;
+                let (count, rows) = rows(&path, Query { hidden: true, ..args.query() }, call)?;
+                format!("Search: \"{pattern}\" in {} ({count} matches){rows}", path.display())
+            }
+            Mode::Info => {
+                let facts = files::info(&path)?.into_iter();
+                facts.map(|(label, fact)| format!("{label}: {fact}")).collect::<Vec<_>>().join("\n")
+            }
+        };
+        Ok(text.into())
+    }
+}
+
+/// Covers the settings that the next start would read, as well as those in use.
+fn guard(settings: &Settings) -> Guard {
+    let tls = settings.network.tls.iter().flat_map(|tls| [&tls.certificate, &tls.key]);
+    let in_use = settings.file.iter().chain(&settings.audit_log).chain(tls);
+    Guard::new(in_use.chain(&config::usual_paths()))
+}
+
+fn needed<'a>(argument: &'a Option<String>, name: &str) -> Result<&'a str> {
+    let missing = || Code::InvalidArgument.because(format!("this mode needs `{name}`"));
+    argument.as_deref().ok_or_else(missing)
+}
+
+fn read(path: &Path, args: &Args, call: &Call) -> Result<String> {
+    let range = args.range();
+    let lines = files::read(path, range, args.encoding.parse()?, call.cancel())?;
+    let mut text = format!("File: {}\n", path.display());
+    if lines.seen > 0 && (args.offset.is_some() || args.limit.is_some() || lines.truncated) {
+        let at_least = if lines.counted { "" } else { "at least " };
+        text += &format!("Lines {}-{} of {at_least}{}:\n", range.first, lines.last, lines.seen);
+    }
+    text += &lines.text;
+    if lines.line_is_cut {
+        let way = if range.count.is_some() { "the shell can" } else { "limit=1 lets you" };
+        text += &format!("\n... [truncated within line {}; {way} read more of it]", lines.last);
+    } else if lines.truncated {
+        text += &format!("\n... [truncated; pass offset={}]", lines.last + 1);
+    }
+    if lines.garbled {
+        text += "\n[\u{FFFD} marks bytes that do not fit the encoding; pass the file's own \
+                 `encoding`, such as cp1252]";
+    }
+    Ok(text)
+}
+
+fn write(path: &Path, args: &Args, guard: &Guard) -> Result<String> {
+    let (content, encoding) = (needed(&args.content, "content")?, args.encoding.parse()?);
+    let (verb, size) = if args.append {
+        ("Appended", files::append(path, content, encoding, guard)?)
+    } else {
+        ("Written", files::write(path, content, encoding, guard)?)
+    };
+    Ok(format!("{verb} to {} ({} bytes)", path.display(), grouped(size)))
+}
+
+fn delete(path: &Path, args: &Args, guard: &Guard) -> Result<String> {
+    // Ignoring it would delete the whole folder where only some files were meant.
+    if args.query().pattern.is_some() {
+        return Err(Code::InvalidArgument
+            .because("delete takes no `pattern`; search with it, then delete each match"));
+    }
+    let (disposal, whereabouts) = if args.permanent {
+        (Disposal::Permanent, String::new())
+    } else {
+        (Disposal::Trash, format!("\nIt is in the {}.", Disposal::TRASH_NAME))
+    };
+    let kind = files::delete(path, args.recursive, disposal, guard)?;
+    Ok(format!("Deleted {kind}: {}{whereabouts}", path.display()))
+}
+
+/// How many entries are shown, and their lines with any notes.
+fn rows(folder: &Path, query: Query, call: &Call) -> Result<(usize, String)> {
+    let listing = files::list(folder, query, call.cancel())?;
+    let (count, mut lines) = (listing.rows.len(), listing.rows);
+    if listing.truncated {
+        let next = query.range.first + count as u64;
+        lines.push(format!("... (truncated, {}+ items); pass offset={next}", next - 1));
+    } else if listing.timed_out {
+        lines.push("... (stopped for time before the end; try a folder further down)".into());
+    } else if count == 0 {
+        lines.push("  (nothing)".into());
+    }
+    if listing.unreadable > 0 {
+        lines.push(format!("[{} folders could not be read]", listing.unreadable));
+    }
+    Ok((count, lines.iter().map(|line| format!("\n{line}")).collect()))
+}

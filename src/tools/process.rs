@@ -1,0 +1,134 @@
+//! Lists and ends processes.
+
+use std::cmp::Reverse;
+
+use desktop::{Code, Result};
+use engine::control::Access;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use system::process::{self, Ending, Selector};
+
+use super::{Call, Hints, Reply, Tool};
+
+/// A browser alone can be a hundred processes.
+const MOST_NAMED: usize = 50;
+
+pub struct Process;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    mode: Mode,
+    /// Part of it for list; exact for kill
+    name: Option<String>,
+    pid: Option<u32>,
+    #[serde(default)]
+    sort_by: Order,
+    #[serde(default = "usual_limit")]
+    #[schemars(range(min = 1))]
+    limit: usize,
+    #[serde(default)]
+    force: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Mode {
+    List,
+    Kill,
+}
+
+#[derive(Default, Deserialize, JsonSchema, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Order {
+    #[default]
+    Memory,
+    Cpu,
+    Name,
+}
+
+fn usual_limit() -> usize {
+    20
+}
+
+impl Tool for Process {
+    const NAME: &str = "Process";
+    const DESCRIPTION: &str = "Lists or ends processes. CPU% is measured only when sorting by \
+        cpu. kill asks the process to close; force loses unsaved work.";
+    const HINTS: Hints = Hints::DESTRUCTIVE;
+    type Args = Args;
+
+    fn access(args: &Args) -> Access {
+        match args.mode {
+            Mode::List => Access::Observe,
+            Mode::Kill => Access::Disturb,
+        }
+    }
+
+    fn run(args: Args, call: &Call) -> Result<Reply> {
+        match args.mode {
+            Mode::List => list(&args, call),
+            Mode::Kill => kill(&args, call),
+        }
+        .map(Reply::from)
+    }
+}
+
+fn list(args: &Args, call: &Call) -> Result<String> {
+    let mut found = process::list(args.name.as_deref(), args.sort_by == Order::Cpu, call.cancel())?;
+    found.retain(|process| args.pid.is_none_or(|pid| pid == process.pid));
+    if found.is_empty() {
+        return Ok("No processes found.".into());
+    }
+    match args.sort_by {
+        Order::Memory => found.sort_by_key(|process| Reverse(process.memory)),
+        Order::Cpu => found.sort_by(|a, b| b.cpu.unwrap_or(0.0).total_cmp(&a.cpu.unwrap_or(0.0))),
+        Order::Name => found.sort_by_cached_key(|process| process.name.to_lowercase()),
+    }
+
+    let (shown, rest) = found.split_at(args.limit.min(found.len()));
+    let width = shown.iter().map(|process| process.name.chars().count()).fold(4, usize::max);
+    let row = |[pid, name, cpu, memory]: [&str; 4]| {
+        format!("\n{pid:>7}  {name:width$}  {cpu:>6}  {memory:>10}")
+    };
+    let mut text = format!("Processes ({} shown):", shown.len());
+    text += &row(["PID", "Name", "CPU%", "Memory"]);
+    for process in shown {
+        let cpu = process.cpu.map_or("-".into(), |cpu| format!("{cpu:.1}%"));
+        let memory = format!("{:.1} MB", process.memory as f64 / f64::from(1 << 20));
+        text += &row([&process.pid.to_string(), &process.name, &cpu, &memory]);
+    }
+    if !rest.is_empty() {
+        text += &format!("\n... ({} more; raise `limit` or give `name`)", rest.len());
+    }
+    Ok(text)
+}
+
+fn kill(args: &Args, call: &Call) -> Result<String> {
+    let selector = match (args.pid, &args.name) {
+        (Some(pid), _) => Selector::Pid(pid),
+        (None, Some(name)) => Selector::Name(name),
+        (None, None) => return Err(Code::InvalidArgument.because("kill needs `pid` or `name`")),
+    };
+    let Ending { ended, survivors, spared_self } =
+        process::end(selector, args.force, call.cancel())?;
+
+    let mut lines = Vec::new();
+    if !ended.is_empty() {
+        let verb = if args.force { "Force killed" } else { "Terminated" };
+        lines.push(format!("{verb}: {}", joined(ended.iter().map(ToString::to_string), ", ")));
+    }
+    if spared_self {
+        lines.push("This deskhand server has that name too, and was left running.".into());
+    }
+    let Some((_, first)) = survivors.first() else { return Ok(lines.join("\n")) };
+    let reasons =
+        survivors.iter().map(|(process, why)| format!("{process} did not end: {}", why.message));
+    lines.insert(0, joined(reasons, "\n"));
+    Err(first.code.because(lines.join("\n")))
+}
+
+fn joined(items: impl ExactSizeIterator<Item = String>, separator: &str) -> String {
+    let rest = items.len().checked_sub(MOST_NAMED).filter(|&rest| rest > 0);
+    let more = rest.map(|rest| format!("and {rest} more"));
+    items.take(MOST_NAMED).chain(more).collect::<Vec<_>>().join(separator)
+}
