@@ -13,8 +13,7 @@ const WINE_RELEASE: &str = "trixie";
 const WINE_PACKAGES: &str = "wine wine64 fonts-wine fonts-dejavu-core libxrandr2 libxi6 \
     libxcomposite1 libxcursor1 libxrender1 libxfixes3 libxinerama1";
 
-const INSTALL: &str =
-    "apt-get install --yes -qq --no-install-recommends -o DPkg::Lock::Timeout=600";
+const INSTALL: &str = "apt-get install --yes -qq --no-install-recommends -o DPkg::Lock::Timeout=600 -o Dpkg::Use-Pty=0";
 
 pub fn desktop() -> Part {
     packages("a headless desktop", "xvfb dbus at-spi2-core openbox fonts-dejavu-core galculator")

@@ -138,7 +138,7 @@ pub fn create_wine_template() -> Result<()> {
     // Without the overrides, Wine offers to download .NET and a browser engine.
     let mut boot = wine.command(&login, "wineboot".as_ref());
     boot.arg("--init").env("WINEDLLOVERRIDES", "mshtml,mscoree,winemenubuilder.exe=");
-    anyhow::ensure!(boot.status()?.success(), "wineboot failed");
+    run(&mut boot).success();
     let settings = login.folder().join("wine.reg");
     fs::write(&settings, WINE_SETTINGS)?;
     run(wine.command(&login, "reg".as_ref()).args(["import", &wine.spell(&settings)])).success();
