@@ -17,8 +17,15 @@ const SCREEN: &str = "1920x1080x24";
 const START_PATIENCE: Duration = Duration::from_secs(30);
 
 /// Waits for its input to close, which happens however we end. Then it ends its process group,
-/// which holds the whole desktop, and removes the folder.
-const KEEPER: &str = r#"trap '' TERM; read -r _; kill -TERM 0; rm -rf -- "$1""#;
+/// which holds the whole desktop, and removes the folder, but not the person's files that GVfs or
+/// a portal may have mounted in it.
+const KEEPER: &str = r#"
+trap '' TERM
+read -r _
+kill -TERM 0
+remove() { rm -rf --one-file-system -- "$1"; }
+remove "$1" || { sleep 1; remove "$1"; }
+"#;
 
 const SETTINGS: [(&str, &str); 3] = [
     ("XDG_SESSION_TYPE", "x11"),
@@ -149,8 +156,6 @@ impl Drop for Headless {
         for child in std::iter::once(&mut self.keeper).chain(&mut self.services) {
             let _ = child.wait();
         }
-        // A service can write a file while it ends, behind the keeper's back.
-        let _ = fs::remove_dir_all(&self.folder);
     }
 }
 

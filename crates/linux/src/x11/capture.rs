@@ -55,7 +55,8 @@ impl Camera<'_> {
 
     fn shoot_composited(&self, area: Rect, changed: Option<Instant>) -> Answer<Vec<u8>> {
         let overlays = self.overlays(area)?;
-        let Some(sample) = overlays.first().and_then(|it| it.area.intersection(area)) else {
+        let parts = overlays.iter().filter_map(|it| it.area.intersection(area));
+        let Some(sample) = parts.reduce(Rect::union) else {
             thread::sleep(
                 changed.map_or(Duration::ZERO, |at| (2 * FRAME).saturating_sub(at.elapsed())),
             );

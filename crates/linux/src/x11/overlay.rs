@@ -131,6 +131,8 @@ impl<'a> Painter<'a> {
             self.shown.push((sprite.clone(), window));
         }
 
+        // Captures wait for the stage, so the pictures are delivered first.
+        self.conn.sync()?;
         let mut changed = stage.lock();
         let keep_pixels = !composited && !self.shown.is_empty();
         if keep_pixels && !self.keeping_pixels {
