@@ -70,3 +70,21 @@ impl<T> Context<T> for windows_core::Result<T> {
         self.map_err(|source| describe(doing, &source))
     }
 }
+
+/// The app did not answer by the deadline.
+pub fn unresponsive() -> Error {
+    Code::Unresponsive
+        .because("the app did not answer in time; wait and retry, or take a Screenshot")
+}
+
+/// The element no longer exists.
+pub fn gone() -> Error {
+    Code::Stale.because("the element is gone; take a new Snapshot")
+}
+
+/// The window belongs to a process with more rights than ours.
+pub fn elevated() -> Error {
+    Code::PermissionDenied.because(
+        "the app runs as administrator, so Windows shields it; run deskhand as administrator too",
+    )
+}

@@ -2,25 +2,41 @@
 
 #![cfg(windows)]
 #![allow(unsafe_code, reason = "every Windows API is a foreign call")]
-#![allow(dead_code, reason = "`connect` does not use every module yet")]
 
+mod accessibility;
 mod apps;
 mod canvas;
+mod com;
 mod errand;
 mod error;
 mod handle;
 mod input;
+mod manager;
+mod msaa;
 mod ocr;
 mod overlay;
 mod presence;
 mod process;
 mod pump;
 mod screen;
+mod uia;
 mod wide;
+mod win32;
+mod workers;
 
-use desktop::{Backend, Code, Result};
+use desktop::{Backend, Result};
 
 /// Joins the desktop of this session.
 pub fn connect() -> Result<Backend> {
-    Err(Code::Unsupported.because("the Windows back end is incomplete"))
+    screen::declare_dpi_awareness();
+    Ok(Backend {
+        accessibility: Box::new(accessibility::Controls::default()),
+        windows: Box::new(manager::Manager::default()),
+        input: Box::new(input::SystemInput::new()),
+        presence: Box::new(presence::Hooks::new()),
+        overlay: Box::new(overlay::LayeredOverlay::new()),
+        screen: Box::new(screen::GdiScreen::new()),
+        ocr: Box::new(ocr::MediaOcr::new()),
+        apps: Box::new(apps::ShellApps::new()),
+    })
 }

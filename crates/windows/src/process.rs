@@ -49,13 +49,18 @@ impl Process {
 
     /// The name of its executable file, such as `notepad.exe`.
     pub fn executable(&self) -> Option<String> {
+        self.path()?.rsplit('\\').next().map(str::to_owned)
+    }
+
+    /// The path of its executable file.
+    pub fn path(&self) -> Option<String> {
         let mut path = [0; 2048];
         let mut length = path.len() as u32;
         let buffer = PWSTR(path.as_mut_ptr());
         // SAFETY: `length` is the room in `buffer`.
         unsafe { QueryFullProcessImageNameW(self.raw(), PROCESS_NAME_WIN32, buffer, &mut length) }
             .ok()?;
-        wide::until_null(&path).rsplit('\\').next().map(str::to_owned)
+        Some(wide::until_null(&path))
     }
 
     /// Its AppUserModelID, if it is a packaged app.

@@ -1,0 +1,75 @@
+//! Actions through control patterns.
+
+use desktop::{Action, Result};
+use windows::Win32::UI::Accessibility::{
+    self as sys, ExpandCollapseState_Collapsed, IUIAutomationExpandCollapsePattern,
+    IUIAutomationInvokePattern, IUIAutomationLegacyIAccessiblePattern,
+    IUIAutomationRangeValuePattern, IUIAutomationScrollItemPattern,
+    IUIAutomationSelectionItemPattern, IUIAutomationTogglePattern, IUIAutomationValuePattern,
+};
+use windows_core::BSTR;
+
+use super::{Automated, text};
+use crate::accessibility::{Call, outcome, unsupported};
+
+/// Does `action` through the first pattern for it that the element has, and tries no other.
+pub fn act(element: &Automated, action: &Action, call: &Call) -> Result<()> {
+    macro_rules! through {
+        ($id:ident, |$pattern:ident: $interface:ty| $deed:expr) => {
+            if let Some($pattern) = element.pattern::<$interface>(sys::$id, call)? {
+                // The caller has been told by now that nothing more will happen.
+                call.check_time()?;
+                // SAFETY: the patterns' methods take only values and strings that outlive them.
+                return outcome(unsafe { $deed });
+            }
+        };
+    }
+    match action {
+        Action::Press => {
+            through!(UIA_InvokePatternId, |it: IUIAutomationInvokePattern| it.Invoke());
+            through!(UIA_TogglePatternId, |it: IUIAutomationTogglePattern| it.Toggle());
+            through!(UIA_SelectionItemPatternId, |it: IUIAutomationSelectionItemPattern| it
+                .Select());
+            through!(UIA_ExpandCollapsePatternId, |it: IUIAutomationExpandCollapsePattern| {
+                let closed = it.CurrentExpandCollapseState() == Ok(ExpandCollapseState_Collapsed);
+                if closed { it.Expand() } else { it.Collapse() }
+            });
+            through!(
+                UIA_LegacyIAccessiblePatternId,
+                |it: IUIAutomationLegacyIAccessiblePattern| it.DoDefaultAction()
+            );
+        }
+        Action::SetText(text) => {
+            let text = BSTR::from(text);
+            through!(UIA_ValuePatternId, |it: IUIAutomationValuePattern| it.SetValue(&text));
+        }
+        &Action::SetNumber(number) => {
+            let text = BSTR::from(number.to_string());
+            through!(UIA_RangeValuePatternId, |it: IUIAutomationRangeValuePattern| it
+                .SetValue(number));
+            through!(UIA_ValuePatternId, |it: IUIAutomationValuePattern| it.SetValue(&text));
+        }
+        Action::Select => {
+            through!(UIA_SelectionItemPatternId, |it: IUIAutomationSelectionItemPattern| it
+                .Select());
+        }
+        Action::Expand => {
+            through!(UIA_ExpandCollapsePatternId, |it: IUIAutomationExpandCollapsePattern| it
+                .Expand());
+        }
+        Action::Collapse => {
+            through!(UIA_ExpandCollapsePatternId, |it: IUIAutomationExpandCollapsePattern| it
+                .Collapse());
+        }
+        Action::ScrollIntoView => {
+            through!(UIA_ScrollItemPatternId, |it: IUIAutomationScrollItemPattern| it
+                .ScrollIntoView());
+        }
+        // SAFETY: the call takes no arguments.
+        Action::Focus => return outcome(unsafe { element.raw.SetFocus() }),
+        Action::SelectText(range) => return text::select(element, range, call),
+        // The text pattern only reads.
+        Action::InsertText(_) => {}
+    }
+    Err(unsupported(action))
+}

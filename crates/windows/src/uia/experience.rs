@@ -1,0 +1,79 @@
+//! What earlier reads of a window have taught about reading it through UI Automation.
+
+use std::collections::HashSet;
+
+use desktop::{Node, Role, States, Tree};
+use parking_lot::Mutex;
+use windows::Win32::UI::Accessibility::UiaHasServerSideProvider;
+
+use crate::win32::Hwnd;
+
+/// A window with no more elements than this is read in one call.
+const SMALL: usize = 300;
+/// If that call brings more than this, it is never made again.
+pub const SUBTREE_LIMIT: usize = 1_000;
+
+/// Knowledge of one top-level window.
+#[derive(Default)]
+pub struct Experience {
+    providers: Mutex<HashSet<Hwnd>>,
+    size: Mutex<Size>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Size {
+    /// Not known to be small.
+    #[default]
+    Open,
+    Small,
+    /// A call for the whole of it is running, or one went badly.
+    Distrusted,
+}
+
+impl Experience {
+    /// Whether `window` has a provider of its own. The app is asked until it says yes.
+    pub fn has_provider(&self, window: Hwnd) -> bool {
+        if self.providers.lock().contains(&window) {
+            return true;
+        }
+        // SAFETY: the call takes only the handle.
+        let has_one = unsafe { UiaHasServerSideProvider(window.raw()) }.as_bool();
+        if has_one {
+            let mut providers = self.providers.lock();
+            providers.retain(|known| known.exists());
+            providers.insert(window);
+        }
+        has_one
+    }
+
+    /// Judges from a read of the whole window whether the next can be one call. No budget can cut
+    /// such a call short, and a grid or page can hold far more than it shows.
+    pub fn learn_size(&self, tree: &Tree) {
+        let hides_much = |node: &Node| {
+            matches!(node.role, Role::Table | Role::DataGrid)
+                || node.is(States::WEB)
+                || node.row_count > Some(SMALL)
+        };
+        let small = tree.gap().is_none()
+            && tree
+                .walk(Tree::ROOT)
+                .enumerate()
+                .all(|(seen, index)| seen < SMALL && !hides_much(&tree[index]));
+        let mut size = self.size.lock();
+        if *size != Size::Distrusted {
+            *size = if small { Size::Small } else { Size::Open };
+        }
+    }
+
+    /// Runs `read_whole` if the window is known to be small, and never again once that fails.
+    pub(super) fn if_small<T>(&self, read_whole: impl FnOnce() -> Option<T>) -> Option<T> {
+        {
+            let mut size = self.size.lock();
+            if *size != Size::Small {
+                return None;
+            }
+            *size = Size::Distrusted;
+        }
+        read_whole().inspect(|_| *self.size.lock() = Size::Small)
+    }
+}

@@ -1,0 +1,98 @@
+//! Reading and selecting text through the text pattern.
+
+use std::ops::Range;
+
+use desktop::{Action, Result, States, TextPart};
+use windows::Win32::UI::Accessibility::{
+    IUIAutomationTextPattern, IUIAutomationTextRange, IUIAutomationValuePattern,
+    TextPatternRangeEndpoint_End as END, TextPatternRangeEndpoint_Start as START,
+    TextUnit_Character, UIA_TextPatternId, UIA_ValuePatternId,
+};
+
+use super::{Automated, optional};
+use crate::accessibility::{Call, Element, outcome, plain_text, secret, unsupported};
+use crate::{com, wide};
+
+pub fn read(element: &Automated, part: TextPart, limit: usize, call: &Call) -> Result<String> {
+    let node = element.describe(call)?;
+    if node.is(States::PASSWORD) {
+        return Err(secret());
+    }
+    let units = i32::try_from(limit.saturating_mul(2)).unwrap_or(i32::MAX);
+    let text = if let Some(pattern) =
+        element.pattern::<IUIAutomationTextPattern>(UIA_TextPatternId, call)?
+    {
+        // SAFETY: the calls take only values, and the indices are within the array.
+        com::read("read the text", call, || unsafe {
+            let ranges = match part {
+                TextPart::Whole => vec![pattern.DocumentRange()?],
+                TextPart::Selection => match optional(pattern.GetSelection())? {
+                    Some(selected) => (0..selected.Length()?)
+                        .map(|at| selected.GetElement(at))
+                        .collect::<windows_core::Result<_>>()?,
+                    None => Vec::new(),
+                },
+            };
+            ranges.iter().map(|range| Ok(com::string(&range.GetText(units)?))).collect()
+        })?
+    } else if part == TextPart::Whole
+        && let Some(pattern) =
+            element.pattern::<IUIAutomationValuePattern>(UIA_ValuePatternId, call)?
+    {
+        // SAFETY: the call takes no arguments.
+        com::string(&com::read("read the value", call, || unsafe { pattern.CurrentValue() })?)
+    } else {
+        return plain_text(node, part, limit);
+    };
+    Ok(wide::cut(text, limit))
+}
+
+pub fn select(element: &Automated, characters: &Range<usize>, call: &Call) -> Result<()> {
+    let pattern: IUIAutomationTextPattern = element
+        .pattern(UIA_TextPatternId, call)?
+        .ok_or_else(|| unsupported(&Action::SelectText(0..0)))?;
+    // SAFETY: the calls take only values and live interfaces.
+    let wanted = com::read("find the text", call, || unsafe {
+        let document = pattern.DocumentRange()?;
+        let (before, wanted) =
+            (prefix(&document, characters.start)?, prefix(&document, characters.end)?);
+        wanted.MoveEndpointByRange(START, &before, END)?;
+        Ok(wanted)
+    })?;
+    call.check_time()?;
+    // SAFETY: the call takes no arguments.
+    outcome(unsafe { wanted.Select() })
+}
+
+/// The range of the first `characters` of `document`.
+///
+/// A provider's unit may be half a character, or several such as CRLF. So the count of units is
+/// searched for, starting from the usual case that it is the count of characters.
+fn prefix(
+    document: &IUIAutomationTextRange,
+    characters: usize,
+) -> windows_core::Result<IUIAutomationTextRange> {
+    // SAFETY: the calls take only values and live interfaces.
+    let measure = |units: usize| unsafe {
+        let range = document.Clone()?;
+        range.MoveEndpointByRange(END, document, START)?;
+        range.MoveEndpointByUnit(
+            END,
+            TextUnit_Character,
+            i32::try_from(units).unwrap_or(i32::MAX),
+        )?;
+        // Half a surrogate pair is not yet a character.
+        let text = range.GetText(-1)?;
+        let split = text.last().is_some_and(|unit| (0xD800..0xDC00).contains(unit));
+        windows_core::Result::Ok((com::string(&text).chars().count() - usize::from(split), range))
+    };
+    let (mut low, mut high, mut guess) = (0, characters.saturating_mul(2), characters);
+    loop {
+        let (covered, range) = measure(guess)?;
+        if covered == characters || low >= high {
+            return Ok(range);
+        }
+        (low, high) = if covered < characters { (guess + 1, high) } else { (low, guess) };
+        guess = low.midpoint(high);
+    }
+}

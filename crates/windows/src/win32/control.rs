@@ -1,0 +1,396 @@
+//! What all classic controls share, and the items inside them.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+use desktop::{
+    Action, Code, Hit, Node, NodeKey, Point, Rect, Result, Role, Scope, Scroll, States, Table,
+    TextPart,
+};
+use windows::Win32::Foundation::POINT;
+use windows::Win32::Graphics::Gdi::ScreenToClient;
+use windows::Win32::System::Threading::{AttachThreadInput, GetCurrentThreadId};
+use windows::Win32::UI::Input::KeyboardAndMouse::SetFocus;
+use windows::Win32::UI::WindowsAndMessaging::{
+    GetScrollInfo, RealChildWindowFromPoint, SB_HORZ, SB_VERT, SCROLLBAR_CONSTANTS, SCROLLINFO,
+    SIF_ALL, WM_COMMAND, WM_LBUTTONDOWN, WM_LBUTTONUP, WM_NEXTDLGCTL, WS_CHILD, WS_DISABLED,
+    WS_HSCROLL, WS_TABSTOP, WS_VSCROLL,
+};
+
+use super::{
+    Hwnd, Kind, await_idle, button, choice, edit, gauge, label, list_view, strips, tree_view,
+};
+use crate::accessibility::{
+    Call, Element, Found, child_windows, not_a_table, plain_text, unsupported,
+};
+use crate::{error, msaa};
+
+/// A list longer than this gives only the items that show, and is searched by name.
+const LISTED_ITEMS: usize = 5_000;
+
+/// How one class of control is read and operated. Items are counted from zero.
+pub trait Class: Sync {
+    /// Fills in the role, and all else that only this class knows.
+    fn describe(&self, control: Hwnd, node: &mut Node, call: &Call) -> Result<()>;
+
+    fn act(&self, _: Hwnd, action: &Action, _: &Call) -> Result<()> {
+        Err(unsupported(action))
+    }
+
+    /// Its text, where that is more than its value or name.
+    fn text(&self, _: Hwnd, _: TextPart, _limit: usize, _: &Call) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// The column headers, if it has columns.
+    fn headers(&self, _: Hwnd, _: &Call) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    fn item_count(&self, _: Hwnd, _: &Call) -> Result<usize> {
+        Ok(0)
+    }
+
+    /// The items that may be drawn now.
+    fn shown_items(&self, _: Hwnd, _: &Call) -> Result<Range<usize>> {
+        Ok(0..LISTED_ITEMS)
+    }
+
+    /// Whether an index can pass to another item, so that the name is part of an item's identity.
+    fn items_move(&self) -> bool {
+        true
+    }
+
+    /// The text of an item in one column. That of column 0 is its name.
+    fn cell(&self, _: Hwnd, _index: usize, _column: usize, _: &Call) -> Result<String> {
+        Ok(String::new())
+    }
+
+    /// Fills in all but the name. The bounds are in the control's own coordinates.
+    fn describe_item(&self, _: Hwnd, _index: usize, _: &mut Node, _: &Call) -> Result<()> {
+        Ok(())
+    }
+
+    fn act_on_item(&self, _: Hwnd, _index: usize, action: &Action, _: &Call) -> Result<()> {
+        Err(unsupported(action))
+    }
+
+    /// What it holds other than numbered items.
+    fn parts(&self, control: Hwnd, call: &Call) -> Result<Vec<Found>> {
+        child_windows(control, call)
+    }
+}
+
+/// A window of a known class.
+#[derive(Clone, Copy)]
+pub struct Control {
+    window: Hwnd,
+    kind: Kind,
+    /// Whether a toolkit has built a class of its own on it, and may know its name better.
+    derived: bool,
+}
+
+struct Item {
+    control: Control,
+    index: usize,
+    key: NodeKey,
+}
+
+impl Control {
+    pub fn new(window: Hwnd, kind: Kind) -> Self {
+        Self { window, kind, derived: false }
+    }
+
+    pub fn derived(window: Hwnd, kind: Kind) -> Self {
+        Self { window, kind, derived: true }
+    }
+
+    pub fn kind(self) -> Kind {
+        self.kind
+    }
+
+    fn class(self) -> &'static dyn Class {
+        match self.kind {
+            Kind::Button => &button::Button,
+            Kind::ComboBox => &choice::ComboBox,
+            Kind::Edit => &edit::Edit::Plain,
+            Kind::Header => &strips::Header,
+            Kind::Label => &label::Label,
+            Kind::ListBox => &choice::ListBox,
+            Kind::ListView => &list_view::ListView,
+            Kind::Progress => &gauge::Progress,
+            Kind::RichEdit => &edit::Edit::Rich,
+            Kind::StatusBar => &strips::StatusBar,
+            Kind::Tabs => &strips::Tabs,
+            Kind::Toolbar => &strips::Toolbar,
+            Kind::Trackbar => &gauge::Trackbar,
+            Kind::TreeView => &tree_view::TreeView,
+            Kind::UpDown => &gauge::UpDown,
+        }
+    }
+
+    fn item(self, index: usize, call: &Call) -> Result<Found> {
+        let (window, class) = (self.window, self.class());
+        let name = class.cell(window, index, 0, call)?;
+        let mut hasher = DefaultHasher::new();
+        class.items_move().then_some(&name).hash(&mut hasher);
+        let key = NodeKey::new(format!("w{}.{index}.{:x}", window.id(), hasher.finish()));
+        let mut node = Node { name, ..Node::new(key.clone(), Role::ListItem) };
+        class.describe_item(window, index, &mut node, call)?;
+        place_item(window, &mut node);
+        Ok(Found::leaf(node, Item { control: self, index, key }))
+    }
+}
+
+impl Element for Control {
+    fn describe(&self, call: &Call) -> Result<Node> {
+        let mut node = window_node(self.window, call)?;
+        self.class().describe(self.window, &mut node, call)?;
+        if self.derived
+            && let Some(name) = msaa::own_name(self.window, call)?
+        {
+            node.name = name;
+        }
+        Ok(node)
+    }
+
+    fn children(&self, call: &Call) -> Result<Vec<Found>> {
+        let (window, class) = (self.window, self.class());
+        let count = class.item_count(window, call)?;
+        let wanted = match call.scope {
+            Scope::Everything if count <= LISTED_ITEMS => 0..count,
+            _ if count == 0 => 0..0,
+            _ => class.shown_items(window, call)?,
+        };
+        let items = (wanted.start..wanted.end.min(count)).map(|index| self.item(index, call));
+        let mut items = call.gather(items)?;
+        items.retain(|item| item.node.role != Role::Separator);
+        let mut parts = class.parts(window, call)?;
+        // A list's header comes before its rows, and a tab's page after the tabs.
+        let place = if self.kind == Kind::ListView { parts.len() } else { 0 };
+        parts.splice(place..place, items);
+        Ok(parts)
+    }
+
+    fn hit(&self, point: Point, call: &Call) -> Result<Hit> {
+        Ok(hit(self.window, point, call))
+    }
+
+    fn act(&self, action: &Action, call: &Call) -> Result<()> {
+        operate(self.window, action, call, || match action {
+            Action::Focus => focus(self.window),
+            _ => self.class().act(self.window, action, call),
+        })
+    }
+
+    fn acts_in_background(&self, action: &Action) -> bool {
+        // A drop-down list takes the pointer and closes when its window is not in front.
+        let opens_list =
+            self.kind == Kind::ComboBox && matches!(action, Action::Press | Action::Expand);
+        *action != Action::Focus && !opens_list
+    }
+
+    fn text(&self, part: TextPart, limit: usize, call: &Call) -> Result<String> {
+        match self.class().text(self.window, part, limit, call)? {
+            Some(text) => Ok(text),
+            None => plain_text(self.describe(call)?, part, limit),
+        }
+    }
+
+    fn table(&self, rows: Range<usize>, call: &Call) -> Result<Table> {
+        if !matches!(self.kind, Kind::ListView | Kind::ListBox | Kind::ComboBox) {
+            return Err(not_a_table());
+        }
+        let (window, class) = (self.window, self.class());
+        let mut headers = class.headers(window, call)?;
+        let (row_count, column_count) = (class.item_count(window, call)?, headers.len().max(1));
+        headers.truncate(Table::COLUMN_LIMIT);
+        let columns = 0..column_count.min(Table::COLUMN_LIMIT);
+        let rows = (rows.start..rows.end.min(row_count))
+            .map(|row| {
+                columns.clone().map(|column| class.cell(window, row, column, call)).collect()
+            })
+            .collect::<Result<_>>()?;
+        Ok(Table { headers, rows, row_count, column_count })
+    }
+
+    fn find_item(&self, name: &str, call: &Call) -> Result<Option<Found>> {
+        for index in 0..self.class().item_count(self.window, call)? {
+            if self.class().cell(self.window, index, 0, call)? == name {
+                return self.item(index, call).map(Some);
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Element for Item {
+    fn describe(&self, call: &Call) -> Result<Node> {
+        if self.index >= self.control.class().item_count(self.control.window, call)? {
+            return Err(error::gone());
+        }
+        let node = self.control.item(self.index, call)?.node;
+        if node.key == self.key { Ok(node) } else { Err(error::gone()) }
+    }
+
+    fn hit(&self, point: Point, call: &Call) -> Result<Hit> {
+        Ok(hit_item(self.control.window, point, call))
+    }
+
+    fn act(&self, action: &Action, call: &Call) -> Result<()> {
+        let (window, class) = (self.control.window, self.control.class());
+        if self.describe(call)?.is(States::DISABLED) && *action != Action::ScrollIntoView {
+            return Err(Code::Disabled.because("the item is disabled"));
+        }
+        operate(window, action, call, || match action {
+            Action::Focus => focus(window),
+            _ => class.act_on_item(window, self.index, action, call),
+        })
+    }
+
+    fn acts_in_background(&self, action: &Action) -> bool {
+        *action != Action::Focus
+    }
+}
+
+/// What any window tells without being asked, as a pane.
+pub fn window_node(window: Hwnd, call: &Call) -> Result<Node> {
+    let style = window.alive()?.style();
+    let mut node = Node::new(NodeKey::new(format!("w{}", window.id())), Role::Pane);
+    node.bounds = window.bounds();
+    node.states.set(States::DISABLED, style & WS_DISABLED.0 != 0);
+    node.states.set(States::OFFSCREEN, !window.is_visible());
+    node.states.set(States::FOCUSED, call.focus() == Some(window));
+    if style & WS_CHILD.0 != 0 {
+        node.states.set(States::FOCUSABLE, style & WS_TABSTOP.0 != 0);
+        let id = window.control_id();
+        node.identifier = (1..0xFFFF).contains(&id).then(|| id.to_string());
+    }
+    let scrolled = |bar: u32, axis| (style & bar != 0).then(|| scroll_percent(window, axis))?;
+    node.scroll = Scroll {
+        vertical: scrolled(WS_VSCROLL.0, SB_VERT),
+        horizontal: scrolled(WS_HSCROLL.0, SB_HORZ),
+    };
+    Ok(node)
+}
+
+fn scroll_percent(window: Hwnd, axis: SCROLLBAR_CONSTANTS) -> Option<f32> {
+    let mut bar =
+        SCROLLINFO { cbSize: size_of::<SCROLLINFO>() as u32, fMask: SIF_ALL, ..Default::default() };
+    // SAFETY: `bar` states its size.
+    unsafe { GetScrollInfo(window.raw(), axis, &mut bar) }.ok()?;
+    let travel = bar.nMax as f32 - bar.nMin as f32 - bar.nPage.saturating_sub(1) as f32;
+    (travel > 0.0).then(|| ((bar.nPos as f32 - bar.nMin as f32) / travel * 100.0).clamp(0.0, 100.0))
+}
+
+/// Describes a list that knows how many items it has.
+pub fn count_items(node: &mut Node, count: usize) {
+    node.row_count = Some(count);
+    node.states |= States::FOCUSABLE;
+    node.states.set(States::VIRTUAL_ITEMS, count > LISTED_ITEMS);
+}
+
+/// Moves an item's bounds onto the desktop, cut to what its control shows.
+pub fn place_item(control: Hwnd, node: &mut Node) {
+    if node.bounds.is_empty() {
+        node.states |= States::OFFSCREEN;
+        return;
+    }
+    let whole = control.to_screen(node.bounds);
+    let shown = whole.intersection(control.client_bounds());
+    node.bounds = shown.unwrap_or(whole);
+    node.states.set(States::OFFSCREEN, shown.is_none());
+}
+
+/// Runs `deed` if the person could, and waits until the app has handled what it posted.
+pub fn operate(
+    window: Hwnd,
+    action: &Action,
+    call: &Call,
+    deed: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    if *action != Action::ScrollIntoView && !window.alive()?.lineage().all(Hwnd::is_enabled) {
+        return Err(
+            Code::Disabled.because("the control is disabled, or a dialog blocks its window")
+        );
+    }
+    deed()?;
+    await_idle(call.window, call.deadline)
+}
+
+/// Gives a window the keyboard focus.
+pub fn focus(window: Hwnd) -> Result<()> {
+    if let Some(dialog) = window.top_level().filter(|top| top.class() == "#32770") {
+        return dialog.post(WM_NEXTDLGCTL, window.bits().cast_unsigned(), 1);
+    }
+    let (theirs, _) = window.owners();
+    // SAFETY: no call takes a pointer. Only a thread that shares the input queue may move the
+    // focus. A hung app would hold this one, which is a worker.
+    unsafe {
+        let ours = GetCurrentThreadId();
+        let attached = AttachThreadInput(ours, theirs, true);
+        let _ = SetFocus(Some(window.raw()));
+        let _ = AttachThreadInput(ours, theirs, false);
+        attached.ok().map_err(|source| error::describe("move the focus", &source))
+    }
+}
+
+/// Tells a control's parent of a change, as the control does when the person makes it.
+pub fn notify(control: Hwnd, notification: u32) -> Result<()> {
+    let parent = control.parent().ok_or_else(error::gone)?;
+    parent.post(WM_COMMAND, pair(control.control_id(), notification.cast_signed()), control.bits())
+}
+
+/// Posts a click on `area`, which is in the control's own coordinates. The pointer stays put.
+pub fn post_click(control: Hwnd, area: Rect) -> Result<()> {
+    const LEFT_BUTTON_HELD: usize = 1;
+    if area.is_empty() {
+        return Err(Code::Unsupported.because("the item is hidden; make the window larger"));
+    }
+    let place = pair(area.centre().x, area.centre().y).cast_signed();
+    control.as_its_app(|| {
+        control.post(WM_LBUTTONDOWN, LEFT_BUTTON_HELD, place)?;
+        control.post(WM_LBUTTONUP, 0, place)
+    })
+}
+
+/// Two 16-bit numbers in one message argument.
+pub fn pair(low: i32, high: i32) -> usize {
+    usize::from(low as u16) | usize::from(high as u16) << 16
+}
+
+/// Whether a click at `point` would reach `window`.
+pub fn hit(window: Hwnd, point: Point, call: &Call) -> Hit {
+    let found = deepest_at(call.window, point);
+    // Labels, frames and tab bodies let clicks through to what is under them.
+    let lets_through = matches!(Kind::named(&found.base_class()), Some(Kind::Label | Kind::Tabs));
+    if found.lineage().any(|around| around == window) {
+        Hit::Element
+    } else if lets_through || !found.is_enabled() || window.lineage().any(|around| around == found)
+    {
+        Hit::Unknown
+    } else {
+        Hit::Other
+    }
+}
+
+/// Whether a click at `point` would reach the items of `control`, and not its header, say.
+pub fn hit_item(control: Hwnd, point: Point, call: &Call) -> Hit {
+    match hit(control, point, call) {
+        Hit::Element if deepest_at(control, point) != control => Hit::Other,
+        verdict => verdict,
+    }
+}
+
+fn deepest_at(top: Hwnd, point: Point) -> Hwnd {
+    let child_at = |&parent: &Hwnd| {
+        let mut local = POINT { x: point.x, y: point.y };
+        // SAFETY: `local` outlives the call.
+        let child = unsafe {
+            let _ = ScreenToClient(parent.raw(), &mut local);
+            RealChildWindowFromPoint(parent.raw(), local)
+        };
+        Hwnd::new(child).filter(|&child| child != parent)
+    };
+    std::iter::successors(Some(top), child_at).last().unwrap_or(top)
+}
