@@ -13,7 +13,7 @@ use super::object::{
     ACTION, Answer, COMPONENT, Direct, Fault, Link, Object, SELECTION, TABLE, wire,
 };
 use super::vocabulary::{Kind, State, Toolkit};
-use super::{scroll, table, text};
+use super::{scroll, sheet, table, text};
 
 /// Names of actions, best first. Toolkits do not translate them.
 const PRESSES: &[&str] =
@@ -40,10 +40,18 @@ const ACTION_PATIENCE: Duration = Duration::from_millis(30);
 pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
     let glance = Glance::at(element.target().await?, Scope::Everything).await?;
     let object = &glance.object;
-    let is_cell = matches!(element.part, Part::Cell { .. });
+    if let Part::Cell { row, column } = element.part {
+        let shows = !object.extents().await.is_empty();
+        return match action {
+            Action::ScrollIntoView if shows => Ok(()),
+            Action::Select | Action::Focus if shows => focus(object).await,
+            Action::ScrollIntoView | Action::Select | Action::Focus => {
+                go_to(&element.object, &sheet::cell_name(row, column)).await
+            }
+            _ => Err(Fault::Refused),
+        };
+    }
     match action {
-        // A sheet moves its cursor to the cell that gets the focus, and scrolls to it.
-        Action::Select | Action::ScrollIntoView if is_cell => focus(object).await,
         Action::Press => run(object, PRESSES).await,
         Action::SetText(text) => text::replace(object, text).await,
         Action::SetNumber(number) => object.set_number(*number).await,
@@ -60,6 +68,15 @@ pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
         Action::Focus => focus(object).await,
         Action::ScrollIntoView => scroll::into_view(object).await,
     }
+}
+
+/// Moves a sheet's cursor and view to a cell. Its Name Box is the one way that does both: the
+/// scroll bars ignore a new value, and focusing a cell does not scroll.
+async fn go_to(sheet: &Object, cell: &str) -> Answer<()> {
+    let frame = sheet.ancestors().await.pop().ok_or(Fault::Refused)?;
+    let name_box = sheet::name_box(frame).await.ok_or(Fault::Refused)?;
+    text::replace(&name_box, cell).await?;
+    run(&name_box, &["activate"]).await
 }
 
 async fn focus(object: &Object) -> Answer<()> {
@@ -111,6 +128,10 @@ async fn unblocked(object: &Object, request: impl AsyncFn(&Object) -> Answer<()>
 async fn choose(item: &Glance) -> Answer<()> {
     let object = &item.object;
     let toolkit = object.toolkit();
+    // Firefox ignores the options of a drop-down list, which it draws in a window of its own.
+    if toolkit == Toolkit::Gecko && object.extents().await.is_empty() {
+        return Err(Fault::Refused);
+    }
     if toolkit.is_browser() || item.role() == Role::RadioButton {
         return run(object, PRESSES).await;
     }

@@ -16,13 +16,17 @@ pub struct Glance {
     pub state: State,
     /// In the app's coordinates. Empty when it is nowhere, or was not asked.
     pub extents: Rect,
+    /// Whether it told its extents, even empty ones.
+    pub has_box: bool,
 }
 
 impl Glance {
     pub async fn at(object: Object, scope: Scope) -> Answer<Self> {
-        let extents = when(scope == Scope::Visible, object.extents());
+        let extents = when(scope == Scope::Visible, object.try_extents());
         let (kind, state, extents) = join!(object.kind(), object.state(), extents);
-        Ok(Self { state: state?, kind: kind?, extents: extents.unwrap_or_default(), object })
+        let extents = extents.and_then(Result::ok);
+        let (has_box, extents) = (extents.is_some(), extents.unwrap_or_default());
+        Ok(Self { state: state?, kind: kind?, extents, has_box, object })
     }
 
     pub fn has(&self, state: State) -> bool {
@@ -62,35 +66,42 @@ pub fn when<F: Future>(wanted: bool, question: F) -> OptionFuture<F> {
 
 /// Reads one element in full, with its bounds in the app's coordinates.
 pub async fn element(element: &Element) -> Answer<Node> {
-    let glance = Glance::at(element.target().await?, Scope::Visible).await?;
-    let mut node = match element.part {
-        Part::Words(index) => {
-            let words =
-                text::words(&glance.object).await.into_iter().find(|run| run.index == index);
-            words.ok_or(Fault::Gone)?.node(&glance.object, Scope::Visible).await
+    let object = &element.object;
+    let (mut node, is_showing) = match element.part {
+        Part::Whole => {
+            let glance = Glance::at(object.clone(), Scope::Visible).await?;
+            (describe(&glance, Scope::Visible).await, glance.is_showing())
         }
-        _ => describe(element, &glance, Scope::Visible).await,
+        Part::Cell { row, column } => {
+            let (node, cell) = sheet::node(object, row, column).await?;
+            (Node { bounds: cell.extents().await, ..node }, true)
+        }
+        Part::Words(index) => {
+            let words = text::words(object).await.into_iter().find(|run| run.index == index);
+            (words.ok_or(Fault::Gone)?.node(object, Scope::Visible).await, true)
+        }
     };
-    node.states.set(States::OFFSCREEN, !glance.is_showing() || node.bounds.is_empty());
+    node.states.set(States::OFFSCREEN, !is_showing || node.bounds.is_empty());
     Ok(node)
 }
 
-/// The node of an object or a sheet's cell, with its bounds in the app's coordinates.
-pub async fn describe(element: &Element, glance: &Glance, scope: Scope) -> Node {
+/// The node of an object, with its bounds in the app's coordinates.
+pub async fn describe(glance: &Glance, scope: Scope) -> Node {
     let object = &glance.object;
-    let mut node = outline(element, glance);
+    let mut node = outline(glance);
     let role = node.role;
     let in_full = scope == Scope::Visible;
     let is_named = !matches!(role, Role::ScrollBar | Role::Separator);
-    let (name, identifier, details) = join!(
+    let (name, identifier, _) = join!(
         when(is_named, object.name()),
         when(is_control(role), identifier(object)),
-        when(in_full || role == Role::ComboBox, add_details(&mut node, element.part, glance)),
+        when(in_full || role == Role::ComboBox, add_details(&mut node, glance)),
     );
     node.name = name.unwrap_or_default();
     node.identifier = identifier.flatten();
-    if details.is_none() && matches!(element.part, Part::Cell { .. }) {
-        node.value = text::value(glance).await;
+    // GTK 4 calls a tab "Tab", or leaves a mnemonic in its name. The label inside it is right.
+    if role == Role::TabItem && object.toolkit() == Toolkit::Gtk4 {
+        node.name.clear();
     }
     // Outside pages, a combo box with no name of its own takes that of its current item.
     if role == Role::ComboBox && !object.toolkit().is_browser() {
@@ -116,13 +127,13 @@ pub async fn describe(element: &Element, glance: &Glance, scope: Scope) -> Node 
 }
 
 /// All that follows from the role and the states.
-fn outline(element: &Element, glance: &Glance) -> Node {
+fn outline(glance: &Glance) -> Node {
     let role = glance.role();
     let toolkit = glance.object.toolkit();
-    let mut node = Node::new(element.key(), role);
+    let mut node = Node::new(Element::from(glance.object.clone()).key(), role);
     node.bounds = glance.extents;
 
-    let takes_text = matches!(role, Role::Edit | Role::Spinner | Role::ComboBox | Role::Cell)
+    let takes_text = matches!(role, Role::Edit | Role::Spinner | Role::ComboBox)
         && glance.has(State::EDITABLE)
         && !glance.has(State::READ_ONLY);
     let clips = matches!(glance.kind, Kind::SCROLL_PANE | Kind::VIEWPORT)
@@ -150,8 +161,7 @@ fn outline(element: &Element, glance: &Glance) -> Node {
         role,
         Role::Button | Role::CheckBox | Role::RadioButton | Role::Link | Role::MenuItem
     );
-    // Neither Chromium nor a sheet's cell has the interface for changing text.
-    let edits = takes_text && toolkit != Toolkit::Chromium && role != Role::Cell;
+    let edits = takes_text && toolkit.changes_text();
     for (ability, holds) in [
         (Abilities::PRESS, presses || (role == Role::HeaderItem && !toolkit.is_browser())),
         (Abilities::SET_VALUE, edits || matches!(role, Role::Slider | Role::Spinner)),
@@ -168,7 +178,7 @@ fn outline(element: &Element, glance: &Glance) -> Node {
             Kind::TOGGLE_BUTTON | Kind::CHECK_MENU_ITEM | Kind::RADIO_MENU_ITEM
         )
         || glance.has(State::CHECKABLE | State::CHECKED)
-        || (is_on && toolkit == Toolkit::Gtk4);
+        || (is_on && toolkit == Toolkit::Gtk4 && role == Role::Button);
     node.toggle = toggles.then_some(match is_on {
         _ if glance.has(State::INDETERMINATE) => Toggle::Mixed,
         true => Toggle::On,
@@ -184,11 +194,10 @@ fn expansion(open: bool) -> Expansion {
     if open { Expansion::Expanded } else { Expansion::Collapsed }
 }
 
-async fn add_details(node: &mut Node, part: Part, glance: &Glance) {
+async fn add_details(node: &mut Node, glance: &Glance) {
     let object = &glance.object;
     match node.role {
         Role::Edit => node.value = text::value(glance).await,
-        Role::Cell if part != Part::Whole => node.value = text::value(glance).await,
         Role::Cell if object.toolkit() == Toolkit::Atk => {
             // A cell of a GTK list is a check box if its first action toggles.
             let action = object.action_name(0).await;

@@ -199,7 +199,7 @@ impl Pairings {
             let (mut tree, jobs) =
                 walk.start(pairing.root.clone().into(), POPUP_SEARCH_LIMIT).await?;
             walk.finish(&mut tree, jobs).await;
-            if let Some(index) = shown_in(&tree, popup.bounds) {
+            if let Some(index) = shown_in(&tree, popup.bounds, pairing.root.toolkit()) {
                 let root = Element::in_app(app, &tree[index].key).await?.object;
                 return Ok(Pairing { root, ..pairing });
             }
@@ -214,10 +214,11 @@ impl Pairings {
 
 /// The node whose content fills a popup at `area`: one with the popup's own bounds, or else the
 /// menu whose items lie there.
-fn shown_in(tree: &Tree, area: Rect) -> Option<desktop::NodeIndex> {
+fn shown_in(tree: &Tree, area: Rect, toolkit: Toolkit) -> Option<desktop::NodeIndex> {
     let inner = || tree.walk(Tree::ROOT).skip(1);
-    let fills = inner().find(|&index| {
-        likeness(tree[index].bounds, area) > 0.75 && !tree.children(index).is_empty()
+    // GTK 4 places popovers only roughly, so what fits one may well be what lies under it.
+    let fills = inner().filter(|_| toolkit != Toolkit::Gtk4).find(|&index| {
+        likeness(tree[index].bounds, area) > 0.85 && !tree.children(index).is_empty()
     });
     let holds = inner().filter(|&index| {
         let mut items = tree.children(index).iter().map(|&item| tree[item].bounds);

@@ -215,8 +215,13 @@ impl Accessibility for Atspi {
         let text = self.with(node, "give its text", deadline, async |_, element| {
             let object = element.target().await?;
             object.state().await?;
+            let kind = object.kind().await?;
             match part {
-                _ if object.kind().await? == Kind::PASSWORD_TEXT => Ok(None),
+                _ if kind == Kind::PASSWORD_TEXT => Ok(None),
+                // Its own text would be that of all its items.
+                TextPart::Whole if kind == Kind::COMBO_BOX => {
+                    describe::element(&element).await?.value.ok_or(Fault::Refused).map(Some)
+                }
                 TextPart::Whole if matches!(element.part, Part::Words(_)) => {
                     Ok(Some(describe::element(&element).await?.name.chars().take(limit).collect()))
                 }

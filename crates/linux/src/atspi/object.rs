@@ -216,7 +216,11 @@ impl Object {
 
     /// Where it is in the app's own coordinates, or an empty rectangle.
     pub async fn extents(&self) -> Rect {
-        placed(self.call(COMPONENT, "GetExtents", &self.toolkit().coordinates()).await)
+        self.try_extents().await.unwrap_or_default()
+    }
+
+    pub async fn try_extents(&self) -> Answer<Rect> {
+        self.call(COMPONENT, "GetExtents", &self.toolkit().coordinates()).await.map(placed)
     }
 
     /// What it says lies at `point`: a child with some toolkits, the deepest element with others.
@@ -298,11 +302,7 @@ pub fn wire(number: usize) -> i32 {
 }
 
 /// The rectangle in an answer, or an empty one if it names no real place.
-pub fn placed(extents: Answer<(i32, i32, i32, i32)>) -> Rect {
-    match extents {
-        Ok((x, y, width, height)) if x > -FARTHEST && y > -FARTHEST && width > 0 && height > 0 => {
-            Rect::sized(x, y, width, height)
-        }
-        _ => Rect::default(),
-    }
+pub fn placed((x, y, width, height): (i32, i32, i32, i32)) -> Rect {
+    let is_real = x > -FARTHEST && y > -FARTHEST && width > 0 && height > 0;
+    if is_real { Rect::sized(x, y, width, height) } else { Rect::default() }
 }

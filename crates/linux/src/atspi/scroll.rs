@@ -71,7 +71,9 @@ pub async fn into_view(object: &Object) -> Answer<()> {
         Err(Fault::Refused) => {}
         outcome => return outcome,
     }
-    let mut outcome = Err(Fault::Refused);
+    let glance = Glance::at(object.clone(), Scope::Visible).await?;
+    let is_drawn = glance.is_showing() && !glance.extents.is_empty();
+    let mut outcome = if is_drawn { Ok(()) } else { Err(Fault::Refused) };
     for ancestor in object.ancestors().await {
         let pane = Glance::at(ancestor, Scope::Visible).await?;
         if pane.kind != Kind::SCROLL_PANE {

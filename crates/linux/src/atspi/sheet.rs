@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use desktop::Table;
-use futures_util::future::join_all;
-use futures_util::join;
+use desktop::{Abilities, Node, Role, Scope, States, Table};
+use futures_util::future::{LocalBoxFuture, join_all};
+use futures_util::{FutureExt as _, join};
 
-use super::object::{Object, TEXT};
+use super::describe::Glance;
+use super::element::{Element, Part};
+use super::object::{Answer, Object, TEXT};
 use super::table;
 use super::vocabulary::State;
 
@@ -44,14 +46,62 @@ fn column_name(column: usize) -> String {
     name
 }
 
+pub fn cell_name(row: usize, column: usize) -> String {
+    format!("{}{}", column_name(column), row + 1)
+}
+
+/// The field under `object` that shows the address of the selection, and goes to one entered there.
+pub fn name_box(object: Object) -> LocalBoxFuture<'static, Option<Object>> {
+    let search = async move {
+        let glance = Glance::at(object, Scope::Everything).await.ok().filter(Glance::is_showing)?;
+        match glance.role() {
+            Role::Edit if !glance.has(State::MULTI_LINE) => {
+                let address = content(&glance.object).await;
+                place(address.split(':').next()?).map(|_| glance.object)
+            }
+            Role::ComboBox | Role::Group | Role::Pane | Role::ToolBar => {
+                let searches = glance.object.children().await.into_iter().map(name_box);
+                join_all(searches).await.into_iter().flatten().next()
+            }
+            _ => None,
+        }
+    };
+    search.boxed_local()
+}
+
 async fn content(cell: &Object) -> String {
     cell.call(TEXT, "GetText", &(0, -1)).await.unwrap_or_default()
 }
 
-/// Hundreds of empty cells would drown the rest, so only the one with the cursor is listed.
-pub async fn is_worth_a_line(cell: &Object) -> bool {
-    !content(cell).await.is_empty()
-        || cell.state().await.is_ok_and(|state| state.contains(State::FOCUSED))
+/// The node of the cell at `row` and `column`, but for its bounds, and the object that it is now.
+pub async fn node(sheet: &Object, row: usize, column: usize) -> Answer<(Node, Object)> {
+    let cell = table::cell(sheet, row, column).await?;
+    let (text, state) = join!(content(&cell), cell.state());
+    let state = state?;
+    let key = Element { object: sheet.clone(), part: Part::Cell { row, column } }.key();
+    let mut node = Node::new(key, Role::Cell);
+    node.name = cell_name(row, column);
+    node.value = Some(text.chars().take(Node::VALUE_LIMIT).collect());
+    node.abilities = Abilities::SELECT;
+    node.states = States::FOCUSABLE;
+    for (ours, theirs) in [
+        (States::EDITABLE, State::EDITABLE),
+        (States::FOCUSED, State::FOCUSED),
+        (States::SELECTED, State::SELECTED),
+    ] {
+        node.states.set(ours, state.contains(theirs));
+    }
+    Ok((node, cell))
+}
+
+/// Like [`node`] with its bounds, but nothing for an empty cell without the cursor: hundreds of
+/// those would drown the rest.
+pub async fn node_in_use(sheet: &Object, row: usize, column: usize) -> Option<Node> {
+    let (node, cell) = node(sheet, row, column).await.ok()?;
+    if node.value.as_deref() == Some("") && !node.is(States::FOCUSED) {
+        return None;
+    }
+    Some(Node { bounds: cell.extents().await, ..node })
 }
 
 /// The number of the last row that has something in one of `columns`.
@@ -112,14 +162,12 @@ pub async fn read(sheet: &Object, wanted: Range<usize>) -> Table {
 
 #[cfg(test)]
 mod tests {
-    use futures_util::FutureExt as _;
-
     use super::*;
 
     #[test]
     fn a_cell_name_gives_its_place() {
         for column in [0, 25, 26, 701, 702, 16_383] {
-            assert_eq!(place(&format!("{}7", column_name(column))), Some((6, column)));
+            assert_eq!(place(&cell_name(6, column)), Some((6, column)));
         }
         assert_eq!(place("Cell $b$1500"), Some((1499, 1)));
         for name in ["", "B", "7", "B0", "B+7", "Total7", "é7"] {

@@ -52,7 +52,7 @@ impl Words {
             Scope::Visible => {
                 let (start, end) = (wire(self.offsets.start), wire(self.offsets.end));
                 let range = (start, end, holder.toolkit().coordinates());
-                placed(holder.call(TEXT, "GetRangeExtents", &range).await)
+                holder.call(TEXT, "GetRangeExtents", &range).await.map(placed).unwrap_or_default()
             }
         };
         Node { name: self.text, bounds, ..Node::new(key, Role::Text) }
@@ -80,9 +80,12 @@ pub async fn words(object: &Object) -> Vec<Words> {
     let mut start = 0;
     let text = own(object).await.unwrap_or_default();
     let runs = text.split(EMBEDDED).enumerate().map(|(index, run)| {
-        let offsets = start..start + run.chars().count();
-        start = offsets.end + 1;
-        Words { index, offsets, text: run.trim().to_owned() }
+        let text = run.trim().to_owned();
+        let first = start + run.chars().take_while(|c| c.is_whitespace()).count();
+        start += run.chars().count() + 1;
+        // Firefox stretches a range that ends at a child over that child.
+        let end = (first + text.chars().count()).min(start.saturating_sub(2)).max(first + 1);
+        Words { index, offsets: first..end, text }
     });
     runs.filter(|run| !run.text.is_empty()).collect()
 }
@@ -92,7 +95,9 @@ pub async fn value(glance: &Glance) -> Option<String> {
     if glance.kind == Kind::PASSWORD_TEXT {
         return None;
     }
-    if glance.has(State::MULTI_LINE) || glance.kind == Kind::TERMINAL {
+    // Asking for all of a short text saves a call, but GTK 4 answers that with nothing.
+    let is_long = glance.has(State::MULTI_LINE) || glance.kind == Kind::TERMINAL;
+    if is_long || glance.object.toolkit() == Toolkit::Gtk4 {
         return whole(&glance.object, Node::VALUE_LIMIT).await.ok();
     }
     let text = own(&glance.object).await.ok()?;
@@ -182,14 +187,14 @@ async fn child_pieces(child: Answer<Object>, limit: usize, depth: usize) -> (boo
     let read = async {
         let child = child.ok().filter(|_| depth < NESTING_LIMIT)?;
         let kind = child.kind().await.ok().filter(|&kind| kind != Kind::PASSWORD_TEXT)?;
-        let is_inline = matches!(kind.role(), Role::Link | Role::Text | Role::Image);
+        let is_inline = matches!(kind, Kind::LINK | Kind::STATIC | Kind::IMAGE);
         Some((!is_inline, pieces(&child, limit, depth + 1).await.ok()?))
     };
     read.await.unwrap_or_default()
 }
 
 fn append(pieces: &mut Vec<Piece>, (is_block, inner): (bool, Vec<Piece>)) {
-    let is_block = is_block && !inner.is_empty();
+    let is_block = is_block && inner.iter().any(|piece| !piece.text.is_empty());
     if is_block && pieces.last().is_some_and(|last| !last.text.ends_with('\n')) {
         pieces.push(Piece::line_end());
     }
@@ -271,12 +276,14 @@ async fn set_selection(object: &Object, start: i32, end: i32) -> Answer<()> {
 }
 
 pub async fn replace(object: &Object, text: &str) -> Answer<()> {
+    object.toolkit().changes_text().then_some(()).ok_or(Fault::Refused)?;
     object.request(EDITABLE_TEXT, "SetTextContents", &text).await
 }
 
 /// Puts `text` in place of the selection, and the caret after it.
 pub async fn insert(object: &Object, text: &str) -> Answer<()> {
     let toolkit = object.toolkit();
+    toolkit.changes_text().then_some(()).ok_or(Fault::Refused)?;
     let (selected, caret) = try_join!(selected_range(object), object.get(TEXT, "CaretOffset"))?;
     let (start, end): (i32, i32) = selected.unwrap_or((caret, caret));
     if start < end {

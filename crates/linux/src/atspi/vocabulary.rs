@@ -39,6 +39,12 @@ impl Toolkit {
         matches!(self, Self::Gecko | Self::Embedded)
     }
 
+    /// Whether text can be put into a field. Chromium lacks the interface, and Firefox reports
+    /// success without doing anything.
+    pub fn changes_text(self) -> bool {
+        !matches!(self, Self::Chromium | Self::Gecko)
+    }
+
     /// The coordinate type to ask in: the screen's, or the window's for GTK 4, which has no other.
     pub fn coordinates(self) -> u32 {
         u32::from(self == Self::Gtk4)

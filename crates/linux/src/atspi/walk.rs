@@ -51,6 +51,8 @@ struct Surroundings {
     /// The area in which it can show, in the app's coordinates.
     clip: Rect,
     hidden: bool,
+    /// GTK 4 marks only the outermost of the widgets that are disabled.
+    disabled: bool,
     in_page: bool,
     in_combo_box: bool,
     /// How many more levels may be searched if it is not drawn.
@@ -72,15 +74,21 @@ impl Walk {
             return Ok((Tree::new(node, node_limit), Vec::new()));
         }
         let glance = Glance::at(root.object.clone(), Scope::Visible).await?;
-        let mut node = describe(&root, &glance, Scope::Visible).await;
+        let mut node = describe(&glance, Scope::Visible).await;
         let is_frame = matches!(glance.kind, Kind::FRAME | Kind::WINDOW);
         if is_frame {
             node.role = Role::Window;
         }
         let hidden = !glance.is_showing();
         node.states.set(States::OFFSCREEN, hidden);
-        let around =
-            Surroundings { clip: EVERYWHERE, hidden, in_page: false, in_combo_box: false, peek: 0 };
+        let around = Surroundings {
+            clip: EVERYWHERE,
+            hidden,
+            disabled: false,
+            in_page: false,
+            in_combo_box: false,
+            peek: 0,
+        };
         let children = self.children(&glance, &node, around).await;
         Ok((Tree::new(self.placed(node), node_limit), children))
     }
@@ -122,11 +130,11 @@ impl Walk {
                 return Ok(Visit { node: wanted.then_some(node), children: Vec::new() });
             }
         };
-        let object = element.target().await?;
-        if element.part != Part::Whole && !sheet::is_worth_a_line(&object).await {
-            return Ok(Visit::default());
+        if let Part::Cell { row, column } = element.part {
+            let node = sheet::node_in_use(&element.object, row, column).await;
+            return Ok(Visit { node, children: Vec::new() });
         }
-        let glance = Glance::at(object, self.scope).await?;
+        let glance = Glance::at(element.object, self.scope).await?;
         let is_background_tab =
             glance.kind == Kind::DOCUMENT_WEB && !around.in_page && !glance.is_showing();
         let is_drop_down = around.in_combo_box && matches!(glance.role(), Role::Menu | Role::List);
@@ -136,14 +144,21 @@ impl Walk {
             Scope::Visible if !is_drawn(&glance, around.clip) => {
                 return Ok(Visit { node: None, children: peek(&glance, around).await });
             }
+            Scope::Visible if !around.disabled && is_turned_away(&glance).await => {
+                return Ok(Visit::default());
+            }
             Scope::Visible => {}
             Scope::Everything => {
                 around.hidden = !glance.is_showing() || is_drop_down || around.hidden
             }
         }
-        let mut node = describe(&element, &glance, self.scope).await;
+        let mut node = describe(&glance, self.scope).await;
         node.states.set(States::OFFSCREEN, around.hidden);
-        let enters = element.part == Part::Whole && self.enters(&glance, &node);
+        if glance.object.toolkit() == Toolkit::Gtk4 && glance.has_box {
+            around.disabled |= node.is(States::DISABLED);
+            node.states.set(States::DISABLED, around.disabled);
+        }
+        let enters = self.enters(&glance, &node);
         let children = when(enters, self.children(&glance, &node, around)).await;
         Ok(Visit { node: Some(node), children: children.unwrap_or_default() })
     }
@@ -237,10 +252,25 @@ fn is_drawn(glance: &Glance, clip: Rect) -> bool {
     let may_be_sizeless = match glance.object.toolkit() {
         Toolkit::Qt => false,
         Toolkit::Atk => matches!(glance.role(), Role::TabItem | Role::Group),
-        _ => describe::is_container(glance.role()) || glance.role() == Role::Pane,
+        // Its stack pages have no box. A widget that has an empty one has never been shown.
+        Toolkit::Gtk4 => !glance.has_box,
+        _ => {
+            describe::is_container(glance.role())
+                || matches!(glance.role(), Role::Pane | Role::ComboBox)
+        }
     };
     glance.is_showing()
         && if glance.extents.is_empty() { may_be_sizeless } else { glance.extents.touches(clip) }
+}
+
+/// A page of a GTK 4 stack keeps its states and its box when another is shown. What gives it away
+/// is that nothing in it can be hit.
+async fn is_turned_away(glance: &Glance) -> bool {
+    glance.object.toolkit() == Toolkit::Gtk4
+        && matches!(glance.role(), Role::Group | Role::Pane)
+        && glance.has(State::SENSITIVE)
+        && !glance.extents.is_empty()
+        && glance.object.at(glance.extents.centre()).await.is_err()
 }
 
 /// Banners, navigation bars and dialogs are pinned to the screen while what holds them scrolls
