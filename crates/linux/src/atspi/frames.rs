@@ -169,7 +169,10 @@ impl Pairings {
             );
             plausible.then_some((rank, frame))
         });
-        if let Some((_, frame)) = ranked.max_by_key(|(rank, _)| *rank) {
+        // Chromium shows the options of a page's list in a frame that it leaves empty.
+        if let Some((_, frame)) = ranked.max_by_key(|(rank, _)| *rank)
+            && !(floats && frame.object.child_count().await == 0)
+        {
             let anchor = Some((window.id, frame.object.clone()));
             return Ok(Pairing { app: app.clone(), root: frame.object.clone(), anchor });
         }

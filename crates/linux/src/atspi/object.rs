@@ -15,6 +15,7 @@ pub const ACTION: &str = "org.a11y.atspi.Action";
 pub const APPLICATION: &str = "org.a11y.atspi.Application";
 pub const COMPONENT: &str = "org.a11y.atspi.Component";
 pub const EDITABLE_TEXT: &str = "org.a11y.atspi.EditableText";
+pub const HYPERTEXT: &str = "org.a11y.atspi.Hypertext";
 pub const SELECTION: &str = "org.a11y.atspi.Selection";
 pub const TABLE: &str = "org.a11y.atspi.Table";
 pub const TEXT: &str = "org.a11y.atspi.Text";
@@ -247,6 +248,15 @@ impl Object {
 
     pub async fn child(&self, index: usize) -> Answer<Self> {
         self.follow(ACCESSIBLE, "GetChildAtIndex", &wire(index)).await
+    }
+
+    /// The object behind the U+FFFC with this index in its text.
+    pub async fn embedded(&self, index: usize) -> Answer<Self> {
+        if self.toolkit().has_inline_text() {
+            return self.child(index).await;
+        }
+        let link = self.follow(HYPERTEXT, "GetLink", &wire(index)).await?;
+        link.follow("org.a11y.atspi.Hyperlink", "GetObject", &0).await
     }
 
     pub async fn parent(&self) -> Answer<Self> {

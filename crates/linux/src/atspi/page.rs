@@ -33,7 +33,8 @@ impl<'a> Wait<'a> {
     /// Whether `tree` is as good as it will get. If its page is still missing, it is marked.
     pub async fn is_over(&mut self, tree: &mut Tree, window: &Window) -> bool {
         let Pairing { app, root, .. } = self.pairing;
-        if !root.toolkit().is_browser() || window.kind != WindowKind::Main {
+        let has_page = root.toolkit().is_browser() && window.kind == WindowKind::Main;
+        if !has_page || tree.gap() == Some(Gap::Budget) {
             return true;
         }
         let page = tree.walk(Tree::ROOT).find(|&index| tree[index].is(States::WEB));

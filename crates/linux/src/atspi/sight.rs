@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use desktop::Rect;
 use futures_util::future::join_all;
 
-use super::object::Object;
+use super::describe::when;
+use super::object::{Answer, HYPERTEXT, Object};
+use super::vocabulary::Toolkit;
 
 /// Up to this many children, each one is asked where it is.
 pub const FEW: usize = 300;
@@ -22,8 +24,43 @@ const CUTS: usize = 24;
 /// The most children asked about, for containers whose order says nothing about places.
 const PROBE_LIMIT: usize = 5_000;
 
-/// The children that may be in `view`, with their indexes.
-pub async fn children_in_view(parent: &Object, count: usize, view: Rect) -> Vec<(usize, Object)> {
+/// The children of a container that has more than [`FEW`].
+#[derive(Clone)]
+pub struct Crowd {
+    parent: Object,
+    pub count: usize,
+    /// Whether the members are the objects embedded in its text, which leaves out its words.
+    pub is_embedded: bool,
+}
+
+impl Crowd {
+    /// Chromium counts from the first child to reach any other, so that listing 20,000 takes it ten
+    /// seconds. It reaches the objects embedded in a text at once.
+    pub async fn new(parent: &Object, count: usize) -> Self {
+        let asks =
+            when(parent.toolkit() == Toolkit::Chromium, parent.call(HYPERTEXT, "GetNLinks", &()));
+        let embedded = asks.await.and_then(|links: Answer<i32>| usize::try_from(links.ok()?).ok());
+        // Where nearly all children are lines of text, they have to stay apart.
+        let embedded = embedded.filter(|&embedded| embedded > count / 4);
+        Self {
+            parent: parent.clone(),
+            count: embedded.unwrap_or(count),
+            is_embedded: embedded.is_some(),
+        }
+    }
+
+    pub async fn member(&self, index: usize) -> Answer<Object> {
+        if self.is_embedded {
+            self.parent.embedded(index).await
+        } else {
+            self.parent.child(index).await
+        }
+    }
+}
+
+/// The members that may be in `view`, with their indexes.
+pub async fn members_in_view(crowd: &Crowd, view: Rect) -> Vec<(usize, Object)> {
+    let count = crowd.count;
     let mut objects = BTreeMap::new();
     let mut places = BTreeMap::new();
     loop {
@@ -32,7 +69,7 @@ pub async fn children_in_view(parent: &Object, count: usize, view: Rect) -> Vec<
             break;
         }
         let probes = wanted.into_iter().map(|index| async move {
-            match parent.child(index).await {
+            match crowd.member(index).await {
                 Ok(child) => (index, child.extents().await, Some(child)),
                 Err(_) => (index, Rect::default(), None),
             }

@@ -80,7 +80,7 @@ pub async fn words(object: &Object) -> Vec<Words> {
     let mut start = 0;
     let text = own(object).await.unwrap_or_default();
     let runs = text.split(EMBEDDED).enumerate().map(|(index, run)| {
-        let text = run.trim().to_owned();
+        let text: String = run.trim().chars().take(Node::VALUE_LIMIT).collect();
         let first = start + run.chars().take_while(|c| c.is_whitespace()).count();
         start += run.chars().count() + 1;
         // Firefox stretches a range that ends at a child over that child.
@@ -127,7 +127,7 @@ fn pieces(object: &Object, limit: usize, depth: usize) -> LocalBoxFuture<'_, Ans
         for (batch, batch_runs) in runs.chunks(BATCH).enumerate() {
             let indexes = (batch * BATCH..runs.len() - 1).take(BATCH);
             let inner = indexes.map(|index| async move {
-                child_pieces(embedded(object, index).await, room, depth).await
+                child_pieces(object.embedded(index).await, room, depth).await
             });
             let mut inner = join_all(inner).await.into_iter();
             let first = pieces.len();
@@ -171,15 +171,6 @@ async fn paragraphs(object: &Object, limit: usize, depth: usize) -> Answer<Vec<P
         }
     }
     Ok(trimmed(pieces))
-}
-
-/// The object behind the U+FFFC with this index.
-async fn embedded(object: &Object, index: usize) -> Answer<Object> {
-    if object.toolkit().has_inline_text() {
-        return object.child(index).await;
-    }
-    let link = object.follow("org.a11y.atspi.Hypertext", "GetLink", &wire(index)).await?;
-    link.follow("org.a11y.atspi.Hyperlink", "GetObject", &0).await
 }
 
 /// A child's text, and whether it stands on lines of its own.

@@ -70,7 +70,6 @@ bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct State: u64 {
         const ACTIVE = 1 << 1;
-        const BUSY = 1 << 3;
         const CHECKED = 1 << 4;
         const DEFUNCT = 1 << 6;
         const EDITABLE = 1 << 7;
@@ -88,6 +87,7 @@ bitflags! {
         const SELECTED = 1 << 23;
         const SENSITIVE = 1 << 24;
         const SHOWING = 1 << 25;
+        const VERTICAL = 1 << 29;
         const VISIBLE = 1 << 30;
         const MANAGES_DESCENDANTS = 1 << 31;
         const INDETERMINATE = 1 << 32;

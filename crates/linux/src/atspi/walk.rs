@@ -2,13 +2,15 @@
 
 use std::collections::VecDeque;
 
-use desktop::{Expansion, Gap, Node, NodeIndex, Rect, Role, Scope, States, Tree};
+use desktop::{Expansion, Gap, Node, NodeIndex, Point, Rect, Role, Scope, States, Tree};
 use futures_util::StreamExt as _;
+use futures_util::future::join_all;
 use futures_util::stream::FuturesOrdered;
 
 use super::describe::{self, Glance, describe, when};
 use super::element::{Element, Part};
 use super::object::{Answer, Object};
+use super::sight::Crowd;
 use super::space::Space;
 use super::text::{self, Words};
 use super::vocabulary::{Kind, State, Toolkit};
@@ -42,6 +44,7 @@ pub struct Job {
 
 enum Subject {
     Element(Element),
+    Member(Crowd, usize),
     Words(Object, Words),
 }
 
@@ -55,6 +58,8 @@ struct Surroundings {
     disabled: bool,
     in_page: bool,
     in_combo_box: bool,
+    /// Whether it may be one page of a GTK 4 stack.
+    stacked: bool,
     /// How many more levels may be searched if it is not drawn.
     peek: u8,
 }
@@ -87,6 +92,7 @@ impl Walk {
             disabled: false,
             in_page: false,
             in_combo_box: false,
+            stacked: false,
             peek: 0,
         };
         let children = self.children(&glance, &node, around).await;
@@ -123,6 +129,7 @@ impl Walk {
     async fn visit(self, Job { subject, surroundings: mut around }: Job) -> Answer<Visit> {
         let element = match subject {
             Subject::Element(element) => element,
+            Subject::Member(crowd, index) => crowd.member(index).await?.into(),
             Subject::Words(holder, words) => {
                 let mut node = words.node(&holder, self.scope).await;
                 node.states.set(States::OFFSCREEN, around.hidden);
@@ -144,7 +151,7 @@ impl Walk {
             Scope::Visible if !is_drawn(&glance, around.clip) => {
                 return Ok(Visit { node: None, children: peek(&glance, around).await });
             }
-            Scope::Visible if !around.disabled && is_turned_away(&glance).await => {
+            Scope::Visible if around.stacked && is_turned_away(&glance).await => {
                 return Ok(Visit::default());
             }
             Scope::Visible => {}
@@ -196,30 +203,38 @@ impl Walk {
         let in_page = around.in_page || node.is(States::WEB);
         let is_open = node.expansion == Some(Expansion::Expanded);
         let in_combo_box = node.role == Role::ComboBox && !(is_open && in_page);
-        let within = Surroundings { clip, in_page, in_combo_box, peek: 0, ..around };
+        let stacked = object.toolkit() == Toolkit::Gtk4
+            && node.role == Role::Group
+            && !around.disabled
+            && !glance.has(State::HORIZONTAL | State::VERTICAL);
+        let within = Surroundings { clip, in_page, in_combo_box, stacked, peek: 0, ..around };
         let job = |subject, peek| Job { subject, surroundings: Surroundings { peek, ..within } };
 
         let may_be_many = glance.is_grid() || in_page || glance.has(State::MANAGES_DESCENDANTS);
         let count = when(may_be_many, object.child_count()).await;
-        let crowd = count.filter(|&count| match self.scope {
-            Scope::Visible => count > if in_page { sight::FEW } else { table::FEW },
-            Scope::Everything => count > sight::TOO_MANY,
-        });
-        let children = match crowd {
-            None if count == Some(0) => return Vec::new(),
-            None => object.children().await.into_iter().enumerate().collect(),
-            Some(count) => {
-                let view = object.extents().await.intersection(clip).unwrap_or(clip);
-                if glance.is_grid()
-                    && let Ok(cells) = table::cells_in_view(object, view).await
-                {
-                    return cells.into_iter().map(|cell| job(Subject::Element(cell), 0)).collect();
+        let few = if in_page { sight::FEW } else { table::FEW };
+        let mut has_words = object.toolkit().has_inline_text() && describe::is_container(node.role);
+        let whole = |(index, child): (usize, Object)| (index, Subject::Element(child.into()));
+        let children: Vec<(usize, Subject)> = match count {
+            Some(0) => return Vec::new(),
+            Some(count) if count > few => {
+                let crowd = Crowd::new(object, count).await;
+                has_words |= crowd.is_embedded;
+                if self.scope == Scope::Everything && count <= sight::TOO_MANY {
+                    (0..crowd.count).map(|at| (at, Subject::Member(crowd.clone(), at))).collect()
+                } else {
+                    let view = object.extents().await.intersection(clip).unwrap_or(clip);
+                    if glance.is_grid()
+                        && let Ok(cells) = table::cells_in_view(object, view).await
+                    {
+                        return cells.into_iter().map(|c| job(Subject::Element(c), 0)).collect();
+                    }
+                    sight::members_in_view(&crowd, view).await.into_iter().map(whole).collect()
                 }
-                sight::children_in_view(object, count, view).await
             }
+            _ => object.children().await.into_iter().enumerate().map(whole).collect(),
         };
 
-        let has_words = object.toolkit().has_inline_text() && describe::is_container(node.role);
         let words = when(has_words && !children.is_empty(), text::words(object)).await;
         let mut words = words.unwrap_or_default().into_iter().peekable();
         let mut jobs = Vec::with_capacity(children.len());
@@ -235,7 +250,7 @@ impl Walk {
             };
             words_up_to(index, &mut jobs);
             let peek = if in_page && is_at_an_end(place, total) { PEEK_DEPTH } else { 0 };
-            jobs.push(job(Subject::Element(child.into()), peek));
+            jobs.push(job(child, peek));
             words_up_to(index + 1, &mut jobs);
         }
         jobs
@@ -266,11 +281,13 @@ fn is_drawn(glance: &Glance, clip: Rect) -> bool {
 /// A page of a GTK 4 stack keeps its states and its box when another is shown. What gives it away
 /// is that nothing in it can be hit.
 async fn is_turned_away(glance: &Glance) -> bool {
-    glance.object.toolkit() == Toolkit::Gtk4
-        && matches!(glance.role(), Role::Group | Role::Pane)
-        && glance.has(State::SENSITIVE)
-        && !glance.extents.is_empty()
-        && glance.object.at(glance.extents.centre()).await.is_err()
+    let area = glance.extents;
+    if area.is_empty() || !glance.has(State::SENSITIVE) {
+        return false;
+    }
+    let points = [area.origin(), area.centre(), Point::new(area.right - 1, area.bottom - 1)];
+    matches!(glance.role(), Role::Group | Role::Pane)
+        && join_all(points.map(|point| glance.object.at(point))).await.iter().all(Result::is_err)
 }
 
 /// Banners, navigation bars and dialogs are pinned to the screen while what holds them scrolls
@@ -282,7 +299,7 @@ async fn peek(glance: &Glance, around: Surroundings) -> Vec<Job> {
     let count = glance.object.child_count().await;
     let ends = (0..count).filter(|&index| is_at_an_end(index, count));
     let surroundings = Surroundings { peek: around.peek - 1, ..around };
-    let children = futures_util::future::join_all(ends.map(|index| glance.object.child(index)));
+    let children = join_all(ends.map(|index| glance.object.child(index)));
     let jobs = children.await.into_iter().flatten();
     jobs.map(|child| Job { subject: Subject::Element(child.into()), surroundings }).collect()
 }
