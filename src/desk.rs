@@ -9,6 +9,7 @@ use deskhand_linux::connect as backend;
 #[cfg(windows)]
 use deskhand_windows::connect as backend;
 use desktop::{Backend, Result};
+use engine::Engine;
 use engine::control::{Control, Notice};
 use parking_lot::Mutex;
 use tokio::sync::broadcast;
@@ -32,6 +33,8 @@ pub struct Connection {
     pub backend: Arc<Backend>,
     /// The lease, which every client shares.
     pub control: Control,
+    /// What is known of the desktop across calls.
+    pub engine: Engine,
 }
 
 impl Desk {
@@ -51,7 +54,8 @@ impl Desk {
         let control = Control::start(Arc::clone(&backend), self.settings.control.clone());
         let notices = self.notices.clone();
         control.subscribe(move |notice| _ = notices.send(*notice));
-        Ok(self.connection.get_or_init(|| Connection { backend, control }))
+        let engine = Engine::new(Arc::clone(&backend), self.settings.engine.clone());
+        Ok(self.connection.get_or_init(|| Connection { backend, control, engine }))
     }
 
     /// Hears each time that the desktop changes hands.

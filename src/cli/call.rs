@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use desktop::{Cancel, Code};
+use engine::Viewer;
 use serde_json::{Map, Value, json};
 
 use super::{process, say};
@@ -72,11 +73,16 @@ impl Run {
 #[derive(Default)]
 struct Shell {
     cancel: Cancel,
+    viewer: Viewer,
 }
 
 impl Caller for Shell {
     fn cancel(&self) -> &Cancel {
         &self.cancel
+    }
+
+    fn viewer(&self) -> &Viewer {
+        &self.viewer
     }
 }
 

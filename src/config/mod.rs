@@ -10,7 +10,6 @@ mod sources;
 mod value;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::Result;
 use engine::control::{self, Policy};
@@ -36,18 +35,8 @@ pub struct Settings {
     pub headless: bool,
     /// Which tools are offered.
     pub tools: ToolFilter,
-    /// The most elements in one snapshot.
-    pub max_elements: usize,
-    /// Shrinks screenshots.
-    pub screenshot_scale: f64,
-    /// Programs whose windows are listed but never read.
-    pub excluded_processes: Vec<String>,
-    /// How long an app has to answer.
-    pub app_timeout: Duration,
-    /// If any are named, the only apps that may be read and operated.
-    pub allow_apps: Vec<String>,
-    /// Apps that may not.
-    pub deny_apps: Vec<String>,
+    /// How the desktop is read, and which apps may be.
+    pub engine: engine::Settings,
     /// How the desktop is shared with the person.
     pub control: control::Settings,
     /// Whether only what observes is offered and allowed.
@@ -85,12 +74,16 @@ impl Settings {
                 only: sources.get(&keys::TOOLS)?,
                 excluded: sources.get(&keys::EXCLUDE_TOOLS)?,
             },
-            max_elements: max_elements.0.try_into()?,
-            screenshot_scale: sources.get::<f64>(&keys::SCREENSHOT_SCALE)?.clamp(0.1, 1.0),
-            excluded_processes: sources.get(&keys::EXCLUDE_PROCESSES)?,
-            app_timeout: sources.get(&keys::APP_TIMEOUT)?,
-            allow_apps: sources.get(&keys::ALLOW_APPS)?,
-            deny_apps: sources.get(&keys::DENY_APPS)?,
+            engine: engine::Settings {
+                max_elements: max_elements.0.try_into()?,
+                screenshot_scale: sources.get::<f64>(&keys::SCREENSHOT_SCALE)?.clamp(0.1, 1.0),
+                excluded_processes: sources.get(&keys::EXCLUDE_PROCESSES)?,
+                app_timeout: sources.get(&keys::APP_TIMEOUT)?,
+                apps: engine::AppPolicy::new(
+                    sources.get(&keys::ALLOW_APPS)?,
+                    sources.get(&keys::DENY_APPS)?,
+                ),
+            },
             control: control::Settings {
                 enabled: sources.get(&keys::CONTROL)?,
                 policy: sources.get(&keys::CONTROL_POLICY)?,

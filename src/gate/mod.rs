@@ -10,6 +10,7 @@ mod redaction;
 use std::time::Instant;
 
 use desktop::{Cancel, Code, Result};
+use engine::Trace;
 use engine::control::{Access, Permit};
 use serde_json::Value;
 
@@ -77,16 +78,21 @@ impl Gate {
         &self,
         origin: Origin,
         call: Prepared,
-        run: impl FnOnce(Prepared) -> Result<Reply>,
+        run: impl FnOnce(Prepared, &Trace) -> Result<Reply>,
     ) -> Result<Reply> {
         let (start, tool) = (Instant::now(), call.name);
         let audited = self.audit.as_ref().map(|audit| (audit, call.arguments.clone()));
-        let reply = self.check(&call).and_then(|()| run(call));
+        let trace = Trace::default();
+        let reply = self.check(&call).and_then(|()| run(call, &trace));
         let failure = reply.as_ref().err().map(|error| error.code);
         tracing::debug!("{tool}: {} after {:.1?}", audit::outcome(failure), start.elapsed());
         if let Some((audit, mut arguments)) = audited {
-            redaction::withhold_secrets(tool, &mut arguments, false);
-            audit.record(Entry { origin, tool, arguments, app: None, failure, start });
+            redaction::withhold_secrets(
+                tool,
+                &mut arguments,
+                failure.is_none() && trace.may_show_text(),
+            );
+            audit.record(Entry { origin, tool, arguments, app: trace.app(), failure, start });
         }
         reply
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use axum::http::request::Parts;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use desktop::{Cancel, Code, Error, Result};
+use engine::Viewer;
 use rmcp::RoleServer;
 use rmcp::model::{
     CallToolRequestParams, CallToolResult, ContentBlock, CreateMessageRequestParams,
@@ -36,6 +37,7 @@ enum Errand {
 
 struct Client {
     cancel: Cancel,
+    viewer: Arc<Viewer>,
     errands: mpsc::Sender<Errand>,
     offers_sampling: bool,
 }
@@ -43,6 +45,10 @@ struct Client {
 impl Caller for Client {
     fn cancel(&self) -> &Cancel {
         &self.cancel
+    }
+
+    fn viewer(&self) -> &Viewer {
+        &self.viewer
     }
 
     fn progress(&self, done: f64, total: f64, message: &str) {
@@ -60,10 +66,11 @@ impl Caller for Client {
 
 pub async fn run(
     server: &Arc<Server>,
+    viewer: &Arc<Viewer>,
     request: CallToolRequestParams,
     context: &RequestContext<RoleServer>,
 ) -> CallToolResult {
-    match outcome(server, request, context).await {
+    match outcome(server, viewer, request, context).await {
         // Some clients drop every content block when `structuredContent` is present.
         Ok(Reply { text, image }) => {
             let image =
@@ -80,6 +87,7 @@ pub fn failure(error: &Error) -> CallToolResult {
 
 async fn outcome(
     server: &Arc<Server>,
+    viewer: &Arc<Viewer>,
     request: CallToolRequestParams,
     context: &RequestContext<RoleServer>,
 ) -> Result<Reply> {
@@ -91,8 +99,12 @@ async fn outcome(
 
     let cancel = Cancel::default();
     let (errands, asked) = mpsc::channel(ERRAND_BACKLOG);
-    let client =
-        Client { cancel: cancel.clone(), errands, offers_sampling: offers_sampling(context) };
+    let client = Client {
+        viewer: Arc::clone(viewer),
+        cancel: cancel.clone(),
+        errands,
+        offers_sampling: offers_sampling(context),
+    };
     let shared = Arc::clone(server);
     let work = tokio::task::spawn_blocking(move || {
         let _turn = turn;

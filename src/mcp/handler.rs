@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use engine::Viewer;
 use engine::control::Notice;
 use parking_lot::Mutex;
 use rmcp::model::{
@@ -24,6 +25,7 @@ const LEASE_LOGGER: &str = "windows-mcp.control";
 /// The server as one client sees it.
 pub struct Handler {
     server: Arc<Server>,
+    viewer: Arc<Viewer>,
     interest: Arc<Mutex<Interest>>,
     relay: OnceLock<DropGuard>,
 }
@@ -41,6 +43,7 @@ impl Handler {
         let interest = Interest { muted: false, last_call: Instant::now(), lasts: interest };
         Self {
             server: Arc::clone(server),
+            viewer: Arc::default(),
             interest: Arc::new(Mutex::new(interest)),
             relay: OnceLock::new(),
         }
@@ -84,7 +87,7 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         self.renew_interest(&context);
-        let result = call::run(&self.server, request, &context).await;
+        let result = call::run(&self.server, &self.viewer, request, &context).await;
         self.renew_interest(&context);
         Ok(CallToolResponse::Complete(result))
     }

@@ -51,9 +51,7 @@ impl Tool for Scrape {
     fn run(args: Args, call: &Call) -> Result<Reply> {
         let mut notes = Vec::new();
         let text = if args.use_dom {
-            return Err(
-                desktop::Code::Unsupported.because("this build cannot read a browser's page")
-            );
+            engine::observe::page_text(&call.operator()?, &args.url)?
         } else {
             let fetched = web::fetch(&args.url, call.cancel())?;
             notes.extend(

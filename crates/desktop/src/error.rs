@@ -112,6 +112,13 @@ impl Error {
         self
     }
 
+    /// Adds how far a call of many steps got before this stopped it.
+    #[must_use]
+    pub fn after(mut self, done: usize, total: usize, steps: &str) -> Self {
+        self.message += &format!(" ({done} of {total} {steps} were done)");
+        self
+    }
+
     /// The form that clients get: `code`, `message`, then the details.
     pub fn to_json(&self) -> Value {
         let mut fields = Map::new();

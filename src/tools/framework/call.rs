@@ -2,6 +2,7 @@
 
 use desktop::{Cancel, Result};
 use engine::control::Permit;
+use engine::{Operator, Trace, Viewer};
 use serde_json::Value;
 
 use super::{Prepared, Reply, Toolbox};
@@ -13,6 +14,9 @@ use crate::gate::Origin;
 pub trait Caller {
     /// Set once the caller gives up.
     fn cancel(&self) -> &Cancel;
+
+    /// What this caller has seen of the desktop.
+    fn viewer(&self) -> &Viewer;
 
     /// Passes on how far a long call has got.
     fn progress(&self, _done: f64, _total: f64, _message: &str) {}
@@ -38,6 +42,7 @@ pub struct Call<'a> {
     pub(super) toolbox: &'a Toolbox,
     pub(super) caller: &'a dyn Caller,
     pub(super) permit: &'a Permit,
+    pub(super) trace: &'a Trace,
     pub(super) is_last: bool,
 }
 
@@ -72,9 +77,11 @@ impl Call<'_> {
         self.caller.sample(request)
     }
 
-    /// False for a step of a batch that other steps follow.
-    pub fn is_last(&self) -> bool {
-        self.is_last
+    /// This call's hold on the engine. A step of a batch that others follow lists no changes.
+    pub fn operator(&self) -> Result<Operator<'_>> {
+        let engine = &self.desk().connect()?.engine;
+        let operator = Operator::new(engine, self.caller.viewer(), self.permit, self.trace);
+        Ok(if self.is_last { operator } else { operator.in_passing() })
     }
 
     /// Validates a step without running it. It fails if the settings do not offer the tool.
@@ -84,9 +91,9 @@ impl Call<'_> {
 
     /// Runs a step inside this call, under its permit, so this call's access must cover the step's.
     pub fn run_step(&self, step: Prepared, is_last: bool) -> Result<Reply> {
-        self.toolbox.gate.pass(Origin::Batch, step, |step| {
+        self.toolbox.gate.pass(Origin::Batch, step, |step, trace| {
             self.permit.check()?;
-            step.run(&Call { is_last: is_last && self.is_last, ..*self })
+            step.run(&Call { is_last: is_last && self.is_last, trace, ..*self })
         })
     }
 }

@@ -28,6 +28,11 @@ pub trait Tool: 'static {
     /// is `Serialize`. Loose spellings are coerced before serde sees them.
     type Args: DeserializeOwned + JsonSchema;
 
+    /// Refuses arguments that are each valid but do not fit together, before anything is done.
+    fn check(_args: &Self::Args) -> Result<()> {
+        Ok(())
+    }
+
     /// What this call would do to the machine, for the gate to judge.
     fn access(args: &Self::Args) -> Access;
 
@@ -131,6 +136,7 @@ pub struct Prepared {
 impl Prepared {
     fn of<T: Tool>(given: Value) -> Result<Self> {
         let (args, arguments) = arguments::parse::<T::Args>(T::NAME, given)?;
+        T::check(&args)?;
         Ok(Self {
             name: T::NAME,
             hints: T::HINTS,

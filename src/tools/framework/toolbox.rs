@@ -48,9 +48,9 @@ impl Toolbox {
     /// Runs a tool to its end, on this thread.
     pub fn call(&self, tool: &str, arguments: Value, caller: &dyn Caller) -> Result<Reply> {
         let prepared = self.prepare(Origin::Client, tool, arguments)?;
-        self.gate.pass(Origin::Client, prepared, |prepared| {
+        self.gate.pass(Origin::Client, prepared, |prepared, trace| {
             let permit = gate::admit(&self.desk, prepared.access, caller.cancel())?;
-            prepared.run(&Call { toolbox: self, caller, permit: &permit, is_last: true })
+            prepared.run(&Call { toolbox: self, caller, permit: &permit, trace, is_last: true })
         })
     }
 

@@ -1,0 +1,218 @@
+//! Gets the pointer a clear way to an element or a point.
+
+use std::time::{Duration, Instant};
+
+use desktop::{
+    Action, Button, Code, Error, Held, Hit, InputEvent, Point, Rect, Result, Role, Window,
+    WindowKind,
+};
+
+use crate::control::Hands;
+use crate::locate::{self, Found, Need};
+use crate::view::Element;
+use crate::{Aim, Operator, Spot, window};
+
+/// Two clicks this close in time and place are one double click to most systems.
+const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(500);
+const DOUBLE_CLICK_REACH: u32 = 5;
+
+/// The window that input at `point` goes to, once it is known that it may.
+pub(super) fn window_at(operator: &Operator, point: Point) -> Result<Option<Window>> {
+    let windows = operator.windows()?;
+    let displays = operator.backend.screen.displays()?;
+    if !displays.iter().any(|display| display.bounds.contains(point)) {
+        let areas: Vec<_> = displays.iter().map(|display| display.bounds.to_string()).collect();
+        let message = format!("`loc` {point} is on no display; they cover {}", areas.join(" and "));
+        return Err(Code::InvalidArgument.because(message));
+    }
+    let id = operator.backend.windows.at(point)?;
+    let window = windows.into_iter().find(|window| Some(window.id) == id);
+    check_input_goes_to(operator, window.as_ref())?;
+    Ok(window)
+}
+
+/// The window that input aimed at `aim` goes to, once it is known that it may.
+pub(super) fn window_of(operator: &Operator, aim: &Aim) -> Result<Option<Window>> {
+    match aim.spot {
+        Some(Spot::Point(point)) => window_at(operator, point),
+        _ => Ok(Some(locate::element(operator, aim, Need::Enabled)?.window)),
+    }
+}
+
+/// Refuses input that would go to a denied or elevated app, or past an allow list to no known one.
+pub(super) fn check_input_goes_to(operator: &Operator, window: Option<&Window>) -> Result<()> {
+    window.map_or_else(
+        || operator.aim_at(&Default::default()),
+        |window| operator.aim_input_at(window),
+    )
+}
+
+/// Scrolls and raises until a click would land on the element, and says where to click.
+pub(super) fn expose(operator: &Operator, found: &mut Found) -> Result<Option<Point>> {
+    operator.aim_input_at(&found.window)?;
+    if !found.window.state.is_shown() {
+        window::bring_forward(operator, &found.window)?;
+        reread(operator, found)?;
+    }
+    // An item of a closed menu cannot be scrolled to.
+    if found.element.visible.is_none() && found.element.node.role != Role::MenuItem {
+        scroll_into_view(operator, found)?;
+    }
+    let Some(point) =
+        found.element.visible.map(|area| aiming_point(operator, area)).transpose()?.flatten()
+    else {
+        return Ok(None);
+    };
+    if !is_uncovered(operator, found, point)? {
+        match window::bring_forward(operator, &found.window) {
+            Err(error) if error.code != Code::NotForeground => return Err(error),
+            _ => {}
+        }
+        if !operator.until(operator.settings.glance(), || is_uncovered(operator, found, point))? {
+            return Ok(None);
+        }
+    }
+    let hit = operator.backend.accessibility.hit(&found.element.id(), point, operator.deadline());
+    Ok((hit != Ok(Hit::Other)).then_some(point))
+}
+
+/// Like [`expose`], for an action that only the pointer can do.
+pub(super) fn point_of(operator: &Operator, found: &mut Found) -> Result<Point> {
+    expose(operator, found)?.ok_or_else(|| out_of_reach(&found.element))
+}
+
+pub(super) fn out_of_reach(element: &Element) -> Error {
+    let why = match element.visible {
+        Some(_) => "is covered by something else; close or move that",
+        None => "is not on screen and cannot be scrolled to; open the menu, tab or branch it is in",
+    };
+    Code::Covered.because(format!("{} {why}", element.title()))
+}
+
+/// Scrolls until the element shows, and says whether it does.
+pub(super) fn scroll_into_view(operator: &Operator, found: &mut Found) -> Result<bool> {
+    let accessibility = &operator.backend.accessibility;
+    operator.permit.check()?;
+    match accessibility.act(&found.element.id(), &Action::ScrollIntoView, operator.deadline()) {
+        Err(error) if error.code == Code::Unsupported => {
+            return Ok(found.element.visible.is_some());
+        }
+        other => other?,
+    }
+    // Scrolling may be animated, so the element has to be seen in one place twice.
+    operator.until(operator.settings.reaction(), || {
+        let before = found.element.visible;
+        reread(operator, found)?;
+        Ok(before.is_some() && before == found.element.visible)
+    })
+}
+
+fn reread(operator: &Operator, found: &mut Found) -> Result<()> {
+    if let Some(window) = operator.windows()?.into_iter().find(|now| now.id == found.window.id) {
+        found.window = window;
+    }
+    found.view = operator.reader.visible(&found.window).ok();
+    let shown = found.view.as_ref().and_then(|view| view.get(&found.element.node.key));
+    let now = shown.map_or_else(|| found.again(operator), |element| Ok(element.clone()))?;
+    if now.is_item() && now.name != found.element.name {
+        let title = found.element.title();
+        return Err(Code::Stale.because(format!("{title} was replaced while scrolling to it")));
+    }
+    found.element = now;
+    Ok(())
+}
+
+/// The centre of the part of `area` that a display shows.
+fn aiming_point(operator: &Operator, area: Rect) -> Result<Option<Point>> {
+    let displays = operator.backend.screen.displays()?;
+    if displays.iter().any(|display| display.bounds.contains(area.centre())) {
+        return Ok(Some(area.centre()));
+    }
+    Ok(displays.iter().find_map(|display| display.bounds.intersection(area)).map(Rect::centre))
+}
+
+fn is_uncovered(operator: &Operator, found: &Found, point: Point) -> Result<bool> {
+    let Some(id) = operator.backend.windows.at(point)? else { return Ok(false) };
+    // Some toolkits keep an open menu's items in the tree of the window that it dropped from.
+    let drops_down = matches!(found.element.node.role, Role::MenuItem | Role::ListItem);
+    let is_its_menu = |window: &Window| {
+        window.id == id
+            && window.kind == WindowKind::Popup
+            && window.app.pid == found.window.app.pid
+    };
+    Ok(id == found.window.id
+        || drops_down && operator.backend.windows.list()?.iter().any(is_its_menu))
+}
+
+/// Keeps a click from joining the one before into a double click: by stepping aside within `room`
+/// if there is any, and else by letting the time pass. A button takes both clicks either way.
+pub(super) fn apart_from_last_click(
+    operator: &Operator,
+    point: Point,
+    under: Option<&Element>,
+    room: Option<Rect>,
+) -> Result<Point> {
+    let Some((last, time)) = *operator.last_click.lock() else { return Ok(point) };
+    let is_near =
+        |point: Point| point.x.abs_diff(last.x).max(point.y.abs_diff(last.y)) <= DOUBLE_CLICK_REACH;
+    let wait = DOUBLE_CLICK_TIME.saturating_sub(time.elapsed());
+    let is_button =
+        under.is_some_and(|under| matches!(under.node.role, Role::Button | Role::CheckBox));
+    if wait.is_zero() || is_button || !is_near(point) {
+        return Ok(point);
+    }
+    let aside = Point::new(last.x + DOUBLE_CLICK_REACH.cast_signed() + 1, point.y);
+    if room.is_some_and(|room| room.contains(Point::new(aside.x + 2, aside.y))) {
+        return Ok(aside);
+    }
+    operator.permit.pause(wait).map(|()| point)
+}
+
+/// Moves to `point` and clicks there `count` times, as one step.
+pub(super) fn click_at(
+    operator: &Operator,
+    hands: &Hands,
+    point: Point,
+    button: Button,
+    count: usize,
+) -> Result<()> {
+    let click = [InputEvent::Down(Held::Button(button)), InputEvent::Up(Held::Button(button))];
+    hands.send(&[&[InputEvent::MoveTo(point)], &click.repeat(count)[..]].concat())?;
+    if count > 0 {
+        *operator.last_click.lock() = Some((point, Instant::now()));
+        *operator.viewer.editing.lock() = None;
+    }
+    Ok(())
+}
+
+/// Clicks an element once with the primary button, if it can be reached.
+pub(super) fn click_element(operator: &Operator, found: &mut Found) -> Result<Option<Point>> {
+    let Some(point) = expose(operator, found)? else { return Ok(None) };
+    let point =
+        apart_from_last_click(operator, point, Some(&found.element), found.element.visible)?;
+    click_at(operator, &operator.permit.hands()?, point, Button::Left, 1)?;
+    Ok(Some(point))
+}
+
+/// Asks an element to do `action` by itself, if that cannot disturb the person.
+pub(super) fn perform(
+    operator: &Operator,
+    element: &Element,
+    action: &Action,
+    background: bool,
+) -> Result<()> {
+    let (accessibility, id) = (&operator.backend.accessibility, element.id());
+    if background && !accessibility.acts_in_background(&id, action) {
+        return Err(needs_foreground(element));
+    }
+    operator.permit.check()?;
+    accessibility.act(&id, action, operator.deadline())
+}
+
+pub(super) fn needs_foreground(element: &Element) -> Error {
+    Code::Unsupported.because(format!(
+        "this cannot be done to {} without the pointer, keyboard or focus; retry without \
+         `background`",
+        element.title()
+    ))
+}

@@ -1,0 +1,403 @@
+//! Typing into a field, and reading it back.
+
+use desktop::{Abilities, Action, Button, Code, Key, Point, Result, States, TextPart, Window};
+
+use super::reach::{self, perform};
+use super::{Effect, Outcome, Watch};
+use crate::chord::tap;
+use crate::control::Hands;
+use crate::locate::{self, Found, Need};
+use crate::observe::TEXT_LIMIT;
+use crate::text::{quoted, with_line_feeds};
+use crate::view::Element;
+use crate::{Aim, Operator, Spot, window};
+
+/// The most characters in one call.
+const LENGTH_LIMIT: usize = 100_000;
+
+/// How many characters go out between checks of the lease and the focus, as keys and as insertions.
+const KEYS_A_STEP: usize = 16;
+const INSERTED_A_STEP: usize = 256;
+
+/// What to type, and how.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Typing<'a> {
+    /// A line feed is Enter, a tab is Tab, and a carriage return is dropped.
+    pub text: &'a str,
+    /// Whether to empty the field first.
+    pub clear: bool,
+    /// Where to put the caret first.
+    pub caret: Option<Caret>,
+    /// Whether to press Enter afterwards.
+    pub press_enter: bool,
+    /// Whether to leave the keyboard and the focus alone.
+    pub background: bool,
+}
+
+/// An end of the text in a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caret {
+    /// Before it.
+    Start,
+    /// After it.
+    End,
+}
+
+/// Text that was typed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Typed {
+    /// Where.
+    pub point: Point,
+    /// Whether some of it may have gone to a password field, so that it must not be repeated.
+    pub is_secret: bool,
+    /// What came of it.
+    pub outcome: Outcome,
+}
+
+/// Types into an element, at a point, or into what has the focus in a window.
+pub fn type_text(operator: &Operator, aim: &Aim, typing: Typing) -> Result<Typed> {
+    let text = typeable(typing.text)?;
+    let typing = Typing { text: &text, ..typing };
+    match &aim.spot {
+        None if aim.window.is_none() => {
+            Err(Code::InvalidArgument.because("give `loc`, `label`, `target` or `window`"))
+        }
+        _ if typing.background => insert(operator, &locate::control(operator, aim)?, typing),
+        Some(Spot::Label(_) | Spot::Target(_)) => {
+            type_into(operator, locate::element(operator, aim, Need::Enabled)?, typing)
+        }
+        Some(Spot::Point(point)) => {
+            let window = reach::window_at(operator, *point)?.ok_or_else(|| {
+                Code::NotFound.because(format!("no window is at {point} to type into"))
+            })?;
+            reach::apart_from_last_click(operator, *point, None, None)?;
+            let watch = Watch::window(operator, Some(&window))?;
+            reach::click_at(operator, &operator.permit.hands()?, *point, Button::Left, 1)?;
+            type_at_focus(operator, watch, &window, *point, typing)
+        }
+        None => {
+            let windows = operator.windows()?;
+            let window = window::one(operator, &windows, aim.window.as_deref())?;
+            operator.aim_input_at(window)?;
+            let holder = window::bring_forward(operator, window)?;
+            let watch = Watch::window(operator, Some(&holder))?;
+            type_at_focus(operator, watch, &holder, holder.bounds.centre(), typing)
+        }
+    }
+}
+
+/// Replaces the text of each of `fields`. Only the last lists changes.
+pub fn fill_each(operator: &Operator, fields: &[(Aim, String)]) -> Result<(Vec<Typed>, Outcome)> {
+    // Nothing is typed unless all of it can be.
+    for (aim, text) in fields {
+        typeable(text)?;
+        reach::window_of(operator, aim)?;
+    }
+    let mut typed = Vec::new();
+    for (aim, text) in fields {
+        let lists_changes = operator.lists_changes && typed.len() + 1 == fields.len();
+        let typing = Typing { text, clear: true, ..Typing::default() };
+        let result = type_text(&Operator { lists_changes, ..*operator }, aim, typing);
+        typed.push(result.map_err(|error| error.after(typed.len(), fields.len(), "fields"))?);
+    }
+    let mut effects = typed.iter().map(|each| each.outcome.effect.clone());
+    let effect = effects.find(|effect| *effect != Effect::Confirmed).unwrap_or(Effect::Confirmed);
+    let changes = typed.last().map(|last| last.outcome.changes.clone()).unwrap_or_default();
+    Ok((typed, Outcome { effect, changes }))
+}
+
+/// `text` as it will be typed, if it can be.
+pub fn typeable(text: &str) -> Result<String> {
+    if text.chars().count() > LENGTH_LIMIT {
+        return Err(Code::TooLarge.because(format!("`text` is over {LENGTH_LIMIT} characters")));
+    }
+    let text = text.replace('\r', "");
+    match text.chars().position(|c| c.is_control() && c != '\n' && c != '\t') {
+        None => Ok(text),
+        Some(at) => Err(Code::InvalidArgument.because(format!(
+            "character {} of `text` is a control code; Shortcut presses such keys",
+            at + 1
+        ))),
+    }
+}
+
+/// Gives an element the focus, and types into it.
+pub(super) fn type_into(operator: &Operator, mut found: Found, typing: Typing) -> Result<Typed> {
+    operator.aim_input_at(&found.window)?;
+    operator.backend.input.pointer()?;
+    let watch = Watch::element(operator, &found)?;
+    // A click would move a caret that was put there on purpose.
+    let keeps_caret = operator.viewer.editing.lock().as_ref() == Some(&found.element.id())
+        || found.element.node.is(States::MULTILINE);
+    let is_focused = |found: &Found| Ok(found.again(operator)?.node.is(States::FOCUSED));
+    if keeps_caret {
+        let holder = window::bring_forward(operator, &found.window)?;
+        operator.backend.windows.await_input_taken(holder.id, operator.deadline())?;
+    }
+    let mut clicked = None;
+    if !(keeps_caret && is_focused(&found)?) {
+        clicked = reach::click_element(operator, &mut found)?;
+        if clicked.is_none() {
+            window::bring_forward(operator, &found.window)?;
+            let focused = perform(operator, &found.element, &Action::Focus, false).is_ok()
+                && operator.until(operator.settings.reaction(), || is_focused(&found))?;
+            if !focused {
+                return Err(reach::out_of_reach(&found.element));
+            }
+        }
+    }
+    let point = clicked.unwrap_or_else(|| found.centre());
+    if found.element.is_field() {
+        let holder = await_keys(operator, &found.window)?;
+        return send_keys(operator, watch, &holder, Some(&found), point, typing);
+    }
+    type_at_focus(operator, watch, &found.window, point, typing)
+}
+
+fn type_at_focus(
+    operator: &Operator,
+    watch: Watch,
+    window: &Window,
+    point: Point,
+    typing: Typing,
+) -> Result<Typed> {
+    let holder = await_keys(operator, window)?;
+    // A page tells of its focus late, so what lies under the click is the better witness there.
+    let field = operator.reader.visible(&holder).ok().and_then(|view| {
+        let under = view.control_at(point).filter(|under| under.in_page && under.is_field());
+        let element = under.or_else(|| view.focused())?.clone();
+        Some(Found { window: holder.clone(), element, view: Some(view) })
+    });
+    send_keys(operator, watch, &holder, field.as_ref(), point, typing)
+}
+
+/// Waits until `window` has handled the click and has the keys, and returns who exactly has them.
+fn await_keys(operator: &Operator, window: &Window) -> Result<Window> {
+    operator.backend.windows.await_input_taken(window.id, operator.deadline())?;
+    let holder = window::bring_forward(operator, window)?;
+    operator.aim_input_at(&holder)?;
+    Ok(holder)
+}
+
+fn send_keys(
+    operator: &Operator,
+    watch: Watch,
+    holder: &Window,
+    field: Option<&Found>,
+    point: Point,
+    typing: Typing,
+) -> Result<Typed> {
+    let is_secret = note_secrecy(operator, field, typing.text);
+    let readable = field.map(|found| &found.element).filter(|element| !element.is_password());
+    let before = readable.and_then(|element| contents(operator, element));
+
+    let keyboard = Keyboard { operator, hands: operator.permit.hands()?, holder };
+    match typing.caret {
+        Some(Caret::Start) => keyboard.tap(&[Key::Home])?,
+        Some(Caret::End) => keyboard.tap(&[Key::End])?,
+        None => {}
+    }
+    if typing.clear {
+        keyboard.select_all(readable.zip(before.as_deref()))?;
+        keyboard.tap(&[Key::Backspace])?;
+    }
+    keyboard.write(typing.text, readable)?;
+    let effect = match readable.zip(before) {
+        Some((element, before)) => read_back(operator, element, &before, typing)?,
+        None => Effect::Sent(None),
+    };
+    *operator.viewer.editing.lock() = field.map(|found| found.element.id());
+    if !typing.press_enter {
+        return Ok(Typed { point, is_secret, outcome: watch.report(operator, effect)? });
+    }
+    keyboard.tap(&[Key::Enter])?;
+    Ok(Typed { point, is_secret, outcome: Outcome { effect, ..watch.settle(operator)? } })
+}
+
+/// Records where `text` is going, and says whether that is, or may become, a password field.
+pub(super) fn note_secrecy(operator: &Operator, field: Option<&Found>, text: &str) -> bool {
+    let is_secret = field.is_some_and(|found| {
+        let multiline = found.element.node.is(States::MULTILINE);
+        let leaves_field = text.contains('\t') || text.contains('\n') && !multiline;
+        let has_password = || {
+            found.view.as_ref().is_none_or(|view| view.elements.iter().any(Element::is_password))
+        };
+        found.element.is_password() || leaves_field && has_password()
+    });
+    let is_known = field.is_some_and(|found| found.element.is_field() || found.element.is_item());
+    operator.trace.text_goes_to(is_known && !is_secret);
+    is_secret
+}
+
+/// The keys of one window's app.
+struct Keyboard<'a> {
+    operator: &'a Operator<'a>,
+    hands: Hands<'a>,
+    holder: &'a Window,
+}
+
+impl Keyboard<'_> {
+    /// Runs `send` while the app still has the focus, and waits until it has taken the keys, so
+    /// that few are on their way when the person takes over.
+    fn step(&self, send: impl FnOnce() -> Result<()>) -> Result<()> {
+        let (operator, windows) = (self.operator, &self.operator.backend.windows);
+        let mut focused = windows.foreground()?;
+        if focused != Some(self.holder.id) {
+            let is_its = |now: &Window| now.focused && now.app.pid == self.holder.app.pid;
+            let own_window = || Ok(windows.list()?.into_iter().find(is_its).map(|now| now.id));
+            focused = operator.poll(operator.settings.glance(), own_window)?;
+        }
+        let focused = focused.ok_or_else(|| {
+            let title = window::title(operator, self.holder);
+            Code::NotForeground.because(format!("{title} lost the focus, so typing stopped"))
+        })?;
+        send()?;
+        windows.await_input_taken(focused, operator.deadline())
+    }
+
+    fn tap(&self, keys: &[Key]) -> Result<()> {
+        self.step(|| self.hands.send(&tap(keys)))
+    }
+
+    fn select_all(&self, field: Option<(&Element, &str)>) -> Result<()> {
+        let operator = self.operator;
+        self.tap(&[operator.backend.input.command_key(), Key::Character('a')])?;
+        // Classic edit controls ignore that shortcut.
+        if let Some((element, text)) =
+            field.filter(|(element, text)| !element.in_page && !text.is_empty())
+            && selection(operator, element).is_some_and(|selected| selected != text)
+        {
+            let everything = Action::SelectText(0..text.chars().count());
+            perform(operator, element, &everything, false).or_else(ignore_unsupported)?;
+        }
+        Ok(())
+    }
+
+    fn write(&self, text: &str, field: Option<&Element>) -> Result<()> {
+        let characters: Vec<_> = text.chars().collect();
+        let inserts_into = field.filter(|field| {
+            let leaves_field = text.contains(['\n', '\t']) && !field.node.is(States::MULTILINE);
+            field.node.is(States::DROPS_KEYS)
+                && field.node.can(Abilities::INSERT_TEXT)
+                && !leaves_field
+        });
+        let pieces: Vec<&[char]> = match inserts_into {
+            Some(_) => characters.chunks(INSERTED_A_STEP).collect(),
+            None => (characters.chunk_by(|a, b| !a.is_control() && !b.is_control()))
+                .flat_map(|run| run.chunks(KEYS_A_STEP))
+                .collect(),
+        };
+        let mut done = 0;
+        for piece in pieces {
+            let sent = self.step(|| {
+                let text = piece.iter().collect::<String>();
+                match (inserts_into, piece) {
+                    (Some(field), _) => {
+                        perform(self.operator, field, &Action::InsertText(text), false)
+                    }
+                    (None, ['\n']) => self.hands.send(&tap(&[Key::Enter])),
+                    (None, ['\t']) => self.hands.send(&tap(&[Key::Tab])),
+                    (None, _) => self.hands.type_text(&text),
+                }?;
+                done += piece.len();
+                Ok(())
+            });
+            sent.map_err(|error| error.after(done, characters.len(), "characters"))?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn ignore_unsupported(error: desktop::Error) -> Result<()> {
+    if error.code == Code::Unsupported { Ok(()) } else { Err(error) }
+}
+
+/// Puts text in through the field's own interface.
+fn insert(operator: &Operator, found: &Found, typing: Typing) -> Result<Typed> {
+    let element = &found.element;
+    operator.aim_input_at(&found.window)?;
+    let needs_keys = typing.text.contains(['\n', '\t']) && !element.node.is(States::MULTILINE);
+    let ability = if typing.clear { Abilities::SET_VALUE } else { Abilities::INSERT_TEXT };
+    if typing.press_enter || needs_keys || !element.node.can(ability) {
+        return Err(reach::needs_foreground(element));
+    }
+    let is_secret = note_secrecy(operator, Some(found), typing.text);
+    let watch = Watch::element(operator, found)?;
+    let before = contents(operator, element);
+    if typing.clear {
+        perform(operator, element, &Action::SetText(typing.text.into()), true)?;
+    } else {
+        if let Some(caret) = typing.caret {
+            let length =
+                before.as_ref().ok_or_else(|| reach::needs_foreground(element))?.chars().count();
+            let at = if caret == Caret::Start { 0 } else { length };
+            perform(operator, element, &Action::SelectText(at..at), true)?;
+        }
+        perform(operator, element, &Action::InsertText(typing.text.into()), true)?;
+    }
+    let effect = match before {
+        _ if element.in_page => Effect::doubt("A page's own state may differ from its field."),
+        Some(before) => read_back(operator, element, &before, typing)?,
+        None => Effect::Sent(None),
+    };
+    Ok(Typed { point: found.centre(), is_secret, outcome: watch.report(operator, effect)? })
+}
+
+/// All the text of a field, if it tells.
+pub(crate) fn contents(operator: &Operator, element: &Element) -> Option<String> {
+    let (accessibility, id) = (&operator.backend.accessibility, element.id());
+    if element.is_password() {
+        return None;
+    }
+    match accessibility.text(&id, TextPart::Whole, TEXT_LIMIT, operator.deadline()) {
+        Err(error) if error.code == Code::Unsupported => {
+            accessibility.refresh(&id, operator.deadline()).ok()?.value
+        }
+        text => text.ok(),
+    }
+}
+
+pub(super) fn selection(operator: &Operator, element: &Element) -> Option<String> {
+    let accessibility = &operator.backend.accessibility;
+    accessibility.text(&element.id(), TextPart::Selection, TEXT_LIMIT, operator.deadline()).ok()
+}
+
+/// Waits for the text to show in the field, for as long as the field keeps changing.
+fn read_back(
+    operator: &Operator,
+    element: &Element,
+    before: &str,
+    typing: Typing,
+) -> Result<Effect> {
+    // Enter or Tab leaves a one-line field, and the rest of the text goes on from there.
+    let stays = |c: &char| element.node.is(States::MULTILINE) || !c.is_control();
+    let expected: String = typing.text.chars().take_while(stays).collect();
+    let is_whole =
+        expected.len() == typing.text.trim_end_matches(['\n', '\t']).len().max(expected.len());
+    let has_arrived = |now: &str| match with_line_feeds(now) {
+        now if typing.clear => now.trim_end_matches('\n') == expected.trim_end_matches('\n'),
+        lines => lines.contains(&expected) && (now != before || expected.is_empty()),
+    };
+    let mut last = before.to_owned();
+    loop {
+        let news = operator.poll(operator.settings.glance(), || {
+            let now = contents(operator, element);
+            Ok(match now {
+                Some(now) if now == last && !has_arrived(&now) => None,
+                now => Some(now),
+            })
+        })?;
+        match news {
+            Some(Some(now)) if has_arrived(&now) => return Ok(Effect::confirmed_if(is_whole)),
+            Some(Some(now)) if now.len() > last.len() => last = now,
+            Some(Some(now)) if now.len() < last.len() && typing.clear && last == before => {
+                last = now
+            }
+            Some(None) => return Ok(Effect::Sent(None)),
+            now => {
+                let now = now.flatten().unwrap_or(last);
+                return Ok(Effect::doubt(format!("The field reads {}.", quoted(&now))));
+            }
+        }
+    }
+}

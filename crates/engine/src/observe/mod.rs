@@ -1,0 +1,26 @@
+//! Looking at the desktop without changing it.
+
+mod capture;
+mod find;
+mod header;
+mod listing;
+mod ocr;
+mod paging;
+mod read;
+mod snapshot;
+mod table;
+mod wait;
+
+pub use capture::{Area, displays};
+pub use find::find;
+pub use ocr::ocr;
+pub use paging::Page;
+pub use read::{page_text, read_selection, read_text};
+pub use snapshot::{Elements, Picture, Snapshot, snapshot};
+pub use table::read_table;
+pub use wait::{Condition, Satisfied, Wait, wait_for};
+
+pub(crate) use paging::paged;
+
+/// The most characters read from one control.
+pub(crate) const TEXT_LIMIT: usize = 4_000_000;

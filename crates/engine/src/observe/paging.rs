@@ -1,0 +1,83 @@
+//! Cuts long text into pages that say how to get the next.
+
+use desktop::{Code, Result};
+
+use crate::text::REPLY_BYTES;
+
+/// A part of something long, in characters, rows or lines.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Page {
+    /// How many to pass over.
+    pub offset: usize,
+    /// The most to give. The size of a reply limits it too.
+    pub limit: Option<usize>,
+}
+
+impl Page {
+    /// Refuses an offset past the end of `total` things called `units`.
+    pub(super) fn check(self, total: usize, units: &str) -> Result<()> {
+        if self.offset > 0 && self.offset >= total {
+            let message =
+                format!("`offset` {} is past the end: there are {total} {units}", self.offset);
+            return Err(Code::InvalidArgument.because(message));
+        }
+        Ok(())
+    }
+
+    /// As many of `items`, which start at the offset, as the limit and one reply hold.
+    pub(super) fn fill<T>(
+        self,
+        items: impl Iterator<Item = T>,
+        bytes: impl Fn(&T) -> usize,
+    ) -> Vec<T> {
+        let mut used = 0;
+        let fits = |item: &T| {
+            let has_room = used < REPLY_BYTES;
+            used += bytes(item);
+            has_room
+        };
+        items.take(self.limit.unwrap_or(usize::MAX)).take_while(fits).collect()
+    }
+
+    /// The line that ends a page of `count` of `total` things, if more follow.
+    pub(super) fn more(self, count: usize, total: usize, units: &str) -> Option<String> {
+        let next = self.offset + count;
+        (next < total).then(|| {
+            format!(
+                "... [truncated: {} of {total} {units} left; continue with offset={next}]",
+                total - next
+            )
+        })
+    }
+}
+
+/// One page of `text`, by characters.
+pub(crate) fn paged(text: &str, page: Page) -> Result<String> {
+    let total = text.chars().count();
+    page.check(total, "characters")?;
+    let characters = page.fill(text.chars().skip(page.offset), |character| character.len_utf8());
+    let more = page.more(characters.len(), total, "characters");
+    Ok(characters.into_iter().collect::<String>()
+        + &more.map(|more| format!("\n{more}")).unwrap_or_default())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_says_where_the_next_starts() {
+        let page = paged("a🦊cde", Page { offset: 1, limit: Some(2) }).unwrap();
+        assert_eq!(page, "🦊c\n... [truncated: 2 of 5 characters left; continue with offset=3]");
+        assert_eq!(paged("", Page::default()).unwrap(), "");
+        assert_eq!(
+            paged("ab", Page { offset: 2, limit: None }).unwrap_err().code,
+            Code::InvalidArgument
+        );
+    }
+
+    #[test]
+    fn no_page_is_larger_than_a_reply() {
+        assert!(paged(&"控".repeat(100_000), Page::default()).unwrap().len() < REPLY_BYTES + 100);
+    }
+}

@@ -1,0 +1,171 @@
+//! The full text of a control, a page or a window.
+
+use std::sync::Arc;
+
+use desktop::{Code, Result, Role, Scope, States, TextPart};
+
+use super::{Page, TEXT_LIMIT, paged};
+use crate::locate::{self, Found, Need};
+use crate::text::{mentions, quoted, with_line_feeds};
+use crate::view::{Element, Prominence, View};
+use crate::{Aim, Operator, window};
+
+/// The text of an element and all in it, or else of a window's page, or of all that it shows.
+pub fn read_text(operator: &Operator, aim: &Aim, page: Page) -> Result<String> {
+    let text = match aim.spot {
+        Some(_) => element_text(operator, &locate::element(operator, aim, Need::Present)?)?,
+        None => {
+            let view = window_view(operator, aim)?;
+            match view.elements.iter().find(|element| element.in_page && element.visible.is_some())
+            {
+                Some(page) => {
+                    let found =
+                        Found { window: view.window.clone(), element: page.clone(), view: None };
+                    element_text(operator, &found)?
+                }
+                None => lines_of(operator, &view, |element| {
+                    element.visible.is_some() || !view.window.state.is_shown()
+                })?,
+            }
+        }
+    };
+    paged(&with_line_feeds(&text), page)
+}
+
+/// The selected text of an element, or of what has the focus.
+pub fn read_selection(operator: &Operator, aim: &Aim, page: Page) -> Result<String> {
+    let element = match aim.spot {
+        Some(_) => locate::element(operator, aim, Need::Present)?.element,
+        None => window_view(operator, aim)?.focused().cloned().ok_or_else(|| {
+            Code::NotFound.because("nothing in that window has the focus; give `label` or `target`")
+        })?,
+    };
+    match own_text(operator, &element, TextPart::Selection)? {
+        Some(text) if text.is_empty() => Ok(format!("Nothing is selected in {}.", element.title())),
+        Some(text) => paged(&with_line_feeds(&text), page),
+        None => {
+            Err(Code::Unsupported.because(format!("{} has no text to select", element.title())))
+        }
+    }
+}
+
+/// What the window of `aim` shows, which is more than its frame.
+pub(super) fn window_view(operator: &Operator, aim: &Aim) -> Result<Arc<View>> {
+    let windows = operator.windows()?;
+    let window = window::one(operator, &windows, aim.window.as_deref())?;
+    let scope = if window.state.is_shown() { Scope::Visible } else { Scope::Everything };
+    let view = operator.reader.part(window, None, scope)?;
+    if view.is_bare() && view.gap.is_none() {
+        let title = window::title(operator, window);
+        return Err(Code::NoTree.because(format!("{title} {}", window::NO_TREE)));
+    }
+    Ok(view)
+}
+
+fn element_text(operator: &Operator, Found { window, element, .. }: &Found) -> Result<String> {
+    let has_own_text =
+        element.is_field() || element.node.role == Role::Document && !element.in_page;
+    if has_own_text {
+        let own = own_text(operator, element, TextPart::Whole)?;
+        if let Some(text) = own.or_else(|| element.node.value.clone()) {
+            return Ok(text);
+        }
+    }
+    let inside = operator.reader.part(window, Some(&element.node.key), Scope::Everything)?;
+    if inside.elements.len() > 1 {
+        return lines_of(operator, &inside, |_| true);
+    }
+    let own = own_text(operator, element, TextPart::Whole)?.filter(|text| !text.is_empty());
+    Ok(own.or_else(|| element.node.value.clone()).unwrap_or_else(|| element.name.clone()))
+}
+
+fn own_text(operator: &Operator, element: &Element, part: TextPart) -> Result<Option<String>> {
+    if element.is_password() {
+        let message = format!("{} is a password field, which is never read", element.title());
+        return Err(Code::PermissionDenied.because(message));
+    }
+    match operator.backend.accessibility.text(&element.id(), part, TEXT_LIMIT, operator.deadline())
+    {
+        Err(error) if error.code == Code::Unsupported => Ok(None),
+        text => text.map(Some),
+    }
+}
+
+/// A line for each of the `wanted` elements that says something.
+fn lines_of(operator: &Operator, view: &View, wanted: impl Fn(&Element) -> bool) -> Result<String> {
+    let mut lines = Vec::new();
+    for (_, element) in view.outline(wanted) {
+        let has_text = element.is_field() && !element.is_password();
+        let own = if has_text { own_text(operator, element, TextPart::Whole)? } else { None };
+        let value =
+            own.or_else(|| element.node.value.clone().filter(|_| element.node.role != Role::Link));
+        let value = value.filter(|value| {
+            !value.is_empty() && *value != element.name && !element.node.is(States::WEB)
+        });
+        lines.extend(match (element.name.is_empty(), value) {
+            (false, Some(value)) => Some(format!("{}: {value}", element.name)),
+            (false, None) => Some(element.name.clone()),
+            (true, value) => value,
+        });
+    }
+    if view.gap.is_some() {
+        lines.push("[the app's text could not be read to its end]".into());
+    }
+    Ok(lines.join("\n"))
+}
+
+/// The text that a browser shows of the page at `url`, between lines that say if there is more.
+pub fn page_text(operator: &Operator, url: &str) -> Result<String> {
+    let windows = operator.windows()?;
+    let shown: Vec<_> = windows
+        .iter()
+        .filter(|each| each.state.is_shown() && window::is_app_window(each))
+        .collect();
+    let browsers: Vec<_> =
+        operator.reader.each(&shown).into_iter().flatten().filter(|view| view.has_page()).collect();
+    let bare = |address: &str| {
+        let address = address.split_once("://").map_or(address, |(_, rest)| rest);
+        address.trim_start_matches("www.").trim_end_matches('/').to_owned()
+    };
+    // The address is the value of the page itself, or of the browser's address bar.
+    let addresses = |view: &View| {
+        let holders = view
+            .elements
+            .iter()
+            .filter(|each| each.node.is(States::WEB) || !each.in_page && each.is_field());
+        holders
+            .filter_map(|each| each.node.value.as_deref())
+            .map(bare)
+            .filter(|address| !address.is_empty())
+            .collect::<Vec<_>>()
+    };
+    let shows_it =
+        |view: &&Arc<View>| addresses(view).iter().any(|address| mentions(address, &bare(url)));
+    let view = browsers
+        .iter()
+        .find(shows_it)
+        .or_else(|| browsers.iter().find(|view| addresses(view).is_empty()));
+    let view = view.ok_or_else(|| {
+        let open: Vec<_> =
+            browsers.iter().filter_map(|view| addresses(view).into_iter().next()).collect();
+        Code::NotFound
+            .because(format!("no browser window shows {}; open it with App mode=open", quoted(url)))
+            .with("near_misses", open)
+    })?;
+    operator.aim_at(&view.window.app)?;
+
+    let is_content = |each: &&Element| each.in_page && each.prominence >= Prominence::Content;
+    let page = view.elements.iter().find(is_content).and_then(|page| page.node.scroll.vertical);
+    let top = if page.is_none_or(|percent| percent <= 0.0) {
+        "Reached top"
+    } else {
+        "Scroll up to see more"
+    };
+    let bottom = if page.is_none_or(|percent| percent >= 100.0) {
+        "Reached bottom"
+    } else {
+        "Scroll down to see more"
+    };
+    let text = lines_of(operator, view, |element| element.in_page && element.visible.is_some())?;
+    Ok(format!("{top}\n{text}\n{bottom}"))
+}

@@ -1,0 +1,291 @@
+//! The state of the desktop as text, and as an image if one is wanted.
+
+use std::sync::Arc;
+
+use desktop::{Code, Display, NodeKey, Rect, Result, Scope, Window, WindowKind};
+
+use super::capture::{Area, capture, covering, exposed_parts, whole};
+use super::header;
+use super::listing::Listing;
+use crate::locate::{self, Found, Need};
+use crate::picture::{self, Encoded};
+use crate::view::{Element, View};
+use crate::{Aim, Operator, diff, window};
+
+/// What to take a snapshot of.
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    /// One window, or one element of it, instead of what is in front.
+    pub aim: Aim,
+    /// A part of the desktop instead of all.
+    pub area: Area,
+    /// How to list elements, if at all.
+    pub elements: Option<Elements>,
+    /// How to draw the image, if there is to be one.
+    pub picture: Option<Picture>,
+}
+
+/// How to list elements.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Elements {
+    /// Only web pages, without the browser around them.
+    pub pages_only: bool,
+    /// Only what changed since this client's last snapshot.
+    pub diff: bool,
+    /// How many to pass over.
+    pub offset: usize,
+    /// The most to list, instead of the setting.
+    pub limit: Option<usize>,
+}
+
+/// How to draw the image.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Picture {
+    /// Whether to box the listed controls and mark the pointer.
+    pub annotated: bool,
+    /// How many columns and rows to rule it into.
+    pub grid: (Option<u32>, Option<u32>),
+}
+
+type Reading<'a> = (&'a Window, Result<Arc<View>>);
+
+/// Takes a snapshot.
+pub fn snapshot(operator: &Operator, request: &Snapshot) -> Result<(String, Option<Encoded>)> {
+    let subject =
+        request.aim.spot.as_ref().map(|_| locate::element(operator, &request.aim, Need::Present));
+    let subject = subject.transpose()?;
+    let windows = operator.windows()?;
+    // A system that keeps its screen to itself still has trees to read.
+    let displays = match operator.backend.screen.displays() {
+        Err(error) if error.code == Code::Unsupported && request.picture.is_none() => Vec::new(),
+        displays => displays?,
+    };
+    let region = request.area.bounds(&displays)?;
+    let named = match (&subject, &request.aim.window) {
+        (Some(found), _) => Some(vec![&found.window]),
+        (None, Some(name)) => {
+            Some(window::family(&windows, &window::matching(operator, &windows, name)?))
+        }
+        (None, None) => None,
+    };
+
+    let mut tree = vec!["UI Tree: Skipped; Snapshot lists the elements".to_owned()];
+    let mut boxes = Vec::new();
+    if let Some(elements) = request.elements {
+        let mut listing = Listing::new(operator, elements.offset, elements.limit, region);
+        let chosen =
+            named.clone().unwrap_or_else(|| in_front(&windows, region, elements.pages_only));
+        let readings = read(operator, &chosen, subject.as_ref());
+        let root = subject.as_ref().map(|found| &found.element.node.key);
+        list(operator, &mut listing, &windows, readings, root, elements, region)?;
+        boxes = exposed_boxes(&windows, &listing.boxes);
+        tree = ["UI Tree:".to_owned()].into_iter().chain(listing.finish()).collect();
+    }
+
+    let cursor = operator.backend.input.pointer().ok();
+    let mut lines = vec![format!(
+        "Cursor Position: {}",
+        cursor.map_or("unknown".into(), |at| format!("({}, {})", at.x, at.y))
+    )];
+    let (mut image, mut selected) = (None, region);
+    if let Some(style) = request.picture {
+        selected = region.map_or_else(
+            || around(operator, named.as_deref(), &displays),
+            |region| Ok(Some(region)),
+        )?;
+        let area = selected.unwrap_or_else(|| whole(&displays));
+        let options = picture::Options {
+            scale: operator.settings.screenshot_scale,
+            boxes: if style.annotated { boxes } else { Vec::new() },
+            cursor: cursor.filter(|_| style.annotated),
+            grid: style.grid,
+        };
+        // Reading trees took time, so what has to be blanked is listed again.
+        let encoded =
+            picture::render(capture(operator, &operator.windows()?, area)?, area, &options)?;
+        lines.extend(header::image_lines(&encoded, area));
+        lines.extend(named.as_deref().and_then(|named| cover_notice(operator, &windows, named)));
+        image = Some(encoded);
+    }
+    lines.push(header::displays_line(&displays));
+    lines.extend(selection_lines(&request.area, selected));
+    lines.extend(
+        image
+            .as_ref()
+            .map(|_| format!("Screenshot Backend: {}", operator.backend.screen.capture_method())),
+    );
+    if !request.elements.is_some_and(|elements| elements.diff || elements.offset > 0)
+        && subject.is_none()
+    {
+        lines.extend(header::tables(operator, &windows));
+    }
+    lines.extend(tree);
+    Ok((lines.join("\n"), image))
+}
+
+/// The windows that a snapshot reads when none is named: menus, the focused window, then the rest.
+fn in_front(windows: &[Window], region: Option<Rect>, any_app: bool) -> Vec<&Window> {
+    let has_focus = windows.iter().any(|window| window.focused);
+    let is_wanted = |window: &&Window| match (window.kind, region) {
+        (WindowKind::Hint, _) => false,
+        (_, Some(region)) => exposed_parts(windows, window).iter().any(|part| part.touches(region)),
+        (WindowKind::Main, None) => window.focused || any_app || !has_focus,
+        (WindowKind::Desktop, None) => window.focused,
+        (WindowKind::Dialog | WindowKind::Popup | WindowKind::Panel, None) => true,
+    };
+    let mut chosen: Vec<_> =
+        windows.iter().filter(|window| window.state.is_shown()).filter(is_wanted).collect();
+    chosen.sort_by_key(|window| (window.kind != WindowKind::Popup, !window.focused));
+    chosen
+}
+
+fn read<'a>(
+    operator: &Operator,
+    windows: &[&'a Window],
+    subject: Option<&Found>,
+) -> Vec<Reading<'a>> {
+    let results = match subject {
+        Some(Found { window, element, .. }) => {
+            let scope = if element.visible.is_some() { Scope::Visible } else { Scope::Everything };
+            vec![operator.reader.part(window, Some(&element.node.key), scope)]
+        }
+        None => operator.reader.each(windows),
+    };
+    windows.iter().copied().zip(results).collect()
+}
+
+fn list(
+    operator: &Operator,
+    listing: &mut Listing,
+    windows: &[Window],
+    mut readings: Vec<Reading>,
+    root: Option<&NodeKey>,
+    elements: Elements,
+    region: Option<Rect>,
+) -> Result<()> {
+    let is_open = |id| windows.iter().any(|window| window.id == id);
+    for closed in operator.viewer.take_closed(is_open).iter().filter(|_| elements.diff) {
+        listing.remark(format!("{} closed", window::title(operator, &closed.window)));
+    }
+    if elements.pages_only && root.is_none() {
+        keep_browsers(&mut readings)?;
+    }
+    let mut menu_items: Vec<Element> = Vec::new();
+    for (window, result) in readings {
+        // A window that closed while it was being read is simply not there.
+        if result.as_ref().is_err_and(|error| error.code == Code::Stale) {
+            continue;
+        }
+        listing.remark(window::title(operator, window));
+        let view = match result {
+            Ok(view) => view,
+            Err(error) => {
+                listing.failure(&error);
+                continue;
+            }
+        };
+        if !window.state.is_shown() {
+            listing.remark(
+                "  [minimized: Window mode=restore shows it; Find and Read work as it is]".into(),
+            );
+        }
+        let shows_hidden = root.is_some() && view.elements[0].visible.is_none();
+        let is_wanted = |element: &Element| {
+            let in_region = |area: Rect| region.is_none_or(|region| region.touches(area));
+            (shows_hidden || element.visible.is_some_and(in_region))
+                && (element.in_page || !elements.pages_only || root.is_some())
+                && !menu_items.iter().any(|item| item.mirrors(element))
+        };
+        let outline = view.outline(is_wanted);
+        match operator.viewer.remember(root, &view).filter(|_| elements.diff) {
+            None => outline.iter().for_each(|(depth, element)| listing.element(*depth, element)),
+            Some(earlier) => {
+                let changes = diff::between(&earlier.outline(is_wanted), &outline);
+                if changes.is_empty() {
+                    listing.remark("  [no changes]".into());
+                }
+                changes.into_iter().for_each(|change| listing.change(change));
+            }
+        }
+        if root.is_none() || view.gap.is_some() {
+            listing.shortfall(&view);
+        }
+        if window.kind == WindowKind::Popup {
+            menu_items.extend(outline.iter().map(|(_, element)| (*element).clone()));
+        }
+    }
+    Ok(())
+}
+
+/// Keeps the windows with a page: the focused one alone, if it has one.
+fn keep_browsers(readings: &mut Vec<Reading>) -> Result<()> {
+    let has_page = |(_, result): &Reading| {
+        result
+            .as_ref()
+            .is_ok_and(|view| view.has_page() || view.gap == Some(desktop::Gap::DormantPage))
+    };
+    if !readings.iter().any(has_page) {
+        let hung = readings.iter().find_map(|(_, result)| {
+            result.as_ref().err().filter(|error| error.code == Code::Unresponsive)
+        });
+        let none = || {
+            Code::NotFound
+                .because("`use_dom` needs a browser window with a page, and none is showing")
+        };
+        return Err(hung.cloned().unwrap_or_else(none));
+    }
+    readings.retain(has_page);
+    if readings.iter().any(|(window, _)| window.focused) {
+        readings.retain(|(window, _)| window.focused);
+    }
+    Ok(())
+}
+
+/// A box over a covered control would seem to mark what covers it.
+fn exposed_boxes(windows: &[Window], boxes: &[(u32, Element, Rect)]) -> Vec<(u32, Rect)> {
+    let is_exposed = |element: &Element, area: Rect| {
+        let mut in_front = windows.iter().take_while(|window| window.id != element.window);
+        let is_solid = |window: &Window| window.state.is_shown() && window.kind != WindowKind::Hint;
+        !in_front.any(|window| is_solid(window) && window.bounds.contains(area.centre()))
+    };
+    let exposed = boxes.iter().filter(|(_, element, area)| is_exposed(element, *area));
+    exposed.map(|(label, _, area)| (*label, *area)).collect()
+}
+
+/// The part of the desktop that holds the windows that were named.
+fn around(
+    operator: &Operator,
+    named: Option<&[&Window]>,
+    displays: &[Display],
+) -> Result<Option<Rect>> {
+    let Some(named) = named else { return Ok(None) };
+    let shown = named.iter().filter(|window| window.state.is_shown());
+    let bounds = shown.map(|window| window.bounds).reduce(Rect::union);
+    bounds.and_then(|bounds| bounds.intersection(whole(displays))).map(Some).ok_or_else(|| {
+        let title = window::title(operator, named[0]);
+        Code::Covered.because(format!("{title} is not on screen; Window mode=focus shows it"))
+    })
+}
+
+fn cover_notice(operator: &Operator, windows: &[Window], named: &[&Window]) -> Option<String> {
+    let cover = named
+        .iter()
+        .flat_map(|window| covering(windows, window))
+        .find(|cover| !named.contains(cover))?;
+    Some(format!(
+        "The image shows {} in front; Window mode=focus uncovers it.",
+        window::title(operator, cover)
+    ))
+}
+
+fn selection_lines(area: &Area, selected: Option<Rect>) -> Vec<String> {
+    let Some(selected) = selected else { return Vec::new() };
+    let indexes: Vec<_> = area.displays.iter().map(usize::to_string).collect();
+    let by_display = area.region.is_none() && !indexes.is_empty();
+    (by_display.then(|| format!("Selected Displays: {}", indexes.join(","))).into_iter())
+        .chain([
+            format!("Screenshot Region: {selected}"),
+            "Coordinate Space: Virtual desktop coordinates".into(),
+        ])
+        .collect()
+}

@@ -1,0 +1,121 @@
+//! Tables, grids and lists, by rows.
+
+use std::ops::Range;
+
+use desktop::{Code, Result, Role, Scope, Table};
+
+use super::Page;
+use super::read::window_view;
+use crate::locate::{self, Found, Need, labelled_line};
+use crate::text::quoted;
+use crate::view::{Element, View};
+use crate::{Aim, Operator};
+
+const DEFAULT_ROWS: usize = 50;
+const ROW_LIMIT: usize = 1_000;
+
+/// Some rows of the table that `aim` names, or of the only one in its window.
+pub fn read_table(operator: &Operator, aim: &Aim, page: Page) -> Result<String> {
+    let found = match aim.spot {
+        Some(_) => locate::element(operator, aim, Need::Present)?,
+        None => only_table(operator, aim)?,
+    };
+    let rows =
+        page.offset..page.offset.saturating_add(page.limit.unwrap_or(DEFAULT_ROWS).min(ROW_LIMIT));
+    let accessibility = &operator.backend.accessibility;
+    let table = match accessibility.table(&found.element.id(), rows.clone(), operator.deadline()) {
+        Err(error) if error.code == Code::Unsupported => from_children(operator, &found, rows)?,
+        table => table?,
+    };
+    page.check(table.row_count, "rows")?;
+
+    let mut lines = vec![format!(
+        "{}: {} rows, {} columns",
+        found.element.title(),
+        table.row_count,
+        table.column_count
+    )];
+    if table.column_count > Table::COLUMN_LIMIT {
+        lines[0] += &format!(" (the first {} are read)", Table::COLUMN_LIMIT);
+    }
+    if table.headers.iter().any(|header| !header.is_empty()) {
+        lines.push(format!("Headers: {}", cells(&table.headers)));
+    }
+    let numbered = table
+        .rows
+        .iter()
+        .zip(page.offset + 1..)
+        .map(|(row, number)| format!("{number}: {}", cells(row)));
+    let rows = page.fill(numbered, String::len);
+    let more = page.more(rows.len(), table.row_count, "rows");
+    Ok(lines.into_iter().chain(rows).chain(more).collect::<Vec<_>>().join("\n"))
+}
+
+/// A JSON array, without the empty cells at its end.
+fn cells(row: &[String]) -> String {
+    let used = row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+    format!("[{}]", row[..used].iter().map(|cell| quoted(cell)).collect::<Vec<_>>().join(","))
+}
+
+fn only_table(operator: &Operator, aim: &Aim) -> Result<Found> {
+    let view = window_view(operator, aim)?;
+    let collections =
+        || view.elements.iter().filter(|each| each.is_collection() && each.visible.is_some());
+    let grids: Vec<_> = collections()
+        .filter(|each| matches!(each.node.role, Role::Table | Role::DataGrid))
+        .collect();
+    match &if grids.is_empty() { collections().collect() } else { grids }[..] {
+        [only] => Ok(Found { window: view.window.clone(), element: (*only).clone(), view: None }),
+        [] => Err(Code::NotFound.because("that window shows no table or list")),
+        several => Err(Code::Ambiguous
+            .because("that window shows several tables; give one's `label`")
+            .with(
+                "candidates",
+                several.iter().map(|each| labelled_line(operator, each)).collect::<Vec<_>>(),
+            )),
+    }
+}
+
+/// For a list or tree with no table interface: each item is a row, and what it holds are its cells.
+fn from_children(
+    operator: &Operator,
+    Found { window, element, .. }: &Found,
+    rows: Range<usize>,
+) -> Result<Table> {
+    let view = operator.reader.part(window, Some(&element.node.key), Scope::Everything)?;
+    let is_row = |each: &Element| {
+        matches!(each.node.role, Role::Row | Role::ListItem | Role::TreeItem | Role::DataItem)
+    };
+    let is_outermost = |at: usize| {
+        view.elements[at].node.role == Role::TreeItem || !view.ancestors(at).any(is_row)
+    };
+    let positions: Vec<_> = (1..view.elements.len())
+        .filter(|&at| is_row(&view.elements[at]) && is_outermost(at))
+        .collect();
+    if positions.is_empty() && !element.is_collection() {
+        return Err(
+            Code::Unsupported.because(format!("{} is not a table or list", element.title()))
+        );
+    }
+    let headers = view.elements.iter().filter(|each| each.node.role == Role::HeaderItem);
+    let rows: Vec<_> =
+        positions.iter().take(rows.end).skip(rows.start).map(|&at| row_cells(&view, at)).collect();
+    Ok(Table {
+        headers: headers.map(|header| header.name.clone()).collect(),
+        column_count: rows.iter().map(Vec::len).max().unwrap_or_default(),
+        row_count: element.node.row_count.unwrap_or(positions.len()),
+        rows,
+    })
+}
+
+fn row_cells(view: &View, row: usize) -> Vec<String> {
+    let inside = || view.elements[view.inside(row)].iter();
+    let mut cells: Vec<_> = inside().filter(|each| each.node.role == Role::Cell).collect();
+    if cells.is_empty() && view.elements[row].node.role != Role::TreeItem {
+        cells = inside().filter(|each| !each.name.is_empty()).collect();
+    }
+    if cells.is_empty() {
+        cells.push(&view.elements[row]);
+    }
+    cells.iter().take(Table::COLUMN_LIMIT).map(|cell| cell.name.clone()).collect()
+}

@@ -1,0 +1,124 @@
+//! What the person running the server decides about the engine.
+
+use std::time::Duration;
+
+use desktop::{App, Code, Result};
+
+use crate::text::quoted;
+
+/// The engine's settings.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// The most elements in a snapshot that does not ask for another number.
+    pub max_elements: usize,
+    /// Images are shrunk to this fraction, or further.
+    pub screenshot_scale: f64,
+    /// Executables whose windows are listed, but whose trees are never read.
+    pub excluded_processes: Vec<String>,
+    /// Which apps may be seen and operated at all.
+    pub apps: AppPolicy,
+    /// How long an app may take over one request. The engine's other waits scale with it.
+    pub app_timeout: Duration,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            max_elements: 500,
+            screenshot_scale: 1.0,
+            excluded_processes: Vec::new(),
+            apps: AppPolicy::default(),
+            app_timeout: Duration::from_secs(2),
+        }
+    }
+}
+
+impl Settings {
+    /// How long a wait may be when the call can do without what it waits for.
+    pub(crate) fn glance(&self) -> Duration {
+        self.app_timeout / 8
+    }
+
+    /// How long a change that was asked for may take to show.
+    pub(crate) fn reaction(&self) -> Duration {
+        self.app_timeout / 2
+    }
+
+    pub(crate) fn excludes(&self, app: &App) -> bool {
+        self.excluded_processes.iter().any(|name| is_called(app, name))
+    }
+}
+
+/// The allowed and the denied apps, by executable name or app id. Denial wins.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct AppPolicy {
+    allow: Vec<String>,
+    deny: Vec<String>,
+}
+
+impl AppPolicy {
+    /// An empty `allow` list allows every app.
+    pub fn new(allow: Vec<String>, deny: Vec<String>) -> Self {
+        Self { allow, deny }
+    }
+
+    /// Whether `app` may be read, captured, launched and sent input.
+    pub fn permits(&self, app: &App) -> bool {
+        let named_in = |names: &[String]| names.iter().any(|name| is_called(app, name));
+        !named_in(&self.deny) && (self.allow.is_empty() || named_in(&self.allow))
+    }
+
+    pub(crate) fn check(&self, app: &App) -> Result<()> {
+        if self.permits(app) {
+            return Ok(());
+        }
+        Err(Code::PolicyDenied.because(format!(
+            "the app {} is off limits by this server's --allow-apps or --deny-apps",
+            quoted(&app.executable)
+        )))
+    }
+
+    /// Whether any app is refused.
+    pub fn restricts(&self) -> bool {
+        !self.allow.is_empty() || !self.deny.is_empty()
+    }
+}
+
+/// Whether `name` is the app's executable or its id. Letter case, folders and `.exe` do not count.
+pub(crate) fn is_called(app: &App, name: &str) -> bool {
+    let name = bare_name(name);
+    let own_names = [Some(&app.executable), app.id.as_ref()];
+    !name.is_empty() && own_names.into_iter().flatten().any(|own| bare_name(own) == name)
+}
+
+fn bare_name(path: &str) -> String {
+    let file = path.trim().rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
+    file.strip_suffix(".exe").unwrap_or(&file).to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn app(executable: &str) -> App {
+        App { executable: executable.into(), ..App::default() }
+    }
+
+    #[test]
+    fn a_denial_holds_in_every_spelling() {
+        for name in ["keepass", "KeePass.EXE", r"C:\Apps\KeePass.exe", " keepass "] {
+            let policy = AppPolicy::new(vec![], vec![name.into()]);
+            assert!(!policy.permits(&app("KeePass.exe")), "{name}");
+            assert!(policy.permits(&app("KeePassXC.exe")), "{name}");
+        }
+    }
+
+    #[test]
+    fn an_allow_list_refuses_the_unnamed_the_unknown_and_the_denied() {
+        let policy = AppPolicy::new(vec!["notepad".into(), "cmd".into()], vec!["cmd".into()]);
+        assert!(policy.permits(&app("notepad.exe")));
+        for other in ["calc.exe", "", "cmd.exe"] {
+            assert!(!policy.permits(&app(other)), "{other}");
+        }
+    }
+}

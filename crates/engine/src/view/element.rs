@@ -1,0 +1,189 @@
+//! A node in its place, and the filter that says whether it is worth a line.
+
+use desktop::{Abilities, Node, NodeId, Rect, Role, States, Window, WindowId};
+
+use crate::text::without_direction_marks;
+
+/// How an element appears in a snapshot, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Prominence {
+    /// Not at all, though its children may.
+    Hidden,
+    /// As the name of a group of lines.
+    Heading,
+    /// As something to read or scroll.
+    Content,
+    /// As something to operate.
+    Control,
+}
+
+impl Prominence {
+    /// A search can show any element, but a snapshot's headings need no label.
+    pub fn is_labelled(self) -> bool {
+        self != Self::Heading
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Element {
+    pub window: WindowId,
+    pub pid: u32,
+    pub node: Node,
+    /// The node's own name, or one taken from its label or its contents.
+    pub name: String,
+    /// The part of it that its window and containers let show.
+    pub visible: Option<Rect>,
+    pub in_page: bool,
+    pub prominence: Prominence,
+    pub(super) parent: Option<usize>,
+    /// The position after its last descendant.
+    pub(super) end: usize,
+}
+
+impl Element {
+    /// `node` by itself, showing only within `clip`.
+    pub fn new(window: &Window, mut node: Node, clip: Option<Rect>) -> Self {
+        if node.is(States::PASSWORD) {
+            node.value = None;
+        }
+        if node.name.is_empty() && matches!(node.role, Role::Text | Role::Heading) {
+            node.name = node.value.take().unwrap_or_default();
+        }
+        let drawn = clip.filter(|_| !node.is(States::OFFSCREEN));
+        let mut element = Self {
+            window: window.id,
+            pid: window.app.pid,
+            name: without_direction_marks(&node.name).trim().to_owned(),
+            visible: drawn.and_then(|clip| clip.intersection(node.bounds)),
+            in_page: node.is(States::WEB),
+            prominence: Prominence::Hidden,
+            parent: None,
+            end: 0,
+            node,
+        };
+        element.prominence = element.prominence_under(None);
+        element
+    }
+
+    /// The same element after `node` was read again by itself, away from its label and its page.
+    pub fn refreshed(&self, window: &Window, node: Node) -> Self {
+        Self::alone(window, node, &self.name, self.in_page)
+    }
+
+    /// `node` read by itself, with what an earlier reading of its window told about it.
+    pub fn alone(window: &Window, node: Node, known_name: &str, in_page: bool) -> Self {
+        let drops_down = matches!(node.role, Role::MenuItem | Role::ListItem);
+        let clip = if drops_down { super::EVERYWHERE } else { window.bounds };
+        let mut element = Self::new(window, node, window.state.is_shown().then_some(clip));
+        if element.name.is_empty() {
+            known_name.clone_into(&mut element.name);
+        }
+        element.in_page = in_page;
+        element
+    }
+
+    pub fn id(&self) -> NodeId {
+        NodeId { window: self.window, key: self.node.key.clone() }
+    }
+
+    pub fn is_enabled(&self) -> bool {
+        !self.node.is(States::DISABLED)
+    }
+
+    pub fn is_password(&self) -> bool {
+        self.node.is(States::PASSWORD)
+    }
+
+    pub fn is_control(&self) -> bool {
+        self.prominence == Prominence::Control
+    }
+
+    /// Whether it holds a value that a person enters.
+    pub fn is_field(&self) -> bool {
+        matches!(self.node.role, Role::Edit | Role::ComboBox | Role::Spinner | Role::Slider)
+            || self.node.role == Role::Document && self.node.is(States::EDITABLE)
+    }
+
+    /// Whether it is one of a container's entries.
+    pub fn is_item(&self) -> bool {
+        use Role::{Cell, DataItem, Link, ListItem, MenuItem, Row, TabItem, TreeItem};
+        matches!(
+            self.node.role,
+            Cell | DataItem | Link | ListItem | MenuItem | Row | TabItem | TreeItem
+        )
+    }
+
+    /// Whether it holds rows or items.
+    pub fn is_collection(&self) -> bool {
+        matches!(self.node.role, Role::DataGrid | Role::List | Role::Table | Role::Tree)
+    }
+
+    pub fn scrolls(&self) -> bool {
+        self.node.scroll.vertical.is_some() || self.node.scroll.horizontal.is_some()
+    }
+
+    /// Whether it is this element again, as some toolkits show an open menu both in its own window
+    /// and in the one that it dropped from.
+    pub fn mirrors(&self, other: &Self) -> bool {
+        self.window != other.window
+            && self.is_item()
+            && (self.pid, self.node.role, self.node.bounds, &self.name)
+                == (other.pid, other.node.role, other.node.bounds, &other.name)
+    }
+
+    /// `parent` is the nearest element over it that gets a line.
+    pub(super) fn prominence_under(&self, parent: Option<&Self>) -> Prominence {
+        let node = &self.node;
+        let has_value = node.value.as_ref().is_some_and(|value| !value.is_empty());
+        let says_something = !self.name.is_empty() || has_value;
+        let repeats_parent = !has_value
+            && parent.is_some_and(|parent| {
+                parent.name == self.name
+                    || parent.is_control()
+                        && !parent.is_field()
+                        && parent.node.role != Role::Document
+                        && parent.name.contains(&self.name)
+            });
+        let when = |condition, prominence| if condition { prominence } else { Prominence::Hidden };
+        match node.role {
+            Role::Button
+            | Role::Calendar
+            | Role::CheckBox
+            | Role::ComboBox
+            | Role::Document
+            | Role::Edit
+            | Role::HeaderItem
+            | Role::Link
+            | Role::MenuItem
+            | Role::RadioButton
+            | Role::Slider
+            | Role::Spinner
+            | Role::SplitButton
+            | Role::TabItem
+            | Role::TreeItem => Prominence::Control,
+            Role::ListItem => {
+                when(says_something || node.can(Abilities::SELECT), Prominence::Control)
+            }
+            Role::Cell | Role::DataItem => {
+                // A sheet names each of its empty cells.
+                let is_blank = !has_value && node.value.is_some() && node.is(States::EDITABLE);
+                let matters = says_something && !is_blank || node.toggle.is_some();
+                when(matters || node.is(States::FOCUSED), Prominence::Control)
+            }
+            Role::Row | Role::DataGrid | Role::List | Role::Table | Role::Tree => {
+                Prominence::Content
+            }
+            Role::ProgressBar => Prominence::Content,
+            Role::ScrollBar | Role::Separator | Role::Thumb | Role::TitleBar => Prominence::Hidden,
+            _ if node.can(Abilities::PRESS) && node.is(States::FOCUSABLE) => Prominence::Control,
+            _ if self.scrolls() => Prominence::Content,
+            Role::Heading | Role::Image | Role::StatusBar | Role::Text | Role::ToolTip => {
+                when(says_something && !repeats_parent, Prominence::Content)
+            }
+            Role::Window | Role::Dialog if self.parent.is_none() => Prominence::Hidden,
+            _ if self.name.is_empty() || repeats_parent => Prominence::Hidden,
+            _ if node.can(Abilities::PRESS) && node.role != Role::Window => Prominence::Control,
+            _ => when(self.parent.is_some(), Prominence::Heading),
+        }
+    }
+}

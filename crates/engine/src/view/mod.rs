@@ -1,0 +1,147 @@
+//! A window as the model sees it: its tree in reading order, named, clipped and filtered.
+
+mod element;
+mod line;
+mod naming;
+mod order;
+
+use std::ops::Range;
+
+use desktop::{Gap, NodeIndex, NodeKey, Point, Rect, Role, States, Tree, Window};
+
+pub(crate) use element::{Element, Prominence};
+
+/// Stands for "not clipped".
+const EVERYWHERE: Rect = Rect::new(i32::MIN / 4, i32::MIN / 4, i32::MAX / 4, i32::MAX / 4);
+
+/// One reading of one window.
+#[derive(Clone, Debug)]
+pub(crate) struct View {
+    pub window: Window,
+    /// Every node, parents before their children. The first is the root.
+    pub elements: Vec<Element>,
+    pub gap: Option<Gap>,
+}
+
+impl View {
+    pub fn new(window: &Window, tree: &Tree) -> Self {
+        let mut view = Self { window: window.clone(), elements: Vec::new(), gap: tree.gap() };
+        let clip = window.state.is_shown().then_some(window.bounds);
+        view.add(tree, Tree::ROOT, None, clip);
+        naming::lend_names(&mut view.elements);
+        view.rank();
+        view
+    }
+
+    fn add(&mut self, tree: &Tree, index: NodeIndex, parent: Option<usize>, clip: Option<Rect>) {
+        let (node, position) = (&tree[index], self.elements.len());
+        let mut element = Element::new(&self.window, node.clone(), clip);
+        element.parent = parent;
+        element.in_page |= parent.is_some_and(|parent| self.elements[parent].in_page);
+        let inner_clip = match node.role {
+            // Their children drop down, over the window's edge if need be.
+            Role::Menu | Role::MenuItem | Role::ComboBox => clip.map(|_| EVERYWHERE),
+            _ if node.is(States::CLIPS) && !node.bounds.is_empty() => element.visible,
+            _ => clip,
+        };
+        let mut children = tree.children(index).to_vec();
+        // A page's own order is its reading order. A toolkit's is often the order of creation.
+        if !element.in_page {
+            order::sort(&mut children, &|child| &tree[child]);
+        }
+        self.elements.push(element);
+        for child in children {
+            self.add(tree, child, Some(position), inner_clip);
+        }
+        self.elements[position].end = self.elements.len();
+    }
+
+    /// Decides what each element's line is, once all have their names.
+    fn rank(&mut self) {
+        for position in 0..self.elements.len() {
+            let mut over = self.ancestors(position);
+            let shown_parent = over.find(|element| element.prominence != Prominence::Hidden);
+            let prominence = self.elements[position].prominence_under(shown_parent);
+            drop(over);
+            self.elements[position].prominence = prominence;
+        }
+    }
+
+    /// The elements over the one at `position`, nearest first.
+    pub fn ancestors(&self, position: usize) -> impl Iterator<Item = &Element> {
+        let parent = |element: &Element| element.parent.map(|parent| &self.elements[parent]);
+        std::iter::successors(parent(&self.elements[position]), move |element| parent(element))
+    }
+
+    /// The positions of all that is inside the element at `position`.
+    pub fn inside(&self, position: usize) -> Range<usize> {
+        position + 1..self.elements[position].end
+    }
+
+    pub fn position(&self, key: &NodeKey) -> Option<usize> {
+        self.elements.iter().position(|element| element.node.key == *key)
+    }
+
+    pub fn get(&self, key: &NodeKey) -> Option<&Element> {
+        self.position(key).map(|position| &self.elements[position])
+    }
+
+    /// The innermost element with the keyboard focus.
+    pub fn focused(&self) -> Option<&Element> {
+        let focused = || self.elements.iter().filter(|element| element.node.is(States::FOCUSED));
+        focused().rfind(|element| element.is_field()).or_else(|| focused().next_back())
+    }
+
+    /// The innermost control at `point`.
+    pub fn control_at(&self, point: Point) -> Option<&Element> {
+        let holds_point =
+            |element: &Element| element.visible.is_some_and(|area| area.contains(point));
+        self.elements.iter().rfind(|element| element.is_control() && holds_point(element))
+    }
+
+    pub fn has_page(&self) -> bool {
+        self.elements.iter().any(|element| element.in_page)
+    }
+
+    /// Whether the app stopped answering part of the way through.
+    pub fn is_interrupted(&self) -> bool {
+        self.gap == Some(Gap::Deadline)
+    }
+
+    /// Whether there is nothing but the frame that the system draws.
+    pub fn is_bare(&self) -> bool {
+        !(1..self.elements.len()).any(|position| {
+            self.elements[position].prominence >= Prominence::Content
+                && !self.ancestors(position).any(|over| over.node.role == Role::TitleBar)
+        })
+    }
+
+    /// The elements that get a line and pass `wanted`, each with its level of indentation. A
+    /// heading is listed only when something under it is.
+    pub fn outline(&self, wanted: impl Fn(&Element) -> bool) -> Vec<(usize, &Element)> {
+        let count = self.elements.len();
+        let (mut listed, mut has_content) = (vec![false; count], vec![false; count]);
+        for (position, element) in self.elements.iter().enumerate().rev() {
+            listed[position] = match element.prominence {
+                Prominence::Hidden => false,
+                Prominence::Heading => has_content[position],
+                Prominence::Content | Prominence::Control => wanted(element),
+            };
+            if let Some(parent) = element.parent {
+                has_content[parent] |= listed[position] || has_content[position];
+            }
+        }
+        let mut depths = vec![0; count];
+        for (position, element) in self.elements.iter().enumerate() {
+            if let Some(parent) = element.parent {
+                depths[position] = depths[parent] + usize::from(listed[parent]);
+            }
+        }
+        (0..count).filter(|&at| listed[at]).map(|at| (depths[at], &self.elements[at])).collect()
+    }
+
+    /// The outline of all that is on screen.
+    pub fn on_screen(&self) -> Vec<(usize, &Element)> {
+        self.outline(|element| element.visible.is_some())
+    }
+}

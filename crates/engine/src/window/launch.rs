@@ -1,0 +1,188 @@
+//! Starts apps, and waits for the window that they really open.
+
+use std::time::{Duration, Instant};
+
+use desktop::{App, Code, InstalledApp, Program, Result, Window};
+
+use super::is_app_window;
+use crate::Operator;
+use crate::action::{Effect, Outcome, Watch};
+use crate::settings::is_called;
+use crate::text::{likeness, loose, mentions, quoted};
+
+/// How alike a misspelt name has to be.
+const LEAST_LIKENESS: f64 = 0.9;
+const NAMES_SHOWN: usize = 8;
+
+/// How many timeouts an app gets to open a window. A bare executable may never open one.
+const APP_PATIENCE: u32 = 10;
+const PROGRAM_PATIENCE: u32 = 2;
+
+/// A program that was started.
+#[derive(Clone, Debug)]
+pub struct Launched {
+    /// The process that was started, if the system tells.
+    pub pid: Option<u32>,
+    /// Its window, which a process that it started in turn may own.
+    pub window: Option<Window>,
+    /// What came of it.
+    pub outcome: Outcome,
+}
+
+/// Launches the installed app that `name` means, and returns its own name too.
+pub fn launch(operator: &Operator, name: &str) -> Result<(String, Launched)> {
+    let apps = &operator.backend.apps;
+    let patience = operator.settings.app_timeout * APP_PATIENCE;
+    let installed = apps.installed(Instant::now() + patience)?;
+    let chosen = choose(&installed, name)?;
+    let start = || apps.launch(chosen, Instant::now() + patience);
+    Ok((chosen.name.clone(), started(operator, &identity(chosen), patience, start)?))
+}
+
+/// Starts an executable file.
+pub fn spawn(operator: &Operator, program: &Program) -> Result<Launched> {
+    let named = |path: &std::path::Path| App {
+        executable: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        ..App::default()
+    };
+    // A link to a denied app is that app.
+    let real = program.executable.canonicalize().unwrap_or_else(|_| program.executable.clone());
+    let app = App { id: Some(named(&program.executable).executable), ..named(&real) };
+    let patience = operator.settings.app_timeout * PROGRAM_PATIENCE;
+    started(operator, &app, patience, || operator.backend.apps.spawn(program).map(Some))
+}
+
+/// Opens a file or URL in its default app.
+pub fn open(operator: &Operator, target: &str) -> Result<Launched> {
+    let apps = &operator.backend.apps;
+    let opener = apps.opener(target);
+    if opener.is_none() && operator.settings.apps.restricts() {
+        return Err(Code::PolicyDenied.because(format!(
+            "which app would open {} is unknown, and this server limits apps; launch one by name",
+            quoted(target)
+        )));
+    }
+    let app = App { executable: opener.unwrap_or_default(), ..App::default() };
+    let patience = operator.settings.app_timeout * APP_PATIENCE;
+    started(operator, &app, patience, || {
+        apps.open(target, Instant::now() + patience).map(|()| None)
+    })
+}
+
+fn started(
+    operator: &Operator,
+    app: &App,
+    patience: Duration,
+    start: impl FnOnce() -> Result<Option<u32>>,
+) -> Result<Launched> {
+    operator.aim_at(app)?;
+    let before = operator.windows()?;
+    let watch = Watch::windows_only(operator)?;
+    let pid = start()?;
+    let is_its = |window: &Window| {
+        Some(window.app.pid) == pid
+            || is_called(&window.app, &app.executable)
+            || app.id.as_ref().is_some_and(|id| is_called(&window.app, id))
+    };
+    let window = operator.poll(patience, || {
+        let windows = operator.backend.windows.list()?.into_iter();
+        Ok(windows.filter(|now| is_app_window(now) && now.state.is_shown()).find(|now| {
+            match before.iter().find(|old| old.id == now.id) {
+                // A stub starts a process that had no window before, whatever it is called.
+                None => is_its(now) || before.iter().all(|old| old.app.pid != now.app.pid),
+                // An app that runs only once brings up the window that it has.
+                Some(old) => is_its(now) && (now.title != old.title || now.focused && !old.focused),
+            }
+        }))
+    })?;
+    let window = window.filter(|window| operator.permits(window));
+    let effect = match window {
+        Some(_) => Effect::Confirmed,
+        None => Effect::doubt("No window of it has appeared yet; WaitFor active_window can wait."),
+    };
+    Ok(Launched { pid, window, outcome: watch.report(operator, effect)? })
+}
+
+fn identity(installed: &InstalledApp) -> App {
+    let id = installed.id.strip_suffix(".desktop").unwrap_or(&installed.id);
+    let executable = installed.executable.clone().unwrap_or_else(|| installed.name.clone());
+    App { pid: 0, executable, id: Some(id.to_owned()) }
+}
+
+fn choose<'a>(installed: &'a [InstalledApp], name: &str) -> Result<&'a InstalledApp> {
+    let wanted = loose(name);
+    if wanted.is_empty() {
+        return Err(Code::InvalidArgument.because("`name` is empty; give an app's name"));
+    }
+    let has_word =
+        |text: &str| loose(text).split(|c: char| !c.is_alphanumeric()).any(|word| word == wanted);
+    let tests: [&dyn Fn(&InstalledApp) -> bool; 7] = [
+        &|app| loose(&app.name) == wanted,
+        &|app| is_called(&identity(app), name),
+        &|app| app.aliases.iter().any(|alias| loose(alias) == wanted),
+        &|app| has_word(&app.name),
+        &|app| mentions(&app.name, name),
+        // `Microsoft.WindowsCalculator_…!App` is the same in every language.
+        &|app| app.id.contains('!') && mentions(&app.id, name),
+        &|app| likeness(&app.name, name) >= LEAST_LIKENESS,
+    ];
+    let passing =
+        |test: &dyn Fn(&InstalledApp) -> bool| installed.iter().filter(|app| test(app)).collect();
+    let fits: Vec<_> =
+        tests.into_iter().map(passing).find(|fits: &Vec<_>| !fits.is_empty()).unwrap_or_default();
+    let names = |mut apps: Vec<&InstalledApp>| {
+        apps.sort_by(|a, b| likeness(&b.name, name).total_cmp(&likeness(&a.name, name)));
+        apps.iter().take(NAMES_SHOWN).map(|app| app.name.clone()).collect::<Vec<_>>()
+    };
+    match fits.first() {
+        Some(first) if fits.iter().all(|app| app.name == first.name) => Ok(first),
+        Some(_) => Err(Code::Ambiguous
+            .because(format!("{} apps match {}; give the whole name", fits.len(), quoted(name)))
+            .with("candidates", names(fits))),
+        None => Err(Code::NotFound
+            .because(format!(
+                "no installed app is called {}; mode launch_executable takes a path",
+                quoted(name)
+            ))
+            .with("near_misses", names(installed.iter().collect()))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn installed() -> Vec<InstalledApp> {
+        let app = |name: &str, id: &str, executable: Option<&str>| InstalledApp {
+            name: name.into(),
+            id: id.into(),
+            executable: executable.map(Into::into),
+            aliases: Vec::new(),
+        };
+        vec![
+            app("计算器", "Microsoft.WindowsCalculator_8wekyb3d8bbwe!App", None),
+            app("WordPad", "wordpad", Some("write.exe")),
+            app("Microsoft Word", "office.word", Some("WINWORD.EXE")),
+            app("Microsoft Edge", "MSEdge", Some("msedge.exe")),
+        ]
+    }
+
+    #[test]
+    fn an_app_is_found_by_name_id_or_executable_in_any_language() {
+        for (name, meant) in [
+            ("计算器", "计算器"),
+            ("calculator", "计算器"),
+            ("winword", "Microsoft Word"),
+            ("word", "Microsoft Word"),
+            ("wordpda", "WordPad"),
+        ] {
+            assert_eq!(choose(&installed(), name).unwrap().name, meant);
+        }
+    }
+
+    #[test]
+    fn no_app_is_guessed() {
+        assert_eq!(choose(&installed(), "microsoft").unwrap_err().code, Code::Ambiguous);
+        assert_eq!(choose(&installed(), "paint").unwrap_err().code, Code::NotFound);
+    }
+}

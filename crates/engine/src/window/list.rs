@@ -1,0 +1,86 @@
+//! Lists windows, with all that tells one from another.
+
+use desktop::{Code, Rect, Result, Window, WindowKind};
+use serde_json::{Value, json};
+
+use super::search::handle;
+use super::{caption, state_name};
+use crate::Operator;
+use crate::settings::is_called;
+use crate::text::{REPLY_BYTES, mentions, shortened};
+
+/// What a window has to match. Each part that is given counts.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    /// Part of its title, its app's name or its handle.
+    pub window: Option<String>,
+    /// Its class, in any letter case.
+    pub class: Option<String>,
+    /// Its app's name or process id.
+    pub process: Option<String>,
+    /// Whether hidden windows and those of other virtual desktops count too.
+    pub hidden: bool,
+}
+
+impl Filter {
+    fn passes(&self, operator: &Operator, window: &Window) -> bool {
+        let is_named = |name: &String| {
+            handle(name) == Some(window.id.0)
+                || is_called(&window.app, name)
+                || mentions(caption(operator, window), name)
+        };
+        let is_process =
+            |name: &String| is_called(&window.app, name) || name.parse() == Ok(window.app.pid);
+        self.window.as_ref().is_none_or(is_named)
+            && self.class.as_ref().is_none_or(|class| class.eq_ignore_ascii_case(&window.class))
+            && self.process.as_ref().is_none_or(is_process)
+    }
+}
+
+/// The windows that pass `filter`, front to back, as a JSON array with one window on each line.
+pub fn list(operator: &Operator, filter: &Filter) -> Result<String> {
+    let windows =
+        if filter.hidden { operator.backend.windows.list_all()? } else { operator.windows()? };
+    let passing: Vec<_> = (windows.iter().filter(|window| window.kind != WindowKind::Hint))
+        .enumerate()
+        .filter(|(_, window)| filter.passes(operator, window))
+        .collect();
+    let shown: Vec<_> = passing
+        .iter()
+        .map(|(_, window)| *window)
+        .filter(|window| window.state.is_shown())
+        .collect();
+    let have_trees = operator.reader.have_trees(&shown);
+    json_lines(passing.iter().map(|&(z_order, window)| {
+        let has_tree = shown.iter().position(|each| each.id == window.id).map(|at| have_trees[at]);
+        json!({
+            "handle": window.id.0,
+            "title": shortened(caption(operator, window)),
+            "class": window.class,
+            "process": window.app.executable,
+            "pid": window.app.pid,
+            "rect": edges(window.bounds),
+            "state": state_name(window.state),
+            "visible": window.state.is_shown(),
+            "enabled": window.enabled,
+            "focused": window.focused,
+            "z_order": z_order,
+            "has_tree": has_tree,
+        })
+    }))
+}
+
+pub(super) fn edges(rect: Rect) -> [i32; 4] {
+    [rect.left, rect.top, rect.right, rect.bottom]
+}
+
+pub(super) fn json_lines(rows: impl Iterator<Item = Value>) -> Result<String> {
+    let rows: Vec<_> = rows.map(|row| row.to_string()).collect();
+    let text = format!("[{}]", rows.join(",\n"));
+    if text.len() > REPLY_BYTES {
+        let message =
+            format!("{} windows are too many to list; narrow it with `class`", rows.len());
+        return Err(Code::TooLarge.because(message));
+    }
+    Ok(text)
+}

@@ -1,0 +1,138 @@
+//! Which windows a title, an app name or a handle means.
+
+use desktop::{Code, Error, Result, Window, WindowKind};
+
+use super::{is_app_window, title};
+use crate::Operator;
+use crate::settings::is_called;
+use crate::text::{escaped, loose, mentions, quoted};
+
+const WINDOWS_SHOWN: usize = 15;
+
+/// The windows that `name` fits best, front to back. There is at least one, and none is denied.
+pub(crate) fn matching<'w>(
+    operator: &Operator,
+    windows: &'w [Window],
+    name: &str,
+) -> Result<Vec<&'w Window>> {
+    if name.trim().is_empty() {
+        return Err(Code::InvalidArgument.because("`window` is empty; give a title, app or handle"));
+    }
+    let best = best_fits(windows, name);
+    let Some(first) = best.first() else {
+        let open = listed(operator, windows.iter().filter(|window| is_app_window(window)));
+        let message = format!("no window matches {}", quoted(name));
+        return Err(Code::NotFound.because(message).with("near_misses", open));
+    };
+    let permitted: Vec<_> =
+        best.iter().copied().filter(|window| operator.permits(window)).collect();
+    operator.aim_at(&permitted.first().unwrap_or(first).app)?;
+    Ok(permitted)
+}
+
+pub(super) fn best_fits<'w>(windows: &'w [Window], name: &str) -> Vec<&'w Window> {
+    let handle = handle(name);
+    let tests: [&dyn Fn(&Window) -> bool; 5] = [
+        &|window| Some(window.id.0) == handle,
+        &|window| window.title == name,
+        &|window| loose(&window.title) == loose(name),
+        &|window| is_called(&window.app, name) && is_app_window(window),
+        &|window| mentions(&window.title, name),
+    ];
+    let passing = |test: &dyn Fn(&Window) -> bool| {
+        let real = windows.iter().filter(|window| window.kind != WindowKind::Hint);
+        real.filter(|window| test(window)).collect::<Vec<_>>()
+    };
+    tests.into_iter().map(passing).find(|fits| !fits.is_empty()).unwrap_or_default()
+}
+
+/// `name` as a handle, in decimal or with `0x`.
+pub(super) fn handle(name: &str) -> Option<u64> {
+    let name = name.trim().to_lowercase();
+    name.strip_prefix("0x").map_or_else(|| name.parse(), |hex| u64::from_str_radix(hex, 16)).ok()
+}
+
+/// The one window that `name` means, or the focused one. An app's dialogs yield to their owner.
+pub(crate) fn one<'w>(
+    operator: &Operator,
+    windows: &'w [Window],
+    name: Option<&str>,
+) -> Result<&'w Window> {
+    let Some(name) = name else {
+        let focused = windows.iter().find(|window| window.focused);
+        let focused =
+            focused.ok_or_else(|| Code::NotFound.because("no window has the focus; name one"))?;
+        operator.aim_at(&focused.app)?;
+        return Ok(focused);
+    };
+    let fits = matching(operator, windows, name)?;
+    let is_owned = |window: &Window| fits.iter().any(|other| Some(other.id) == window.owner);
+    match fits.iter().filter(|window| !is_owned(window)).collect::<Vec<_>>()[..] {
+        [only] => Ok(only),
+        _ => Err(ambiguous(operator, name, &fits)),
+    }
+}
+
+pub(super) fn ambiguous(operator: &Operator, name: &str, fits: &[&Window]) -> Error {
+    Code::Ambiguous
+        .because(format!("{} windows match {}; use a handle", fits.len(), quoted(name)))
+        .with("candidates", listed(operator, fits.iter().copied()))
+}
+
+fn listed<'w>(operator: &Operator, windows: impl Iterator<Item = &'w Window>) -> Vec<String> {
+    let line = |window: &Window| {
+        let app = escaped(&window.app.executable);
+        format!("{} [app:{app}] [handle:{}]", title(operator, window), window.id)
+    };
+    windows.take(WINDOWS_SHOWN).map(line).collect()
+}
+
+/// `heads` with their open dialogs and menus, front to back.
+pub(crate) fn family<'w>(windows: &'w [Window], heads: &[&Window]) -> Vec<&'w Window> {
+    let owner = |window: &&'w Window| windows.iter().find(|other| Some(other.id) == window.owner);
+    let belongs = |window: &'w Window, head: &Window| {
+        let mut line = std::iter::successors(Some(window), owner).take(windows.len());
+        let is_its_menu = window.kind == WindowKind::Popup && window.app.pid == head.app.pid;
+        window.id == head.id
+            || window.state.is_shown() && (is_its_menu || line.any(|over| over.id == head.id))
+    };
+    let real = windows.iter().filter(|window| window.kind != WindowKind::Hint);
+    real.filter(|window| heads.iter().any(|head| belongs(window, head))).collect()
+}
+
+/// Where to look for a target, in tiers from likeliest to least: open menus, the window named or
+/// focused with its dialogs, the rest of the focused app and the panels, and what a dialog blocks.
+pub(crate) fn scope<'w>(
+    operator: &Operator,
+    windows: &'w [Window],
+    name: Option<&str>,
+) -> Result<Vec<Vec<&'w Window>>> {
+    let shown = || windows.iter().filter(|window| window.state.is_shown());
+    let (near, far): (_, Vec<_>) = match (name, windows.iter().find(|window| window.focused)) {
+        (Some(name), _) => (family(windows, &matching(operator, windows, name)?), Vec::new()),
+        (None, Some(focused)) => {
+            operator.aim_at(&focused.app)?;
+            let is_related = |window: &&Window| {
+                window.kind == WindowKind::Panel
+                    || window.app.pid == focused.app.pid && is_app_window(window)
+            };
+            (family(windows, &[focused]), shown().filter(is_related).collect())
+        }
+        (None, None) => {
+            (shown().filter(|window| window.kind != WindowKind::Hint).collect(), Vec::new())
+        }
+    };
+    let mut tiers = vec![Vec::new(); 4];
+    for window in windows.iter().filter(|window| operator.permits(window)) {
+        let tier = match window.kind {
+            _ if !near.contains(&window) && !far.contains(&window) => continue,
+            WindowKind::Popup => 0,
+            _ if !window.enabled => 3,
+            _ if near.contains(&window) => 1,
+            _ => 2,
+        };
+        tiers[tier].push(window);
+    }
+    tiers.retain(|tier| !tier.is_empty());
+    Ok(tiers)
+}

@@ -1,0 +1,89 @@
+//! The arguments that say where, which many tools share.
+//!
+//! They parse as they are read, so that a `Batch` refuses a bad one before its first step runs.
+
+use std::borrow::Cow;
+use std::str::FromStr;
+
+use desktop::{Error, Point};
+use engine::control::Access;
+use engine::{Aim, Spot, Target};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Deserializer};
+
+/// An element, or a window.
+#[derive(Deserialize, JsonSchema)]
+pub struct Element {
+    label: Option<u32>,
+    target: Option<Parsed<Target>>,
+    window: Option<String>,
+}
+
+/// An element, a window or a point.
+#[derive(Deserialize, JsonSchema)]
+pub struct Place {
+    loc: Option<[i32; 2]>,
+    #[serde(flatten)]
+    element: Element,
+}
+
+impl From<Element> for Aim {
+    fn from(element: Element) -> Self {
+        let target = element.target.map(|target| Spot::Target(target.0));
+        Self { spot: element.label.map(Spot::Label).or(target), window: element.window }
+    }
+}
+
+/// A label beats a target, and a target beats a point.
+impl From<Place> for Aim {
+    fn from(place: Place) -> Self {
+        let aim = Self::from(place.element);
+        Self { spot: aim.spot.or(place.loc.map(point).map(Spot::Point)), ..aim }
+    }
+}
+
+impl Place {
+    /// Fails unless a point or an element is given.
+    pub fn check_spot(&self) -> desktop::Result<()> {
+        let given = self.loc.is_some() || self.element.is_given();
+        super::require(given, "give `loc`, `label` or `target`")
+    }
+
+    pub fn has_window(&self) -> bool {
+        self.element.window.is_some()
+    }
+}
+
+impl Element {
+    pub fn is_given(&self) -> bool {
+        self.label.is_some() || self.target.is_some()
+    }
+}
+
+/// A string argument with a grammar of its own.
+pub struct Parsed<T>(pub T);
+
+impl<'de, T: FromStr<Err = Error>> Deserialize<'de> for Parsed<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let parsed = String::deserialize(deserializer)?.parse().map(Self);
+        parsed.map_err(|error: Error| serde::de::Error::custom(error.message))
+    }
+}
+
+impl<T> JsonSchema for Parsed<T> {
+    fn schema_name() -> Cow<'static, str> {
+        String::schema_name()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        String::json_schema(generator)
+    }
+}
+
+pub fn point([x, y]: [i32; 2]) -> Point {
+    Point::new(x, y)
+}
+
+pub fn input_access(background: bool) -> Access {
+    if background { Access::Background } else { Access::Input }
+}

@@ -1,0 +1,173 @@
+//! Launches apps, and switches to and resizes their windows.
+
+use std::path::{Path, PathBuf};
+
+use desktop::{Code, Error, Program, Result, WindowState};
+use engine::Operator;
+use engine::control::Access;
+use engine::text::{escaped, quoted};
+use engine::window::{self, Arranged, Launched};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::aim::point;
+use super::window::resized;
+use super::{Call, Hints, Reply, Tool, require};
+use crate::config::home;
+
+pub struct App;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    #[serde(default)]
+    mode: Mode,
+    name: Option<String>,
+    window_loc: Option<[i32; 2]>,
+    window_size: Option<[i32; 2]>,
+    executable: Option<String>,
+    args: Option<Vec<String>>,
+    cwd: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Mode {
+    #[default]
+    Launch,
+    LaunchExecutable,
+    Resize,
+    Switch,
+    Open,
+}
+
+impl Tool for App {
+    const NAME: &str = "App";
+    const DESCRIPTION: &str = "Launch an installed app by `name` or an `executable` by path, open \
+        a file or URL (`name`), or switch to or resize a window. Waits for the new window and \
+        lists its controls.";
+    const HINTS: Hints = Hints::DESTRUCTIVE;
+    type Args = Args;
+
+    fn check(args: &Args) -> Result<()> {
+        let names_a_program =
+            args.executable.is_some() || args.args.is_some() || args.cwd.is_some();
+        let has_bounds = args.window_loc.is_some() || args.window_size.is_some();
+        if args.mode == Mode::LaunchExecutable {
+            let is_alone = args.name.is_none() && !has_bounds;
+            require(is_alone, "launch_executable takes no `name`, `window_loc` or `window_size`")?;
+            return require(args.executable.is_some(), "launch_executable needs `executable`");
+        }
+        require(!names_a_program, "`executable`, `args` and `cwd` need mode launch_executable")?;
+        require(args.name.is_some() || args.mode == Mode::Resize, "this `mode` needs `name`")
+    }
+
+    fn access(args: &Args) -> Access {
+        match args.mode {
+            Mode::Launch | Mode::LaunchExecutable | Mode::Open => Access::Disturb,
+            Mode::Resize | Mode::Switch => Access::Input,
+        }
+    }
+
+    fn run(args: Args, call: &Call) -> Result<Reply> {
+        let (operator, name) = (call.operator()?, args.name.as_deref());
+        let text = match args.mode {
+            Mode::Launch => match window::launch(&operator, name.unwrap_or_default())? {
+                (name, Launched { window: Some(_), outcome, .. }) => {
+                    format!("{} launched.\n{outcome}", title_case(&name))
+                }
+                (name, Launched { outcome, .. }) => {
+                    format!(
+                        "Launching {} sent, but no window was seen.\n{outcome}",
+                        title_case(&name)
+                    )
+                }
+            },
+            Mode::LaunchExecutable => launch_executable(&operator, args)?,
+            Mode::Open => {
+                let target = openable(name.unwrap_or_default())?;
+                format!(
+                    "Opened {}.\n{}",
+                    escaped(&target),
+                    window::open(&operator, &target)?.outcome
+                )
+            }
+            Mode::Resize => {
+                let size = args.window_size.map(|[width, height]| (width, height));
+                resized(&window::resize(&operator, name, args.window_loc.map(point), size)?)
+            }
+            Mode::Switch => {
+                let Arranged { before, outcome, .. } =
+                    window::switch(&operator, name.unwrap_or_default())?;
+                let title = title_case(&before.title);
+                match before.state {
+                    WindowState::Minimized => {
+                        format!("Restored {title} and switched to it.\n{outcome}")
+                    }
+                    _ => format!("Switched to {title} window.\n{outcome}"),
+                }
+            }
+        };
+        Ok(text.into())
+    }
+}
+
+fn launch_executable(operator: &Operator, args: Args) -> Result<String> {
+    let program = Program {
+        executable: existing(
+            "executable",
+            &args.executable.unwrap_or_default(),
+            "a file",
+            Path::is_file,
+        )?,
+        args: args.args.unwrap_or_default(),
+        cwd: args.cwd.map(|cwd| existing("cwd", &cwd, "a directory", Path::is_dir)).transpose()?,
+    };
+    let Launched { pid, window, .. } = window::spawn(operator, &program)?;
+    let window =
+        window.map(|it| json!({"handle": it.id.0, "title": escaped(&it.title), "pid": it.app.pid}));
+    let (executable, cwd) =
+        (program.executable.to_string_lossy(), program.cwd.as_deref().map(Path::to_string_lossy));
+    Ok(json!({"pid": pid, "executable": executable, "args": program.args, "cwd": cwd, "window": window}).to_string())
+}
+
+/// A URL as it is, or the absolute path of something that exists.
+fn openable(name: &str) -> Result<String> {
+    // A one-letter scheme is a drive.
+    if url::Url::parse(name).is_ok_and(|url| url.scheme().len() > 1) {
+        return Ok(name.to_owned());
+    }
+    Ok(existing("name", name, "a URL, file or folder", Path::exists)?
+        .to_string_lossy()
+        .into_owned())
+}
+
+fn existing(field: &str, path: &str, kind: &str, is_kind: fn(&Path) -> bool) -> Result<PathBuf> {
+    let expanded = match (Path::new(path).strip_prefix("~"), home()) {
+        (Ok(rest), Ok(home)) => home.join(rest),
+        _ => path.into(),
+    };
+    let absolute = std::path::absolute(expanded)
+        .map_err(|error| Error::io(format!("resolve `{field}`"), &error))?;
+    if !is_kind(&absolute) {
+        let path = quoted(&absolute.to_string_lossy());
+        return Err(
+            Code::NotFound.because(format!("`{field}` {path} is not {kind}; give its whole path"))
+        );
+    }
+    Ok(absolute)
+}
+
+/// Each word with a capital, as windows-mcp writes names. Other capitals stay.
+fn title_case(name: &str) -> String {
+    let capitalized = |word: &str| {
+        let mut characters = word.chars();
+        characters
+            .next()
+            .into_iter()
+            .flat_map(char::to_uppercase)
+            .chain(characters)
+            .collect::<String>()
+    };
+    escaped(name).split(' ').map(capitalized).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,66 @@
+//! Clicks an element or a point.
+
+use desktop::Result;
+use engine::action::{self, Done};
+use engine::control::Access;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::aim::{Place, input_access};
+use super::{Call, Hints, Reply, Tool, one};
+
+pub struct Click;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    #[serde(flatten)]
+    place: Place,
+    #[serde(default)]
+    button: Button,
+    /// 0 hovers
+    #[serde(default = "one")]
+    #[schemars(range(max = 3))]
+    clicks: usize,
+    /// Leave pointer and focus alone
+    #[serde(default)]
+    background: bool,
+}
+
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Button {
+    #[default]
+    Left,
+    Right,
+    Middle,
+}
+
+impl Tool for Click {
+    const NAME: &str = "Click";
+    const DESCRIPTION: &str = "Click a `target`, a Snapshot `label` or `loc` [x,y]. Targets: \
+        `button \"Save\"`, `\"Save\"`, `link ~\"part\"`, `@id`, `row:3`, `group \"A\" > edit`; \
+        they are awaited and scrolled to, in the focused app unless `window` is given. The reply \
+        lists what changed, so no new Snapshot is needed.";
+    const HINTS: Hints = Hints::DESTRUCTIVE;
+    type Args = Args;
+
+    fn check(args: &Args) -> Result<()> {
+        args.place.check_spot()
+    }
+
+    fn access(args: &Args) -> Access {
+        input_access(args.background)
+    }
+
+    fn run(args: Args, call: &Call) -> Result<Reply> {
+        let (button, name) = match args.button {
+            Button::Left => (desktop::Button::Left, "left"),
+            Button::Right => (desktop::Button::Right, "right"),
+            Button::Middle => (desktop::Button::Middle, "middle"),
+        };
+        let click = action::Click { button, count: args.clicks, background: args.background };
+        let Done { point, outcome } = action::click(&call.operator()?, &args.place.into(), click)?;
+        let kind = ["Hover", "Single", "Double", "Triple"][args.clicks];
+        Ok(format!("{kind} {name} clicked at {point}.\n{outcome}").into())
+    }
+}

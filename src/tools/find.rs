@@ -1,0 +1,42 @@
+//! Searches whole trees.
+
+use desktop::Result;
+use engine::control::Access;
+use engine::{Target, observe};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::aim::Parsed;
+use super::{Call, Hints, Reply, Tool};
+
+pub struct Find;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    target: Parsed<Target>,
+    window: Option<String>,
+    #[serde(default = "default_limit")]
+    #[schemars(range(min = 1, max = 1_000))]
+    limit: usize,
+}
+
+fn default_limit() -> usize {
+    20
+}
+
+impl Tool for Find {
+    const NAME: &str = "Find";
+    const DESCRIPTION: &str = "List the elements matching `target` (see Click), with labels, in \
+        all windows or one, even off screen or in closed menus.";
+    const HINTS: Hints = Hints::READ_ONLY;
+    type Args = Args;
+
+    fn access(_: &Args) -> Access {
+        Access::Observe
+    }
+
+    fn run(args: Args, call: &Call) -> Result<Reply> {
+        Ok(observe::find(&call.operator()?, &args.target.0, args.window.as_deref(), args.limit)?
+            .into())
+    }
+}

@@ -1,0 +1,59 @@
+//! Moves the pointer, or drags.
+
+use std::time::Duration;
+
+use desktop::{Button, Result};
+use engine::action::{self, Click, Done};
+use engine::control::Access;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::aim::{Place, point};
+use super::{Call, Hints, Reply, Tool, require};
+
+pub struct Move;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    #[serde(flatten)]
+    place: Place,
+    #[serde(default)]
+    drag: bool,
+    from_loc: Option<[i32; 2]>,
+    /// Seconds
+    #[schemars(range(min = 0, max = 10))]
+    duration: Option<f64>,
+}
+
+impl Tool for Move {
+    const NAME: &str = "Move";
+    const DESCRIPTION: &str = "Move the pointer to an element or point, or `drag` there from \
+        `from_loc` or the pointer.";
+    const HINTS: Hints = Hints::DESTRUCTIVE;
+    type Args = Args;
+
+    fn check(args: &Args) -> Result<()> {
+        args.place.check_spot()?;
+        let describes_a_drag = args.from_loc.is_some() || args.duration.is_some();
+        require(args.drag || !describes_a_drag, "`from_loc` and `duration` need `drag`=true")
+    }
+
+    fn access(_: &Args) -> Access {
+        Access::Input
+    }
+
+    fn run(args: Args, call: &Call) -> Result<Reply> {
+        let (operator, aim) = (call.operator()?, args.place.into());
+        if !args.drag {
+            let hover = Click { button: Button::Left, count: 0, background: false };
+            let Done { point, outcome } = action::click(&operator, &aim, hover)?;
+            return Ok(format!("Moved the mouse pointer to {point}.\n{outcome}").into());
+        }
+        let duration = args.duration.map(Duration::from_secs_f64);
+        let (from, Done { point: to, outcome }) =
+            action::drag(&operator, args.from_loc.map(point), &aim, duration)?;
+        let pace =
+            args.duration.map(|seconds| format!(" over {seconds:.3} seconds")).unwrap_or_default();
+        Ok(format!("Dragged from {from} to {to}{pace}.\n{outcome}").into())
+    }
+}

@@ -1,0 +1,76 @@
+//! Turns the wheel.
+
+use desktop::{Axis, Result};
+use engine::action::{self, Done};
+use engine::control::Access;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::aim::Place;
+use super::{Call, Hints, Reply, Tool, one, require};
+
+pub struct Scroll;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    #[serde(flatten)]
+    place: Place,
+    #[serde(default, rename = "type")]
+    kind: Kind,
+    #[serde(default)]
+    direction: Direction,
+    #[serde(default = "one")]
+    #[schemars(range(max = 1_000))]
+    wheel_times: usize,
+}
+
+#[derive(Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Horizontal,
+    #[default]
+    Vertical,
+}
+
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Direction {
+    Up,
+    #[default]
+    Down,
+    Left,
+    Right,
+}
+
+impl Tool for Scroll {
+    const NAME: &str = "Scroll";
+    const DESCRIPTION: &str = "Turn the wheel over an element, a point or the pointer. Targets \
+        scroll into view by themselves.";
+    const HINTS: Hints = Hints::IDEMPOTENT;
+    type Args = Args;
+
+    fn check(args: &Args) -> Result<()> {
+        let is_sideways = matches!(args.direction, Direction::Left | Direction::Right);
+        require(
+            is_sideways == (args.kind == Kind::Horizontal),
+            "`direction` is up or down for `type` vertical, and left or right for horizontal",
+        )
+    }
+
+    fn access(_: &Args) -> Access {
+        Access::Input
+    }
+
+    fn run(args: Args, call: &Call) -> Result<Reply> {
+        let (axis, sign, words) = match args.direction {
+            Direction::Up => (Axis::Vertical, -1, "vertical up"),
+            Direction::Down => (Axis::Vertical, 1, "vertical down"),
+            Direction::Left => (Axis::Horizontal, -1, "horizontal left"),
+            Direction::Right => (Axis::Horizontal, 1, "horizontal right"),
+        };
+        let times = args.wheel_times;
+        let Done { point, outcome } =
+            action::scroll(&call.operator()?, &args.place.into(), axis, sign * times as i32)?;
+        Ok(format!("Scrolled {words} by {times} wheel times at {point}.\n{outcome}").into())
+    }
+}

@@ -1,0 +1,79 @@
+//! Types text.
+
+use desktop::Result;
+use engine::action::{self, Caret, Typed, Typing};
+use engine::control::Access;
+use engine::text::escaped;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::aim::{Place, input_access};
+use super::{Call, Hints, Reply, Tool};
+
+pub struct Type;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    text: String,
+    #[serde(flatten)]
+    place: Place,
+    #[serde(default)]
+    clear: bool,
+    #[serde(default)]
+    caret_position: CaretPosition,
+    #[serde(default)]
+    press_enter: bool,
+    #[serde(default)]
+    background: bool,
+}
+
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum CaretPosition {
+    Start,
+    #[default]
+    Idle,
+    End,
+}
+
+impl Tool for Type {
+    const NAME: &str = "Type";
+    const DESCRIPTION: &str = "Focus a field (addressed as in Click; `window` alone types at its \
+        focus), type `text` and read it back. \\n is Enter, \\t is Tab.";
+    const HINTS: Hints = Hints::DESTRUCTIVE;
+    type Args = Args;
+
+    fn check(args: &Args) -> Result<()> {
+        action::typeable(&args.text)?;
+        super::require(
+            args.place.check_spot().is_ok() || args.place.has_window(),
+            "give `loc`, `label` or `target`, or `window` to type at its focus",
+        )
+    }
+
+    fn access(args: &Args) -> Access {
+        input_access(args.background)
+    }
+
+    fn run(args: Args, call: &Call) -> Result<Reply> {
+        let typing = Typing {
+            text: &args.text,
+            clear: args.clear,
+            caret: match args.caret_position {
+                CaretPosition::Start => Some(Caret::Start),
+                CaretPosition::Idle => None,
+                CaretPosition::End => Some(Caret::End),
+            },
+            press_enter: args.press_enter,
+            background: args.background,
+        };
+        let typed = action::type_text(&call.operator()?, &args.place.into(), typing)?;
+        Ok(format!("Typed {} at {}.\n{}", echo(&args.text, &typed), typed.point, typed.outcome)
+            .into())
+    }
+}
+
+/// The text as a reply may repeat it.
+pub fn echo(text: &str, typed: &Typed) -> String {
+    if typed.is_secret { "[hidden]".into() } else { escaped(text) }
+}

@@ -1,0 +1,168 @@
+//! Lists and arranges windows, and reaches their native controls.
+
+use desktop::{Code, Delivery, Message, Result, WindowCommand};
+use engine::Operator;
+use engine::control::Access;
+use engine::observe::Page;
+use engine::text::{escaped, quoted};
+use engine::window::{self, Arranged, Filter};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::aim::point;
+use super::{Call, Hints, Reply, Tool, require};
+
+pub struct Window;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    #[serde(default)]
+    mode: Mode,
+    /// Title, app or handle; a child's handle for text, set_text, message
+    window: Option<String>,
+    class: Option<String>,
+    process: Option<String>,
+    /// List hidden windows too
+    #[serde(default)]
+    hidden: bool,
+    text: Option<String>,
+    offset: Option<usize>,
+    window_loc: Option<[i32; 2]>,
+    window_size: Option<[i32; 2]>,
+    message: Option<u32>,
+    wparam: Option<i64>,
+    lparam: Option<i64>,
+    #[serde(default)]
+    post: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Mode {
+    #[default]
+    List,
+    Find,
+    Children,
+    Text,
+    SetText,
+    Focus,
+    Move,
+    Minimize,
+    Maximize,
+    Restore,
+    Close,
+    Message,
+}
+
+impl Tool for Window {
+    const NAME: &str = "Window";
+    const DESCRIPTION: &str = "List, find (by window, class and process), arrange or close \
+        windows; list native child controls, get or set their text, or send or post a Win32 \
+        message.";
+    const HINTS: Hints = Hints::DESTRUCTIVE;
+    type Args = Args;
+
+    fn check(args: &Args) -> Result<()> {
+        let is_filtered = args.class.is_some() || args.process.is_some();
+        let has_bounds = args.window_loc.is_some() || args.window_size.is_some();
+        match args.mode {
+            Mode::List => return Ok(()),
+            Mode::Find => {
+                return require(
+                    is_filtered || args.window.is_some(),
+                    "find needs `window`, `class` or `process`",
+                );
+            }
+            Mode::Children => {
+                return require(args.process.is_none(), "children takes no `process`");
+            }
+            Mode::SetText => require(args.text.is_some(), "set_text needs `text`")?,
+            Mode::Move => require(has_bounds, "move needs `window_loc` or `window_size`")?,
+            Mode::Message => require(args.message.is_some(), "message needs `message`, a number")?,
+            _ => {}
+        }
+        require(
+            !is_filtered,
+            "this `mode` takes no `class` or `process`; find gives a handle for `window`",
+        )?;
+        let needs_name =
+            matches!(args.mode, Mode::SetText | Mode::Focus | Mode::Close | Mode::Message);
+        require(args.window.is_some() || !needs_name, "this `mode` needs `window`")
+    }
+
+    fn access(args: &Args) -> Access {
+        match args.mode {
+            Mode::List | Mode::Find | Mode::Children | Mode::Text => Access::Observe,
+            Mode::SetText | Mode::Message | Mode::Close => Access::Input,
+            Mode::Focus | Mode::Move | Mode::Minimize | Mode::Maximize | Mode::Restore => {
+                Access::Input
+            }
+        }
+    }
+
+    fn run(args: Args, call: &Call) -> Result<Reply> {
+        let (operator, name) = (call.operator()?, args.window.as_deref());
+        let arranged = |command, words: &str| {
+            let Arranged { before, outcome, .. } = window::arrange(&operator, name, command)?;
+            Ok(format!("{words} window {}.\n{outcome}", quoted(&before.title)))
+        };
+        let text = match args.mode {
+            Mode::List | Mode::Find => list(&operator, &args),
+            Mode::Children => window::children(&operator, name, args.class.as_deref()),
+            Mode::Text => window::text(
+                &operator,
+                name,
+                Page { offset: args.offset.unwrap_or_default(), limit: None },
+            ),
+            Mode::SetText => {
+                window::set_text(&operator, name, args.text.as_deref().unwrap_or_default())
+                    .map(|(handle, outcome)| format!("Set the text of window {handle}.\n{outcome}"))
+            }
+            Mode::Focus => arranged(WindowCommand::Focus, "Focused"),
+            Mode::Minimize => arranged(WindowCommand::Minimize, "Minimized"),
+            Mode::Maximize => arranged(WindowCommand::Maximize, "Maximized"),
+            Mode::Restore => arranged(WindowCommand::Restore, "Restored"),
+            Mode::Close => arranged(WindowCommand::Close, "Asked to close"),
+            Mode::Move => {
+                let size = args.window_size.map(|[width, height]| (width, height));
+                window::resize(&operator, name, args.window_loc.map(point), size)
+                    .map(|moved| resized(&moved))
+            }
+            Mode::Message => message(&operator, &args),
+        };
+        Ok(text?.into())
+    }
+}
+
+fn list(operator: &Operator, args: &Args) -> Result<String> {
+    let filter = Filter {
+        window: args.window.clone(),
+        class: args.class.clone(),
+        process: args.process.clone(),
+        hidden: args.hidden,
+    };
+    let listed = window::list(operator, &filter)?;
+    if args.mode == Mode::Find && listed == "[]" {
+        return Err(Code::NotFound.because("no window matches; try mode list, or `hidden`=true"));
+    }
+    Ok(listed)
+}
+
+fn message(operator: &Operator, args: &Args) -> Result<String> {
+    let message = Message {
+        id: args.message.unwrap_or_default(),
+        wparam: args.wparam.unwrap_or_default(),
+        lparam: args.lparam.unwrap_or_default(),
+        delivery: if args.post { Delivery::Post } else { Delivery::Send },
+    };
+    let (answer, outcome) = window::message(operator, args.window.as_deref(), message)?;
+    let verb = if args.post { "Posted" } else { "Sent" };
+    let answer = answer.map(|answer| format!("; it returned {answer}")).unwrap_or_default();
+    Ok(format!("{verb} message {:#x}{answer}.\n{outcome}", message.id))
+}
+
+/// The reply to a move or a resize.
+pub fn resized(Arranged { before, bounds, outcome }: &Arranged) -> String {
+    let (title, width, height) = (escaped(&before.title), bounds.width(), bounds.height());
+    format!("{title} resized to {width}x{height} at {},{}.\n{outcome}", bounds.left, bounds.top)
+}
