@@ -3,12 +3,12 @@
 use std::sync::LazyLock;
 
 use desktop::Result;
-use windows::Win32::Foundation::HANDLE;
+use windows::Win32::Foundation::{ERROR_INSUFFICIENT_BUFFER, HANDLE};
 use windows::Win32::Security::{
     GetSidSubAuthority, GetSidSubAuthorityCount, GetTokenInformation, TOKEN_MANDATORY_LABEL,
     TOKEN_QUERY, TokenIntegrityLevel,
 };
-use windows::Win32::Storage::Packaging::Appx::GetApplicationUserModelId;
+use windows::Win32::Storage::Packaging::Appx::{GetApplicationUserModelId, GetPackageFamilyName};
 use windows::Win32::System::Threading::{
     IsWow64Process, OpenProcess, OpenProcessToken, PROCESS_ACCESS_RIGHTS, PROCESS_NAME_WIN32,
     PROCESS_QUERY_LIMITED_INFORMATION, QueryFullProcessImageNameW,
@@ -65,6 +65,10 @@ impl Process {
 
     /// Its AppUserModelID, if it is a packaged app.
     pub fn app_id(&self) -> Option<String> {
+        // SAFETY: with no buffer, the call only reports the length of a package's name.
+        if unsafe { GetPackageFamilyName(self.raw(), &mut 0, None) } != ERROR_INSUFFICIENT_BUFFER {
+            return None;
+        }
         let mut id = [0; 256];
         let mut length = id.len() as u32;
         // SAFETY: `length` is the room in `id`.
