@@ -121,9 +121,14 @@ impl Desktop {
         command
     }
 
-    /// A command that runs one of the `examples/` of this system's back end crate.
+    /// The host path of one of the `examples/` of this system's back end crate.
+    pub fn example_path(&self, name: &str) -> PathBuf {
+        binaries::example(self.system, name)
+    }
+
+    /// A command that runs such an example.
     pub fn example(&self, name: &str) -> Command {
-        self.command(binaries::example(self.system, name))
+        self.command(self.example_path(name))
     }
 
     /// A command that runs a Python script, with GTK (`gi`) on Linux and PyQt6 on Windows. A

@@ -6,7 +6,9 @@ use std::thread;
 use std::time::Instant;
 
 use desktop::{Code, Error, Result};
-use windows::Win32::System::Com::{COINIT, COINIT_DISABLE_OLE1DDE, CoInitializeEx, CoUninitialize};
+use windows::Win32::System::Com::{
+    COINIT, COINIT_DISABLE_OLE1DDE, CoIncrementMTAUsage, CoInitializeEx, CoUninitialize,
+};
 
 /// More errands than this at once means that they are stuck.
 const MOST_RUNNING: usize = 16;
@@ -43,12 +45,15 @@ pub fn run<T: Send + 'static>(
     let (reply, outcome) = mpsc::channel();
     let errand = move || {
         let _place = place;
-        // SAFETY: the thread is new, and the reserved argument is null.
-        let joined = unsafe { CoInitializeEx(None, apartment | COINIT_DISABLE_OLE1DDE) }.is_ok();
+        // SAFETY: the thread is new, and neither call takes a pointer. The usage count keeps COM
+        // loaded afterwards, which the cached WinRT factories rely on.
+        let joined = unsafe {
+            let _ = CoIncrementMTAUsage();
+            CoInitializeEx(None, apartment | COINIT_DISABLE_OLE1DDE).is_ok()
+        };
         let _ = reply.send(work());
         if joined {
-            // SAFETY: `work` has dropped its interfaces. COM itself stays loaded, because `connect`
-            // keeps the multithreaded apartment alive.
+            // SAFETY: `work` has dropped its interfaces.
             unsafe { CoUninitialize() };
         }
     };

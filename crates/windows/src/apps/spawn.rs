@@ -10,7 +10,7 @@ use std::ptr::null_mut;
 
 use desktop::{Program, Result};
 use windows::Win32::Foundation::{E_ACCESSDENIED, HANDLE};
-use windows::Win32::Security::{TOKEN_DUPLICATE, TOKEN_QUERY};
+use windows::Win32::Security::{TOKEN_DUPLICATE, TOKEN_IMPERSONATE, TOKEN_QUERY};
 use windows::Win32::System::Environment::{CreateEnvironmentBlock, DestroyEnvironmentBlock};
 use windows::Win32::System::Threading::{
     CREATE_BREAKAWAY_FROM_JOB, CREATE_DEFAULT_ERROR_MODE, CREATE_NEW_CONSOLE,
@@ -42,16 +42,14 @@ pub fn spawn(program: &Program) -> Result<u32> {
         environment: environment_block(variables_at_logon(), std::env::vars_os()),
     };
     let none = LPPROC_THREAD_ATTRIBUTE_LIST::default();
+    let inside_our_job = || {
+        tracing::warn!("a launched app may end with the job that holds this server");
+        launch.start(PROCESS_CREATION_FLAGS(0), none)
+    };
     let started = match launch.start(CREATE_BREAKAWAY_FROM_JOB, none) {
-        Err(refusal) if refusal.code() == E_ACCESSDENIED => {
-            explorer().and_then(|parent| launch.start_under(&parent).ok()).map_or_else(
-                || {
-                    tracing::warn!("a launched app may end with the job that holds this server");
-                    launch.start(PROCESS_CREATION_FLAGS(0), none)
-                },
-                Ok,
-            )
-        }
+        Err(refusal) if refusal.code() == E_ACCESSDENIED => explorer()
+            .and_then(|parent| launch.start_under(&parent).ok())
+            .map_or_else(inside_our_job, Ok),
         other => other,
     };
     started.context(format_args!("start {}", program.executable.display()))
@@ -130,10 +128,11 @@ fn explorer() -> Option<Process> {
 /// What a program started from the desktop gets. Hosts pass on so few variables that apps fail.
 fn variables_at_logon() -> Vec<Variable> {
     let (mut token, mut block, mut variables) = (HANDLE::default(), null_mut(), Vec::new());
+    let access = TOKEN_QUERY | TOKEN_DUPLICATE | TOKEN_IMPERSONATE;
     // SAFETY: the token is ours to close. The block is a run of strings that ends with an empty one,
     // and each is copied before the block is freed.
     unsafe {
-        let made = OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY | TOKEN_DUPLICATE, &mut token)
+        let made = OpenProcessToken(GetCurrentProcess(), access, &mut token)
             .map(|()| OwnedHandle::new(token))
             .and_then(|token| CreateEnvironmentBlock(&mut block, Some(token.raw()), false));
         if made.is_ok() {

@@ -9,21 +9,26 @@ use std::sync::LazyLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use desktop::{Error, Overlay, Result, Sprite};
+use desktop::{Error, Overlay, Rect, Result, Sprite, Window, Windows};
 use parking_lot::{Condvar, Mutex};
 use windows::Win32::Graphics::Dwm::DwmFlush;
 use windows::Win32::System::Threading::{CreateEventW, INFINITE, SetEvent};
 use windows::Win32::UI::WindowsAndMessaging::{
-    DispatchMessageW, MSG, MsgWaitForMultipleObjects, PM_REMOVE, PeekMessageW, QS_ALLINPUT,
+    DispatchMessageW, MSG, MsgWaitForMultipleObjects, PM_REMOVE, PeekMessageW, QS_ALLINPUT, WM_NULL,
 };
 
 use self::pane::Pane;
 use crate::error::Context;
 use crate::handle::OwnedHandle;
+use crate::manager::Manager;
 use crate::pump;
+use crate::win32::Hwnd;
 
 /// How long a capture waits for the overlay to leave before it goes ahead anyway.
 const HIDING_LIMIT: Duration = Duration::from_secs(2);
+
+/// How long an app that may be hung gets to redraw what the overlay covered.
+const REDRAWING_LIMIT: Duration = Duration::from_millis(250);
 
 static SCENE: Mutex<Scene> = Mutex::new(Scene { steady: Vec::new(), flash: None });
 static EXPOSURE: Mutex<Exposure> = Mutex::new(Exposure { captures: 0, capturable: false });
@@ -142,18 +147,34 @@ impl Scene {
 fn present(wanted: &mut [Pane], unwanted: Vec<Pane>) {
     let mut exposure = EXPOSURE.lock();
     let capturing = exposure.captures > 0;
+    let exposed: Vec<_> = wanted.iter().chain(&unwanted).filter_map(Pane::exposed_area).collect();
     for pane in &mut *wanted {
         pane.set_visible(!(capturing && pane.capturable));
     }
     drop(unwanted);
     let capturable = !capturing && wanted.iter().any(|pane| pane.capturable);
     if exposure.capturable && !capturable {
-        // The frame that is being composed may still hold the panes, but the next one does not.
-        // SAFETY: the calls take no arguments.
-        let _ = unsafe { DwmFlush().and_then(|()| DwmFlush()) };
+        await_redrawing(&exposed);
     }
     exposure.capturable = capturable;
     EXPOSURE_CHANGED.notify_all();
+}
+
+/// Waits until what lay under the panes that have just left `areas` is on the screen again.
+fn await_redrawing(areas: &[Rect]) {
+    // Where nothing keeps the pixels of covered windows, their apps have to draw them again. An app
+    // that answers twice has been round its message loop.
+    let is_uncovered = |window: &Window| {
+        window.state.is_shown() && areas.iter().any(|area| area.touches(window.bounds))
+    };
+    for window in Manager::default().list().into_iter().flatten().filter(is_uncovered) {
+        let deadline = Instant::now() + REDRAWING_LIMIT;
+        let _ =
+            (0..2).try_for_each(|_| Hwnd::from(window.id).send(WM_NULL, 0, 0, deadline).map(drop));
+    }
+    // The frame that is being composed may still hold the panes, but the next one does not.
+    // SAFETY: the calls take no arguments.
+    let _ = unsafe { DwmFlush().and_then(|()| DwmFlush()) };
 }
 
 /// Waits for the alarm, a message or `until`, and handles the messages.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use desktop::{Result, Sprite};
+use desktop::{Rect, Result, Sprite};
 use windows::Win32::Foundation::{COLORREF, POINT, SIZE};
 use windows::Win32::Graphics::Gdi::{AC_SRC_ALPHA, AC_SRC_OVER, BLENDFUNCTION};
 use windows::Win32::UI::WindowsAndMessaging::{
@@ -41,6 +41,13 @@ impl Pane {
     /// Whether it was made from this very sprite.
     pub fn shows(&self, sprite: &Sprite) -> bool {
         self.sprite.origin == sprite.origin && Arc::ptr_eq(&self.sprite.image, &sprite.image)
+    }
+
+    /// The area that it would spoil in a capture now, if any.
+    pub fn exposed_area(&self) -> Option<Rect> {
+        let Sprite { origin, image } = &self.sprite;
+        let (width, height) = (image.width.cast_signed(), image.height.cast_signed());
+        (self.visible && self.capturable).then(|| Rect::sized(origin.x, origin.y, width, height))
     }
 
     /// Shows it over all other windows, or hides it.
