@@ -23,6 +23,8 @@ mod operator;
 mod reader;
 mod settings;
 mod target;
+#[cfg(test)]
+mod tests;
 mod view;
 mod viewer;
 

@@ -1,0 +1,287 @@
+//! The back end traits over a [`World`].
+
+use std::any::Any;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use desktop::{
+    Accessibility, Action, Apps, Backend, Button, ChildWindow, Code, Display, Held, Hit, Image,
+    Input, InputEvent, InstalledApp, Key, Node, NodeId, NodeIndex, NodeKey, Ocr, Overlay,
+    PersonEvent, Point, Presence, Program, Rect, Result, Role, Screen, Sprite, States, Table,
+    TextLine, TextPart, Tree, TreeRequest, Window, WindowCommand, WindowId, Windows, Workspace,
+};
+use parking_lot::Mutex;
+
+use super::{SCREEN, World};
+
+struct Fake(Arc<Mutex<World>>);
+
+pub fn of(world: &Arc<Mutex<World>>) -> Backend {
+    let fake = || Box::new(Fake(Arc::clone(world)));
+    Backend {
+        accessibility: fake(),
+        windows: fake(),
+        input: fake(),
+        presence: fake(),
+        overlay: fake(),
+        screen: fake(),
+        ocr: fake(),
+        apps: fake(),
+    }
+}
+
+fn unsupported<T>() -> Result<T> {
+    Err(Code::Unsupported.because("the fake desktop lacks this"))
+}
+
+impl World {
+    fn check_answers(&self, window: WindowId) -> Result<()> {
+        if self.hung.contains(&window) {
+            Err(Code::Unresponsive.because("it did not answer"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn living(&self, id: &NodeId) -> Result<Node> {
+        self.check_answers(id.window)?;
+        let widget = self.widgets.iter().find(|widget| widget.node.key == id.key);
+        widget.map(|widget| widget.node.clone()).ok_or_else(|| Code::Stale.because("it is gone"))
+    }
+
+    fn grow(&self, tree: &mut Tree, window: WindowId, parent: Option<&NodeKey>, at: NodeIndex) {
+        let children = self
+            .widgets
+            .iter()
+            .filter(|each| each.window == window && each.parent.as_ref() == parent);
+        for child in children {
+            if let Some(index) = tree.push(at, child.node.clone()) {
+                self.grow(tree, window, Some(&child.node.key), index);
+            }
+        }
+    }
+}
+
+impl Accessibility for Fake {
+    fn read(&self, window: &Window, request: &TreeRequest, _: Instant) -> Result<Tree> {
+        let world = self.0.lock();
+        world.check_answers(window.id)?;
+        let root = match request.root.clone() {
+            Some(key) => world.living(&NodeId { window: window.id, key })?,
+            None => Node { bounds: window.bounds, ..Node::new(NodeKey::new("root"), Role::Window) },
+        };
+        let mut tree = Tree::new(root, request.node_limit);
+        world.grow(&mut tree, window.id, request.root.as_ref(), Tree::ROOT);
+        Ok(tree)
+    }
+
+    fn refresh(&self, node: &NodeId, _: Instant) -> Result<Node> {
+        self.0.lock().living(node)
+    }
+
+    fn hit(&self, _: &NodeId, _: Point, _: Instant) -> Result<Hit> {
+        Ok(Hit::Unknown)
+    }
+
+    fn act(&self, id: &NodeId, action: &Action, _: Instant) -> Result<()> {
+        let (mut world, key) = (self.0.lock(), id.key.as_str());
+        let node = world.living(id)?;
+        match action {
+            Action::Press => world.press(key),
+            Action::Focus => world.focus(key),
+            Action::SetText(text) => world.node(key).value = Some(text.clone()),
+            Action::InsertText(text) => {
+                world.node(key).value.get_or_insert_default().push_str(text)
+            }
+            Action::ScrollIntoView if !node.is(States::OFFSCREEN) => {
+                let scrolled = world.widgets.iter_mut().filter(|widget| widget.window == id.window);
+                scrolled.for_each(|each| {
+                    each.node.bounds = each.node.bounds.shifted(0, -node.bounds.top)
+                });
+            }
+            _ => return unsupported(),
+        }
+        world.check_answers(id.window)
+    }
+
+    fn acts_in_background(&self, _: &NodeId, action: &Action) -> bool {
+        *action != Action::Focus
+    }
+
+    fn text(&self, node: &NodeId, part: TextPart, _: usize, _: Instant) -> Result<String> {
+        let value = self.0.lock().living(node)?.value;
+        value.filter(|_| part == TextPart::Whole).map_or_else(unsupported, Ok)
+    }
+
+    fn table(&self, _: &NodeId, _: Range<usize>, _: Instant) -> Result<Table> {
+        unsupported()
+    }
+
+    fn find_item(&self, _: &NodeId, _: &str, _: Instant) -> Result<Option<Node>> {
+        Ok(None)
+    }
+}
+
+impl Windows for Fake {
+    fn list(&self) -> Result<Vec<Window>> {
+        Ok(self.0.lock().windows.clone())
+    }
+
+    fn foreground(&self) -> Result<Option<WindowId>> {
+        Ok(self.list()?.iter().find(|window| window.focused).map(|window| window.id))
+    }
+
+    fn at(&self, point: Point) -> Result<Option<WindowId>> {
+        Ok(self.0.lock().window_at(point))
+    }
+
+    fn command(&self, window: WindowId, command: WindowCommand) -> Result<()> {
+        let mut world = self.0.lock();
+        if command == WindowCommand::Focus && !world.keeps_foreground {
+            world.raise(window);
+        }
+        Ok(())
+    }
+
+    fn await_input_taken(&self, window: WindowId, _: Instant) -> Result<()> {
+        self.0.lock().check_answers(window)
+    }
+
+    fn children(&self, _: WindowId, _: Instant) -> Result<Vec<ChildWindow>> {
+        unsupported()
+    }
+
+    fn text(&self, _: WindowId, _: Instant) -> Result<String> {
+        unsupported()
+    }
+
+    fn set_text(&self, _: WindowId, _: &str, _: Instant) -> Result<()> {
+        unsupported()
+    }
+
+    fn top_level(&self, _: WindowId) -> Result<Option<WindowId>> {
+        Ok(None)
+    }
+}
+
+impl Input for Fake {
+    fn pointer(&self) -> Result<Point> {
+        Ok(self.0.lock().pointer)
+    }
+
+    fn send(&self, events: &[InputEvent]) -> Result<()> {
+        let mut world = self.0.lock();
+        for event in events {
+            match *event {
+                InputEvent::MoveTo(point) => world.pointer = point,
+                InputEvent::Down(held) => world.held.push(held),
+                InputEvent::Up(released) => world.held.retain(|held| *held != released),
+                InputEvent::Wheel(..) => {}
+            }
+            match *event {
+                InputEvent::Up(Held::Button(Button::Left)) => world.click(),
+                InputEvent::Down(Held::Key(Key::Character('a'))) => world.has_selected_all = true,
+                InputEvent::Down(Held::Key(Key::Backspace))
+                    if std::mem::take(&mut world.has_selected_all) =>
+                {
+                    world.focused_text().into_iter().for_each(String::clear);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn type_text(&self, text: &str) -> Result<()> {
+        let mut world = self.0.lock();
+        world.focused_text().into_iter().for_each(|value| value.push_str(text));
+        text.chars().for_each(|character| world.react(&character.to_string()));
+        Ok(())
+    }
+
+    fn exclusive(&self, _: Instant) -> Result<Box<dyn Any>> {
+        Ok(Box::new(()))
+    }
+}
+
+impl Screen for Fake {
+    fn check_available(&self) -> Result<()> {
+        if self.0.lock().locked {
+            Err(Code::DesktopUnavailable.because("the desktop is locked"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn displays(&self) -> Result<Vec<Display>> {
+        Ok(vec![Display {
+            device: "fake".into(),
+            primary: true,
+            bounds: SCREEN,
+            work_area: SCREEN,
+            dpi: 96,
+        }])
+    }
+
+    fn workspaces(&self) -> Vec<Workspace> {
+        Vec::new()
+    }
+
+    fn capture(&self, area: Rect) -> Result<Image> {
+        Ok(Image::filled(area.width().unsigned_abs(), area.height().unsigned_abs(), [255; 4]))
+    }
+
+    fn capture_method(&self) -> &'static str {
+        "fake"
+    }
+}
+
+impl Presence for Fake {
+    fn watch(&self, _: Box<dyn Fn(PersonEvent) + Send + Sync>) -> Result<()> {
+        Ok(())
+    }
+
+    fn anything_held(&self) -> bool {
+        false
+    }
+}
+
+impl Overlay for Fake {
+    fn show(&self, _: Vec<Sprite>) {}
+
+    fn flash(&self, _: Vec<Sprite>, _: Duration) {}
+}
+
+impl Ocr for Fake {
+    fn recognize(&self, _: &Image, _: Instant) -> Result<Vec<TextLine>> {
+        Ok(vec![TextLine { text: "Launch".into(), bounds: Rect::new(10, 10, 50, 30) }])
+    }
+}
+
+impl Apps for Fake {
+    fn installed(&self, _: Instant) -> Result<Vec<InstalledApp>> {
+        Ok(vec![InstalledApp {
+            name: "Stub".into(),
+            executable: Some("stub.exe".into()),
+            ..InstalledApp::default()
+        }])
+    }
+
+    fn launch(&self, _: &InstalledApp, _: Instant) -> Result<Option<u32>> {
+        self.0.lock().open("Real", Rect::new(0, 0, 300, 300));
+        Ok(Some(999))
+    }
+
+    fn spawn(&self, _: &Program) -> Result<u32> {
+        unsupported()
+    }
+
+    fn open(&self, _: &str, _: Instant) -> Result<()> {
+        unsupported()
+    }
+
+    fn opener(&self, _: &str) -> Option<String> {
+        None
+    }
+}

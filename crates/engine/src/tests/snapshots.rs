@@ -1,0 +1,178 @@
+//! What a snapshot shows, leaves out and admits to.
+
+use desktop::{Code, NodeKey, Rect, Role, States, WindowKind};
+
+use crate::fake::{Bench, point};
+use crate::observe::{self, Area, Elements, Page, Picture, Snapshot};
+use crate::text::REPLY_BYTES;
+use crate::{Aim, AppPolicy, Settings, Viewer};
+
+#[test]
+fn lines_have_the_documented_shape() {
+    let bench = Bench::new();
+    let mut world = bench.world();
+    world.add("save", Role::Button, "Save").node.shortcut = Some("Ctrl+S".into());
+    world.add("billing", Role::Group, "Billing");
+    let city = world.add("city", Role::Edit, "City");
+    (city.parent, city.node.value) = (Some(NodeKey::new("billing")), Some("Oslo".into()));
+    city.node.states |= States::FOCUSED;
+    world.add("gift", Role::CheckBox, "Gift").node.states = States::DISABLED;
+    world.add("total", Role::Text, "Total:\n\"888\"\u{200E}");
+    world.add("empty", Role::Group, "Nothing in it");
+    drop(world);
+    assert_eq!(
+        bench.snapshot(),
+        r#"window "Orders"
+  #0 (150,10) button "Save" [action: click] [shortcut:Ctrl+S]
+  group "Billing"
+    #1 (150,50) edit "City" [action: fill] [focused] [value:"Oslo"]
+  #2 (150,70) check box "Gift" [action: toggle] [toggle:off] [disabled]
+  #3 (150,90) text "Total:\n\"888\"""#
+    );
+}
+
+#[test]
+fn a_form_built_backwards_is_read_by_rows_and_its_fields_take_their_labels() {
+    let bench = Bench::new();
+    for (key, role, name, bounds) in [
+        ("town", Role::Edit, "", Rect::sized(260, 30, 100, 20)),
+        ("town label", Role::Text, "Town:", Rect::sized(200, 30, 50, 20)),
+        ("name", Role::Edit, "", Rect::sized(260, 0, 100, 20)),
+        ("name label", Role::Text, "Name:", Rect::sized(200, 0, 50, 20)),
+        ("sidebar", Role::Button, "Sidebar", Rect::sized(0, 0, 100, 400)),
+    ] {
+        bench.world().add(key, role, name).node.bounds = bounds;
+    }
+    let snapshot = bench.snapshot();
+    let names: Vec<_> = snapshot.lines().filter_map(|line| line.split('"').nth(1)).collect();
+    assert_eq!(names, ["Orders", "Sidebar", "Name:", "Name", "Town:", "Town"]);
+}
+
+#[test]
+fn a_password_never_shows_even_if_a_back_end_reads_it() {
+    let bench = Bench::new();
+    let mut world = bench.world();
+    let field = &mut world.add("pin", Role::Edit, "PIN").node;
+    (field.value, field.states) = (Some("CANARY-7731".into()), States::PASSWORD);
+    drop(world);
+    let read =
+        bench.call(|operator| observe::read_text(operator, &Aim::default(), Page::default()));
+    assert_eq!(read.unwrap(), "PIN");
+    assert!(bench.snapshot().ends_with("[action: fill] [password]"));
+}
+
+fn crowd(bench: &Bench, count: usize, name: &str) {
+    for index in 0..count {
+        let mut world = bench.world();
+        world.add(&index.to_string(), Role::Link, &format!("{index}{name}")).node.bounds =
+            Rect::sized(0, 0, 9, 9);
+    }
+}
+
+#[test]
+fn the_budget_is_announced_and_the_next_page_goes_on_from_it() {
+    let bench = Bench::with(Settings { max_elements: 3, ..Settings::default() });
+    crowd(&bench, 5, "");
+    let first = bench.snapshot();
+    assert!(
+        first.contains("3-element capture limit with 2 of 5 elements left; continue with offset=3"),
+        "{first}"
+    );
+    let second = bench.tree(Elements { offset: 3, ..Elements::default() });
+    assert!(second.contains(r#"link "3""#) && second.contains(r#"link "4""#), "{second}");
+    assert!(!second.contains(r#"link "2""#) && !second.contains("truncated"), "{second}");
+}
+
+#[test]
+fn long_names_cannot_swell_a_default_reply() {
+    let bench = Bench::new();
+    crowd(&bench, 400, &"控".repeat(300));
+    let snapshot = bench.snapshot();
+    assert!(snapshot.len() < REPLY_BYTES + 1_000 && snapshot.contains("reached the size limit"));
+}
+
+#[test]
+fn each_window_that_is_not_read_says_why() {
+    let excluded_processes = vec!["HEAVY.exe".into()];
+    let apps = AppPolicy::new(vec![], vec!["vault".into()]);
+    let bench = Bench::with(Settings { excluded_processes, apps, ..Settings::default() });
+    for title in ["Hung", "Admin", "Heavy", "Vault", "Canvas"] {
+        let mut world = bench.world();
+        let window = world.open(title, Rect::new(0, 0, 100, 100));
+        (window.kind, window.elevated) = (WindowKind::Dialog, title == "Admin");
+        let id = window.id;
+        world.hung.extend((title == "Hung").then_some(id));
+    }
+    let snapshot = bench.snapshot();
+    let lines: Vec<_> = snapshot.lines().collect();
+    for (pair, (title, reason)) in lines.chunks(2).zip([
+        ("Canvas", "no tree"),
+        ("(denied app)", "off limits"),
+        ("Heavy", "excluded"),
+        ("Admin", "elevated"),
+        ("Hung", "unresponsive"),
+    ]) {
+        assert!(pair[0].contains(title) && pair[1].contains(reason), "{snapshot}");
+    }
+    assert_eq!(lines.len(), 10);
+}
+
+#[test]
+fn a_locked_desktop_is_named_and_takes_no_input() {
+    let bench = Bench::new();
+    bench.world().locked = true;
+    let shot = bench.call(|operator| observe::snapshot(operator, &Snapshot::default()));
+    assert_eq!(shot.err().unwrap().code, Code::DesktopUnavailable);
+    assert_eq!(super::click(&bench, &point(5, 5)).unwrap_err().code, Code::DesktopUnavailable);
+}
+
+#[test]
+fn a_diff_lists_what_this_client_has_not_seen() {
+    let mut bench = Bench::new();
+    for key in ["kept", "altered", "removed"] {
+        bench.world().add(key, Role::Text, key);
+    }
+    bench.snapshot();
+    bench.world().node("altered").name = "new text".into();
+    bench.world().remove("removed");
+    bench.world().add("added", Role::Button, "added");
+
+    let first_client = std::mem::replace(&mut bench.viewer, Viewer::default());
+    let diff = Elements { diff: true, ..Elements::default() };
+    assert!(bench.tree(diff).contains(r#"  #0 (150,10) text "kept""#));
+    bench.viewer = first_client;
+    assert_eq!(
+        bench.tree(diff),
+        r#"window "Orders"
+  ~ #1 (150,30) text "new text"
+  + #3 (150,50) button "added" [action: click]
+  - #2 text "removed""#
+    );
+    assert_eq!(bench.tree(diff), "window \"Orders\"\n  [no changes]");
+}
+
+#[test]
+fn a_region_cuts_elements_and_a_shrunken_image_states_its_origin() {
+    let bench = Bench::with(Settings { screenshot_scale: 0.5, ..Settings::default() });
+    bench.world().add("inside", Role::Button, "Inside");
+    bench.world().add("outside", Role::Button, "Outside");
+    let request = Snapshot {
+        area: Area { region: Some(Rect::new(-900, -20, 120, 20)), displays: Vec::new() },
+        elements: Some(Elements::default()),
+        picture: Some(Picture::default()),
+        ..Snapshot::default()
+    };
+    let (text, image) = bench.call(|operator| observe::snapshot(operator, &request)).unwrap();
+    assert!(text.contains(r#"(110,10) button "Inside""#) && !text.contains("Outside"), "{text}");
+    assert!(text.contains("Screen point = (-400,-20) + image pixel x 2.000000"), "{text}");
+    assert_eq!(image.unwrap().width, 260);
+}
+
+#[test]
+fn recognized_text_comes_with_desktop_points() {
+    let bench = Bench::new();
+    bench.world().open("Canvas", Rect::new(-300, -50, 0, 200));
+    let text =
+        bench.call(|operator| observe::ocr(operator, &Aim::default(), Page::default())).unwrap();
+    assert!(text.ends_with("(-270,-30) \"Launch\""), "{text}");
+}
