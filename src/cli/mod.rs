@@ -1,15 +1,19 @@
 //! The command line. Each command has a file.
 
+mod auth;
 mod call;
+mod connect;
+mod doctor;
 mod flags;
+mod install;
 mod process;
 mod serve;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use flags::{LocalFlags, ServerFlags};
@@ -46,6 +50,16 @@ enum Command {
         #[command(flatten)]
         flags: LocalFlags,
     },
+    /// Check the settings and the desktop, and say how to mend what fails
+    Doctor(ServerFlags),
+    /// Add deskhand to an MCP client's settings
+    Connect(connect::Connect),
+    /// Make a key for serving over the network, and save it in the settings
+    Auth(auth::Auth),
+    /// Start an HTTP server now and at each logon
+    Install(install::Install),
+    /// Undo `install`
+    Uninstall,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -57,6 +71,11 @@ pub fn main() -> ExitCode {
         Command::Serve(flags) => serve::serve(flags.with_config(config)),
         Command::Call { call, flags } => call.run(flags.with_config(config)),
         Command::Run { run, flags } => run.run(flags.with_config(config)),
+        Command::Doctor(flags) => doctor::run(flags.with_config(config)),
+        Command::Connect(connect) => connect.run(config),
+        Command::Auth(auth) => auth.run(config),
+        Command::Install(install) => install.run(config),
+        Command::Uninstall => install::uninstall(),
         Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(|error| {
@@ -70,6 +89,15 @@ fn completions(shell: clap_complete::Shell) -> Result<ExitCode> {
     clap_complete::generate(shell, &mut Cli::command(), "deskhand", &mut script);
     say(String::from_utf8_lossy(&script).trim_end());
     Ok(ExitCode::SUCCESS)
+}
+
+/// This executable's path, for another program to start it by.
+fn this_program() -> Result<String> {
+    as_text(&std::env::current_exe()?).map(String::from)
+}
+
+fn as_text(path: &Path) -> Result<&str> {
+    path.to_str().with_context(|| format!("the path {} is not valid Unicode", path.display()))
 }
 
 /// Prints a line. A reader that has seen enough, such as `head`, is no failure.

@@ -8,6 +8,9 @@ use toml_edit::{Document, DocumentMut, Item, Value};
 
 use super::keys;
 
+/// The name of the file in its usual folders.
+pub const FILE_NAME: &str = "config.toml";
+
 /// A settings file whose tables and keys are all known.
 pub struct File {
     /// Where it is, as an absolute path.
@@ -28,7 +31,12 @@ pub fn home() -> Result<PathBuf> {
 /// Where the file is looked for when none is named, in order.
 pub fn usual_paths() -> Vec<PathBuf> {
     let folders = [folder(), home().map(|home| home.join(".windows-mcp"))];
-    folders.into_iter().flatten().map(|folder| folder.join("config.toml")).collect()
+    folders.into_iter().flatten().map(|folder| folder.join(FILE_NAME)).collect()
+}
+
+/// The file that is used when none is named.
+pub fn usual_file() -> Option<PathBuf> {
+    usual_paths().into_iter().find(|path| path.exists())
 }
 
 /// The text of a file that a person edits, whichever Unicode form their editor saved it in.
@@ -43,11 +51,9 @@ pub fn read_text(path: &Path) -> Result<String> {
 }
 
 impl File {
-    /// The named file, else the first usual one that exists.
-    pub fn find(named: Option<&Path>) -> Result<Option<Self>> {
-        let usual = || usual_paths().into_iter().find(|path| path.exists());
-        let Some(path) = named.map(Path::to_owned).or_else(usual) else { return Ok(None) };
-        Self::parse(std::path::absolute(&path)?, read_text(&path)?).map(Some)
+    /// Reads and checks a file.
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::parse(std::path::absolute(path)?, read_text(path)?)
     }
 
     pub(super) fn parse(path: PathBuf, text: String) -> Result<Self> {
@@ -79,7 +85,7 @@ impl File {
     }
 
     fn refuse_unknown_keys(&self) -> Result<()> {
-        let known = || keys::all().filter_map(|key| key.entry);
+        let known = || keys::all().map(|key| key.entry);
         let tables = || known().filter_map(|entry| Some(entry.split_once('.')?.0));
         let unknown = |entry: &str, name: &str, item: &Item| {
             let moved = known().find(|known| known.split('.').next_back() == Some(name));

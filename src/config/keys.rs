@@ -8,7 +8,7 @@ pub struct Key {
     /// Follows `DESKHAND_` or `WINDOWS_MCP_` in the environment.
     pub variable: &'static str,
     /// `table.key` in the file.
-    pub entry: Option<&'static str>,
+    pub entry: &'static str,
     /// The long flag, without its dashes.
     pub flag: Option<&'static str>,
     /// The flag that turns a switch off.
@@ -22,14 +22,6 @@ pub struct Key {
 }
 
 impl Key {
-    const fn new(variable: &'static str, default: &'static str, help: &'static str) -> Self {
-        Self { variable, entry: None, flag: None, opposite: None, value_name: None, default, help }
-    }
-
-    const fn entry(self, entry: &'static str) -> Self {
-        Self { entry: Some(entry), ..self }
-    }
-
     const fn flag(self, flag: &'static str, value_name: &'static str) -> Self {
         Self { flag: Some(flag), value_name: Some(value_name), ..self }
     }
@@ -52,11 +44,19 @@ pub struct Group {
 }
 
 macro_rules! groups {
-    ($($group:ident $title:literal { $($name:ident($default:literal, $help:literal) $(.$with:ident $args:tt)*;)* })*) => {
+    ($($group:ident $title:literal { $($name:ident($entry:literal, $default:literal, $help:literal) $(.$with:ident $args:tt)*;)* })*) => {
         $(
             $(
                 #[doc = $help]
-                pub const $name: Key = Key::new(stringify!($name), $default, $help)$(.$with $args)*;
+                pub const $name: Key = Key {
+                    variable: stringify!($name),
+                    entry: $entry,
+                    flag: None,
+                    opposite: None,
+                    value_name: None,
+                    default: $default,
+                    help: $help,
+                }$(.$with $args)*;
             )*
             #[doc = $title]
             pub const $group: Group = Group { title: $title, keys: &[$($name),*] };
@@ -68,76 +68,100 @@ macro_rules! groups {
 
 groups! {
     GENERAL "General" {
-        DEBUG("false", "Log each call and its time")
-            .entry("server.debug").switch("debug");
-        LOG_FILE("", "Append the log to this file instead of stderr")
-            .entry("server.log_file").flag("log-file", "FILE");
-        HEADLESS("false", "Start a private X desktop, and end it on exit (Linux)")
-            .entry("server.headless").switch("headless");
-        TOOLS("", "Offer only these tools, whatever is excluded")
-            .entry("tools.include").flag("tools", "NAMES");
-        EXCLUDE_TOOLS("", "Offer all tools but these")
-            .entry("tools.exclude").flag("exclude-tools", "NAMES");
+        DEBUG("server.debug", "false",
+            "Log each call and its time")
+            .switch("debug");
+        LOG_FILE("server.log_file", "",
+            "Append the log to this file instead of stderr")
+            .flag("log-file", "FILE");
+        HEADLESS("server.headless", "false",
+            "Start a private X desktop, and end it on exit (Linux)")
+            .switch("headless");
+        TOOLS("tools.include", "",
+            "Offer only these tools, whatever is excluded")
+            .flag("tools", "NAMES");
+        EXCLUDE_TOOLS("tools.exclude", "",
+            "Offer all tools but these")
+            .flag("exclude-tools", "NAMES");
     }
     DESKTOP "Desktop" {
-        MAX_TREE_ELEMENTS("500", "The most elements in one snapshot")
-            .entry("desktop.max_tree_elements");
-        SCREENSHOT_SCALE("1", "Shrinks screenshots by this factor, kept within 0.1 to 1")
-            .entry("desktop.screenshot_scale");
-        EXCLUDE_PROCESSES("", "Programs whose windows are listed but never read")
-            .entry("desktop.exclude_processes");
-        APP_TIMEOUT("2", "Seconds that an app has to answer")
-            .entry("desktop.app_timeout_seconds");
-        DISABLE_FLASH("false", "Show no border after a capture")
-            .entry("desktop.disable_flash");
+        MAX_TREE_ELEMENTS("desktop.max_tree_elements", "500",
+            "The most elements in one snapshot");
+        SCREENSHOT_SCALE("desktop.screenshot_scale", "1",
+            "Shrinks screenshots by this factor, kept within 0.1 to 1");
+        EXCLUDE_PROCESSES("desktop.exclude_processes", "",
+            "Programs whose windows are listed but never read");
+        APP_TIMEOUT("desktop.app_timeout_seconds", "2",
+            "Seconds that an app has to answer");
+        DISABLE_FLASH("desktop.disable_flash", "false",
+            "Show no border after a capture");
     }
     SHARING "Sharing the desktop" {
-        CONTROL("true", "Let the person at the keyboard take the desktop back")
-            .entry("control.enabled").switch("control").opposite("no-control");
-        CONTROL_POLICY("relaxed", "Which calls wait for the person: relaxed, balanced or strict")
-            .entry("control.policy").flag("control-policy", "POLICY");
-        CONTROL_IDLE_TIMEOUT("10", "Seconds without the person's input before calls resume")
-            .entry("control.idle_timeout_seconds").flag("control-idle-timeout", "SECONDS");
-        MOUSE_TAKEOVER_UNITS("500", "Mouse travel that takes over, in device units, 40 to 2000")
-            .entry("control.mouse_takeover_units");
-        MOUSE_TAKEOVER_PIXELS("120", "The same in pixels, for tablets and remote mice")
-            .entry("control.mouse_takeover_pixels");
+        CONTROL("control.enabled", "true",
+            "Let the person at the keyboard take the desktop back")
+            .switch("control").opposite("no-control");
+        CONTROL_POLICY("control.policy", "relaxed",
+            "Which calls wait for the person: relaxed, balanced or strict")
+            .flag("control-policy", "POLICY");
+        CONTROL_IDLE_TIMEOUT("control.idle_timeout_seconds", "10",
+            "Seconds without the person's input before calls resume")
+            .flag("control-idle-timeout", "SECONDS");
+        MOUSE_TAKEOVER_UNITS("control.mouse_takeover_units", "500",
+            "Mouse travel that takes over, in device units, 40 to 2000");
+        MOUSE_TAKEOVER_PIXELS("control.mouse_takeover_pixels", "120",
+            "The same in pixels, for tablets and remote mice");
     }
     GUARD_RAILS "Guard rails" {
-        READ_ONLY("false", "Offer and allow only what observes")
-            .entry("security.read_only").switch("read-only");
-        ALLOW_APPS("", "Read and operate only these apps")
-            .entry("security.allow_apps").flag("allow-apps", "NAMES");
-        DENY_APPS("", "Never read, capture, start or operate these apps")
-            .entry("security.deny_apps").flag("deny-apps", "NAMES");
-        AUDIT_LOG("", "Append a JSON line for each call to this file")
-            .entry("security.audit_log").flag("audit-log", "FILE");
+        READ_ONLY("security.read_only", "false",
+            "Offer and allow only what observes")
+            .switch("read-only");
+        ALLOW_APPS("security.allow_apps", "",
+            "Read and operate only these apps")
+            .flag("allow-apps", "NAMES");
+        DENY_APPS("security.deny_apps", "",
+            "Never read, capture, start or operate these apps")
+            .flag("deny-apps", "NAMES");
+        AUDIT_LOG("security.audit_log", "",
+            "Append a JSON line for each call to this file")
+            .flag("audit-log", "FILE");
     }
     NETWORK "Network" {
-        TRANSPORT("stdio", "stdio, streamable-http or sse")
-            .entry("server.transport").flag("transport", "NAME");
-        HOST("localhost", "The address to listen on")
-            .entry("server.host").flag("host", "HOST");
-        PORT("8000", "The port to listen on; 0 picks a free one")
-            .entry("server.port").flag("port", "PORT");
-        STATELESS_HTTP("false", "Keep no sessions")
-            .entry("server.stateless_http").switch("stateless-http");
-        AUTH_KEY("", "The bearer key that clients must send")
-            .entry("server.auth_key").flag("auth-key", "KEY");
-        ALLOW_INSECURE_REMOTE("false", "Listen beyond loopback without a key or OAuth")
-            .entry("server.allow_insecure_remote").switch("allow-insecure-remote");
-        SSL_CERTFILE("", "The TLS certificate chain, as PEM")
-            .entry("server.ssl_certfile").flag("ssl-certfile", "FILE");
-        SSL_KEYFILE("", "The TLS private key, as PEM")
-            .entry("server.ssl_keyfile").flag("ssl-keyfile", "FILE");
-        IP_ALLOWLIST("", "Serve only these addresses or CIDR ranges")
-            .entry("security.ip_allowlist").flag("ip-allowlist", "RANGES");
-        CORS_ORIGINS("", "Web origins that may call the server")
-            .entry("security.cors_origins").flag("cors-origins", "ORIGINS");
-        OAUTH_CLIENT_ID("", "The id of the one OAuth client")
-            .entry("security.oauth_client_id").flag("oauth-client-id", "ID");
-        OAUTH_CLIENT_SECRET("", "That client's secret")
-            .entry("security.oauth_client_secret").flag("oauth-client-secret", "SECRET");
+        TRANSPORT("server.transport", "stdio",
+            "stdio, streamable-http or sse")
+            .flag("transport", "NAME");
+        HOST("server.host", "localhost",
+            "The address to listen on")
+            .flag("host", "HOST");
+        PORT("server.port", "8000",
+            "The port to listen on; 0 picks a free one")
+            .flag("port", "PORT");
+        STATELESS_HTTP("server.stateless_http", "false",
+            "Keep no sessions")
+            .switch("stateless-http");
+        AUTH_KEY("server.auth_key", "",
+            "The bearer key that clients must send")
+            .flag("auth-key", "KEY");
+        ALLOW_INSECURE_REMOTE("server.allow_insecure_remote", "false",
+            "Listen beyond loopback without a key or OAuth")
+            .switch("allow-insecure-remote");
+        SSL_CERTFILE("server.ssl_certfile", "",
+            "The TLS certificate chain, as PEM")
+            .flag("ssl-certfile", "FILE");
+        SSL_KEYFILE("server.ssl_keyfile", "",
+            "The TLS private key, as PEM")
+            .flag("ssl-keyfile", "FILE");
+        IP_ALLOWLIST("security.ip_allowlist", "",
+            "Serve only these addresses or CIDR ranges")
+            .flag("ip-allowlist", "RANGES");
+        CORS_ORIGINS("security.cors_origins", "",
+            "Web origins that may call the server")
+            .flag("cors-origins", "ORIGINS");
+        OAUTH_CLIENT_ID("security.oauth_client_id", "",
+            "The id of the one OAuth client")
+            .flag("oauth-client-id", "ID");
+        OAUTH_CLIENT_SECRET("security.oauth_client_secret", "",
+            "That client's secret")
+            .flag("oauth-client-secret", "SECRET");
     }
 }
 

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use engine::control::{self, Policy};
 
-pub use file::{File, folder, home, read_text, usual_paths};
+pub use file::{FILE_NAME, File, folder, home, read_text, usual_file, usual_paths};
 pub use network::{Network, OAuthClient, Origin, Secret, Tls, Transport};
 pub use sources::Flags;
 use sources::Sources;
@@ -51,6 +51,11 @@ impl Settings {
     /// Reads the flags, this process's environment and the file.
     pub fn load(flags: Flags) -> Result<Self> {
         Self::resolve(&Sources::of_process(flags)?)
+    }
+
+    /// Reads the flags and the file, as a server started later and elsewhere would find them.
+    pub fn saved(flags: Flags) -> Result<Self> {
+        Self::resolve(&Sources::without_environment(flags)?)
     }
 
     /// Reads the flags alone, whatever the environment and the home folder hold.

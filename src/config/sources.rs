@@ -33,7 +33,12 @@ impl Sources {
             .map(|(name, value)| (lossy(name).to_ascii_uppercase(), lossy(value)))
             .filter(|(name, _)| PREFIXES.iter().any(|prefix| name.starts_with(prefix)))
             .collect();
-        Ok(Self { file: File::find(flags.config.as_deref())?, flags, environment })
+        Ok(Self { environment, ..Self::without_environment(flags)? })
+    }
+
+    pub fn without_environment(flags: Flags) -> Result<Self> {
+        let file = flags.config.clone().or_else(file::usual_file).map(|path| File::open(&path));
+        Ok(Self { file: file.transpose()?, flags, environment: HashMap::new() })
     }
 
     pub fn get<T: Setting>(&self, key: &Key) -> Result<T> {
@@ -85,6 +90,6 @@ impl Sources {
     }
 
     fn entry(&self, key: &Key) -> Option<(&toml_edit::Value, String)> {
-        self.file.as_ref()?.get(key.entry?)
+        self.file.as_ref()?.get(key.entry)
     }
 }

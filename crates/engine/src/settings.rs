@@ -44,7 +44,8 @@ impl Settings {
         self.app_timeout / 2
     }
 
-    pub(crate) fn excludes(&self, app: &App) -> bool {
+    /// Whether the app's trees are never read.
+    pub fn excludes(&self, app: &App) -> bool {
         self.excluded_processes.iter().any(|name| is_called(app, name))
     }
 }

@@ -77,6 +77,14 @@ impl Desktop {
         Self::new(System::Linux, None)
     }
 
+    /// The cheapest place that this host has, for a test that needs no window.
+    pub fn windowless() -> Self {
+        #[cfg(target_os = "linux")]
+        return Self::none();
+        #[cfg(not(target_os = "linux"))]
+        Self::windows()
+    }
+
     fn new(system: System, screen: Option<[u16; 2]>) -> Self {
         match Session::start(system, screen) {
             Ok(session) => Self { system, session },

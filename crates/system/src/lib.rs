@@ -3,9 +3,13 @@
 //! Nothing here needs the accessibility tree or the lease. Every function blocks, and those that
 //! can take long stop when their [`Cancel`](desktop::Cancel) says so.
 
+#[cfg(windows)]
+mod account;
+pub mod autostart;
 pub mod clipboard;
 pub mod files;
 pub mod notification;
+pub mod private;
 pub mod process;
 #[cfg(any(windows, test))]
 pub mod registry;
