@@ -63,10 +63,11 @@ impl Desk {
         self.notices.subscribe()
     }
 
-    /// Stops every call at its next step, and releases whatever is held.
+    /// Stops every call at its next step, releases whatever is held, and puts back settings.
     pub fn close(&self) {
         if let Some(connection) = self.connection.get() {
             connection.control.close();
+            connection.backend.accessibility.close();
         }
     }
 }

@@ -48,6 +48,9 @@ pub trait Accessibility: Send + Sync {
     /// Brings to life the item called `name` in a container with
     /// [`VIRTUAL_ITEMS`](crate::States::VIRTUAL_ITEMS): a virtualized row, or a sheet's cell `B7`.
     fn find_item(&self, container: &NodeId, name: &str, deadline: Instant) -> Result<Option<Node>>;
+
+    /// Puts back any setting of the desktop that was changed to get trees. For the way out.
+    fn close(&self) {}
 }
 
 /// Which part of a window to read.

@@ -21,8 +21,8 @@ pub fn is_session() -> bool {
 /// `doing` completes "does not let a program …".
 pub fn refusal(doing: &str) -> Error {
     Code::Unsupported.because(format!(
-        "Wayland does not let a program {doing}; use Act, or Click and Type with background=true, \
-         on a label or target, or log in to an X11 session"
+        "Wayland does not let a program {doing}; use Act, Click or Type on a label or target \
+         with background=true, or log in to an X11 session"
     ))
 }
 

@@ -12,7 +12,7 @@ mod typing;
 mod watch;
 
 pub use act::{Verb, act};
-pub use outcome::{Done, Effect, Outcome};
+pub use outcome::{Done, Effect, Outcome, Position};
 pub use pointer::{Click, click, click_each, drag, scroll};
 pub use shortcut::press;
 pub use typing::{Caret, Typed, Typing, fill_each, type_text, typeable};

@@ -4,6 +4,8 @@ use std::fmt;
 
 use desktop::Point;
 
+use crate::locate::Found;
+
 /// How sure it is that an action did something.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -49,11 +51,36 @@ impl fmt::Display for Outcome {
     }
 }
 
+/// Where an action was done. On Wayland, nothing has a known place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position(Option<Point>);
+
+impl Position {
+    pub(super) fn of(found: &Found) -> Self {
+        Self((!found.window.bounds.is_empty()).then(|| found.centre()))
+    }
+}
+
+impl From<Point> for Position {
+    fn from(point: Point) -> Self {
+        Self(Some(point))
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Some(point) => point.fmt(f),
+            None => f.write_str("the element"),
+        }
+    }
+}
+
 /// An action that was done somewhere.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Done {
     /// Where: the point that was used, or else the centre of the element.
-    pub point: Point,
+    pub point: Position,
     /// What came of it.
     pub outcome: Outcome,
 }

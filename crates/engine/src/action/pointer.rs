@@ -7,7 +7,7 @@ use desktop::{
 };
 
 use super::reach::{self, apart_from_last_click, click_at, window_at};
-use super::{Done, Effect, Outcome, Watch};
+use super::{Done, Effect, Outcome, Position, Watch};
 use crate::locate::{self, Found, Need};
 use crate::{Aim, Operator, Spot};
 
@@ -79,7 +79,7 @@ pub fn click(operator: &Operator, aim: &Aim, click: Click) -> Result<Done> {
         0 => watch.report(operator, arrival(operator, point))?,
         _ => watch.settle(operator)?,
     };
-    Ok(Done { point, outcome })
+    Ok(Done { point: point.into(), outcome })
 }
 
 fn required(aim: &Aim) -> Result<&Spot> {
@@ -119,7 +119,7 @@ fn press(operator: &Operator, found: &Found, background: bool) -> Result<Done> {
         }
         Err(error) => return Err(error),
     };
-    Ok(Done { point: found.centre(), outcome })
+    Ok(Done { point: Position::of(found), outcome })
 }
 
 /// Clicks each of `aims`, with the system's multi-select key held if `extend`.
@@ -190,7 +190,7 @@ pub fn scroll(operator: &Operator, aim: &Aim, axis: Axis, notches: i32) -> Resul
         hands.send(&[notch]).map_err(|error| error.after(done, total, "notches"))?;
     }
     drop(hands);
-    Ok(Done { point, outcome: watch.settle(operator)? })
+    Ok(Done { point: point.into(), outcome: watch.settle(operator)? })
 }
 
 /// Drags with the primary button from `from`, or from the pointer, and returns where it began too.
@@ -222,5 +222,5 @@ pub fn drag(
             .map_err(|error| error.after(step as usize - 1, steps as usize, "moves of the drag"))?;
     }
     hands.send(&[InputEvent::Up(Held::Button(Button::Left))])?;
-    Ok((start, Done { point: end, outcome: watch.settle(operator)? }))
+    Ok((start, Done { point: end.into(), outcome: watch.settle(operator)? }))
 }

@@ -3,7 +3,7 @@
 use desktop::{Abilities, Action, Button, Code, Key, Point, Result, States, TextPart, Window};
 
 use super::reach::{self, perform};
-use super::{Effect, Outcome, Watch};
+use super::{Effect, Outcome, Position, Watch};
 use crate::chord::tap;
 use crate::control::Hands;
 use crate::locate::{self, Found, Need};
@@ -47,7 +47,7 @@ pub enum Caret {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Typed {
     /// Where.
-    pub point: Point,
+    pub point: Position,
     /// Whether some of it may have gone to a password field, so that it must not be repeated.
     pub is_secret: bool,
     /// What came of it.
@@ -208,10 +208,18 @@ fn send_keys(
     };
     *operator.viewer.editing.lock() = field.map(|found| found.element.id());
     if !typing.press_enter {
-        return Ok(Typed { point, is_secret, outcome: watch.report(operator, effect)? });
+        return Ok(Typed {
+            point: point.into(),
+            is_secret,
+            outcome: watch.report(operator, effect)?,
+        });
     }
     keyboard.tap(&[Key::Enter])?;
-    Ok(Typed { point, is_secret, outcome: Outcome { effect, ..watch.settle(operator)? } })
+    Ok(Typed {
+        point: point.into(),
+        is_secret,
+        outcome: Outcome { effect, ..watch.settle(operator)? },
+    })
 }
 
 /// Records where `text` is going, and says whether that is, or may become, a password field.
@@ -340,7 +348,7 @@ fn insert(operator: &Operator, found: &Found, typing: Typing) -> Result<Typed> {
         Some(before) => read_back(operator, element, &before, typing)?,
         None => Effect::Sent(None),
     };
-    Ok(Typed { point: found.centre(), is_secret, outcome: watch.report(operator, effect)? })
+    Ok(Typed { point: Position::of(&found), is_secret, outcome: watch.report(operator, effect)? })
 }
 
 /// All the text of a field, if it tells.

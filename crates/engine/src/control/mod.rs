@@ -39,12 +39,15 @@ const OTHER_SERVER: Duration = Duration::from_secs(60);
 /// The lease on one desktop. Dropping it closes it.
 pub struct Control {
     shared: Arc<Shared>,
+    /// Why there can never be a lease, on a system that does not let input be watched.
+    unsupported: Option<desktop::Error>,
 }
 
 impl Control {
     /// Starts watching for the person. If that cannot be done, the state is `unavailable`.
     pub fn start(backend: Arc<Backend>, settings: Settings) -> Self {
         let shared = Arc::new(Shared::new(backend, settings));
+        let mut unsupported = None;
         if shared.settings.enabled {
             let keeper = Arc::clone(&shared);
             std::thread::spawn(move || keeper.keep());
@@ -55,9 +58,10 @@ impl Control {
             if let Err(error) = shared.backend.presence.watch(Box::new(sink)) {
                 tracing::warn!("cannot watch for the person; --no-control runs without: {error}");
                 shared.observe(PersonEvent::Lost);
+                unsupported = (error.code == Code::Unsupported).then_some(error);
             }
         }
-        Self { shared }
+        Self { shared, unsupported }
     }
 
     /// Who has the desktop now.
@@ -106,6 +110,9 @@ impl Control {
     }
 
     fn admit_gated(&self, access: Access, cancel: &Cancel) -> Result<Grant> {
+        if let Some(error) = &self.unsupported {
+            return Err(error.clone());
+        }
         let mut turn = Turn::join(&self.shared);
         self.wait_until(cancel, |desk| desk.queue.front() == Some(&turn.ticket))?;
         let exclusive = (access == Access::Input).then(|| self.take_input(cancel)).transpose()?;

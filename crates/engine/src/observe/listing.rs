@@ -59,8 +59,9 @@ impl<'a> Listing<'a> {
             }
         } else if self.admit() {
             let label = self.operator.labels.lock().assign(element);
-            let area =
-                element.visible.and_then(|area| area.intersection(self.region.unwrap_or(area)));
+            let area = element.visible.and_then(|area| {
+                self.region.map_or(Some(area), |region| area.intersection(region))
+            });
             self.remark(format!("{indent}{}", element.line(Some(label), area)));
             if let Some(area) = area.filter(|_| element.is_control()) {
                 self.boxes.push((label, element.clone(), area));

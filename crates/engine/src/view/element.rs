@@ -31,7 +31,8 @@ pub(crate) struct Element {
     pub node: Node,
     /// The node's own name, or one taken from its label or its contents.
     pub name: String,
-    /// The part of it that its window and containers let show.
+    /// The part of it that its window and containers let show. It is empty when the element
+    /// shows in a window whose place is unknown, as on Wayland.
     pub visible: Option<Rect>,
     pub in_page: bool,
     pub prominence: Prominence,
@@ -54,7 +55,10 @@ impl Element {
             window: window.id,
             pid: window.app.pid,
             name: without_direction_marks(&node.name).trim().to_owned(),
-            visible: drawn.and_then(|clip| clip.intersection(node.bounds)),
+            visible: match window.bounds.is_empty() {
+                true => drawn.map(|_| Rect::default()),
+                false => drawn.and_then(|clip| clip.intersection(node.bounds)),
+            },
             in_page: node.is(States::WEB),
             prominence: Prominence::Hidden,
             parent: None,

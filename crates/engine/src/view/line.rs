@@ -20,6 +20,7 @@ impl Element {
         }
         let label = label.map(|label| format!("#{label} ")).unwrap_or_default();
         match area {
+            Some(area) if area.is_empty() => format!("{label}{}", self.description()),
             Some(area) => format!("{label}{} {}", area.centre(), self.description()),
             None => format!("{label}{} [offscreen]", self.description()),
         }

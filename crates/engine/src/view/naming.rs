@@ -41,7 +41,10 @@ fn is_text(element: &Element) -> bool {
 
 /// The text just left of a field, or else just over it.
 fn nearest_label<'a>(field: &Element, texts: &[&'a Element]) -> Option<&'a Element> {
-    let bounds = field.visible.filter(|_| field.is_field()).map(|_| field.node.bounds)?;
+    let bounds = field
+        .visible
+        .filter(|area| field.is_field() && !area.is_empty())
+        .map(|_| field.node.bounds)?;
     let nearest = |gap: &dyn Fn(Rect) -> Option<i32>| {
         let gaps = texts.iter().filter_map(|text| Some((gap(text.node.bounds)?, *text)));
         gaps.min_by_key(|(gap, _)| *gap).map(|(_, text)| text)

@@ -144,10 +144,7 @@ impl Shared {
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        // The last owner may be an async task, where a runtime can neither block nor be dropped.
-        std::thread::scope(|scope| {
-            scope.spawn(|| self.until(Instant::now() + EXIT_PATIENCE, self.registry.restore()));
-        });
+        // The last owner may be an async task, where dropping a runtime the usual way panics.
         if let Some(runtime) = self.runtime.take() {
             runtime.shutdown_background();
         }
@@ -248,6 +245,13 @@ impl Accessibility for Atspi {
                 node => node.map(Some),
             }
         })
+    }
+
+    fn close(&self) {
+        // The caller may be an async task, which cannot block on another runtime.
+        std::thread::scope(|scope| {
+            scope.spawn(|| self.0.until(Instant::now() + EXIT_PATIENCE, self.0.registry.restore()));
+        });
     }
 }
 

@@ -194,7 +194,22 @@ impl Object {
     }
 
     pub async fn kind(&self) -> Answer<Kind> {
-        self.call(ACCESSIBLE, "GetRole", &()).await.map(Kind)
+        let kind = Kind(self.call(ACCESSIBLE, "GetRole", &()).await?);
+        let may_be_masked = kind == Kind::TEXT && self.toolkit() == Toolkit::Gtk4;
+        Ok(if may_be_masked && self.is_masked().await { Kind::PASSWORD_TEXT } else { kind })
+    }
+
+    /// GTK 4 calls an entry that hides its text plain text, and hands that text out. Only the calls
+    /// that go through its layout answer with the dots that it shows.
+    async fn is_masked(&self) -> bool {
+        const CHARACTER: u32 = 0;
+        let (shown, held) = futures_util::join!(
+            self.call::<(String, i32, i32)>(TEXT, "GetStringAtOffset", &(0, CHARACTER)),
+            self.call::<i32>(TEXT, "GetCharacterAtOffset", &0),
+        );
+        let shown = shown.ok().and_then(|(shown, ..)| shown.chars().next());
+        let held = held.ok().and_then(|held| char::from_u32(held.try_into().ok()?));
+        shown.zip(held).is_some_and(|(shown, held)| held != '\0' && shown != held)
     }
 
     /// Its states. Every object has them, so no answer means that it is gone.

@@ -86,11 +86,13 @@ impl Walk {
         }
         let hidden = !glance.is_showing();
         node.states.set(States::OFFSCREEN, hidden);
+        // A read that starts inside a browser may start inside its page.
+        let in_page = root.object.toolkit().is_browser() && !is_frame;
         let around = Surroundings {
             clip: EVERYWHERE,
             hidden,
             disabled: false,
-            in_page: false,
+            in_page,
             in_combo_box: false,
             stacked: false,
             peek: 0,
