@@ -106,7 +106,7 @@ impl Tool for FileSystem {
                 files::rename(&path, &to, args.overwrite, &guard, call.cancel())?;
                 format!("Moved: {} -> {}", path.display(), to.display())
             }
-            Mode::Delete => delete(&path, &args, &guard)?,
+            Mode::Delete => delete(&path, &args, &guard, call)?,
             Mode::List => {
                 let (_, rows) = rows(&path, args.query(), call)?;
                 format!("Directory: {}{rows}", path.display())
@@ -169,7 +169,7 @@ fn write(path: &Path, args: &Args, guard: &Guard) -> Result<String> {
     Ok(format!("{verb} to {} ({} bytes)", path.display(), grouped(size)))
 }
 
-fn delete(path: &Path, args: &Args, guard: &Guard) -> Result<String> {
+fn delete(path: &Path, args: &Args, guard: &Guard, call: &Call) -> Result<String> {
     // Ignoring it would delete the whole folder where only some files were meant.
     if args.query().pattern.is_some() {
         return Err(Code::InvalidArgument
@@ -180,7 +180,7 @@ fn delete(path: &Path, args: &Args, guard: &Guard) -> Result<String> {
     } else {
         (Disposal::Trash, format!("\nIt is in the {}.", Disposal::TRASH_NAME))
     };
-    let kind = files::delete(path, args.recursive, disposal, guard)?;
+    let kind = files::delete(path, args.recursive, disposal, guard, call.cancel())?;
     Ok(format!("Deleted {kind}: {}{whereabouts}", path.display()))
 }
 

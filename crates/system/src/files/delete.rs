@@ -1,12 +1,16 @@
 //! Deleting, without ever following a link.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{fs, io};
 
-use desktop::{Code, Result};
+use desktop::{Cancel, Code, Result};
 
 use super::path::{Kind, inspect};
 use super::{Guard, failed, os};
+use crate::worker;
+
+const TRASH_LIMIT: Duration = Duration::from_secs(30);
 
 /// Where a deleted file goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +27,13 @@ impl Disposal {
 }
 
 /// Deletes what is at `path`, and returns its kind. A folder with content needs `recursive`.
-pub fn delete(path: &Path, recursive: bool, disposal: Disposal, guard: &Guard) -> Result<Kind> {
+pub fn delete(
+    path: &Path,
+    recursive: bool,
+    disposal: Disposal,
+    guard: &Guard,
+    cancel: &Cancel,
+) -> Result<Kind> {
     guard.check_removal(path)?;
     let kind = inspect(path)?.file_type().into();
     let failed = failed("delete", path);
@@ -36,15 +46,21 @@ pub fn delete(path: &Path, recursive: bool, disposal: Disposal, guard: &Guard) -
     }
     match disposal {
         Disposal::Permanent => erase(path, kind).map_err(failed)?,
-        Disposal::Trash => os::trash(path).map_err(|error| {
-            Code::Io.because(format!(
-                "could not move {} to the {} ({error}); permanent=true deletes it for good",
-                path.display(),
-                Disposal::TRASH_NAME
-            ))
-        })?,
+        Disposal::Trash => trash(path.to_owned(), cancel)?,
     }
     Ok(kind)
+}
+
+fn trash(path: PathBuf, cancel: &Cancel) -> Result<()> {
+    let doing = format!("move {} to the {}", path.display(), Disposal::TRASH_NAME);
+    let moved = worker::within(&doing, TRASH_LIMIT, cancel, move || Ok(os::trash(&path)));
+    let moved = moved.map_err(|mut error| {
+        error.message += "; it may yet happen, and a dialog may be open, so look before retrying";
+        error
+    })?;
+    moved.map_err(|error| {
+        Code::Io.because(format!("could not {doing} ({error}); permanent=true deletes it for good"))
+    })
 }
 
 pub(super) fn erase(path: &Path, kind: Kind) -> io::Result<()> {

@@ -21,7 +21,10 @@ impl Guard {
     /// Fails if creating or replacing what is at `path` would change a protected file.
     pub(super) fn check(&self, path: &Path) -> Result<()> {
         // `a.toml::$DATA` is another name for `a.toml`, even before that exists.
-        let names_stream = |part| matches!(part, Component::Normal(name) if name.as_encoded_bytes().contains(&b':'));
+        let names_stream = |part| match part {
+            Component::Normal(name) => name.as_encoded_bytes().contains(&b':'),
+            _ => false,
+        };
         if cfg!(windows) && path.components().any(names_stream) {
             return Err(Code::PolicyDenied.because(format!(
                 "{} names an alternate data stream; leave the colon out of the name",

@@ -3,17 +3,21 @@
 #![allow(unsafe_code, reason = "calls the file API")]
 
 use std::fs::{self, File, Metadata};
+use std::io;
+use std::os::windows::ffi::OsStrExt;
 use std::os::windows::fs::{FileTypeExt, OpenOptionsExt, symlink_dir, symlink_file};
 use std::os::windows::io::AsRawHandle;
 use std::path::Path;
-use std::{io, thread};
 
-use windows::Win32::Foundation::HANDLE;
+use windows::Win32::Foundation::{HANDLE, MK_E_NOOBJECT};
 use windows::Win32::Storage::FileSystem::{
     BY_HANDLE_FILE_INFORMATION, FILE_FLAG_BACKUP_SEMANTICS, FILE_FLAG_OPEN_REPARSE_POINT,
     GetFileInformationByHandle, REPLACEFILE_IGNORE_MERGE_ERRORS, ReplaceFileW,
 };
-use windows::core::HSTRING;
+use windows::Win32::UI::Shell::{
+    FO_DELETE, FOF_ALLOWUNDO, FOF_NO_UI, FOF_WANTNUKEWARNING, SHFILEOPSTRUCTW, SHFileOperationW,
+};
+use windows::core::{HRESULT, HSTRING, PCWSTR};
 
 /// What tells the entry at `path` from all others. A link has its own.
 pub(super) fn identity(path: &Path) -> Option<(u64, u64)> {
@@ -62,7 +66,29 @@ pub(super) fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 pub(super) fn trash(path: &Path) -> io::Result<()> {
-    // The shell needs a COM apartment of its own, and the caller's thread may be in another.
-    let recycled = thread::scope(|scope| scope.spawn(|| trash::delete(path)).join());
-    recycled.map_err(|_| io::Error::other("an internal error"))?.map_err(io::Error::other)
+    match trash::delete(path) {
+        Err(trash::Error::Os { code, .. }) if HRESULT(code) == MK_E_NOOBJECT => {
+            delete_with_undo(path)
+        }
+        Err(trash::Error::Os { description, .. }) => Err(io::Error::other(description)),
+        other => other.map_err(io::Error::other),
+    }
+}
+
+/// The older way, for a folder that offers no `ITransferSource`. It is the second choice because
+/// it asks the person, instead of failing, when the file cannot be recycled.
+fn delete_with_undo(path: &Path) -> io::Result<()> {
+    let list: Vec<u16> = path.as_os_str().encode_wide().chain([0, 0]).collect();
+    let flags = FOF_ALLOWUNDO | FOF_WANTNUKEWARNING | FOF_NO_UI;
+    let mut operation = SHFILEOPSTRUCTW {
+        wFunc: FO_DELETE,
+        pFrom: PCWSTR(list.as_ptr()),
+        fFlags: flags.0 as u16,
+        ..Default::default()
+    };
+    // SAFETY: the list ends with two terminators, and outlives the call.
+    match unsafe { SHFileOperationW(&mut operation) } {
+        0 if !operation.fAnyOperationsAborted.as_bool() => Ok(()),
+        code => Err(io::Error::other(format!("the shell stopped with code {code:#x}"))),
+    }
 }

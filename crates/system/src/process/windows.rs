@@ -3,9 +3,9 @@
 #![allow(unsafe_code, reason = "calls the process and window APIs")]
 
 use desktop::{Code, Result};
-use windows::Win32::Foundation::{HWND, LPARAM, WPARAM};
+use windows::Win32::Foundation::{HANDLE, HWND, LPARAM, NTSTATUS, WPARAM};
 use windows::Win32::System::Threading::{
-    IsProcessCritical, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_TERMINATE,
+    OpenProcess, PROCESS_ACCESS_RIGHTS, PROCESS_QUERY_INFORMATION, PROCESS_TERMINATE,
     TerminateProcess,
 };
 use windows::Win32::UI::WindowsAndMessaging::{
@@ -34,17 +34,39 @@ pub(super) fn ask_to_end(pid: u32) -> Result<()> {
 }
 
 pub(super) fn kill(pid: u32) -> Result<()> {
-    let failed = |error| failure("end it", &error);
-    let access = PROCESS_TERMINATE | PROCESS_QUERY_LIMITED_INFORMATION;
-    // SAFETY: the new handle has no other owner.
-    let process = unsafe { Owned::new(OpenProcess(access, false, pid).map_err(failed)?) };
-    let mut critical = BOOL::default();
-    // SAFETY: the handle is open, and the out-pointer is valid.
-    if unsafe { IsProcessCritical(*process, &mut critical) }.is_ok() && critical.as_bool() {
+    if is_critical(pid) {
         return Err(Code::PolicyDenied.because("Windows would crash without it"));
     }
+    let failed = |error| failure("end it", &error);
+    let process = open(pid, PROCESS_TERMINATE).map_err(failed)?;
     // SAFETY: the handle is open.
     unsafe { TerminateProcess(*process, 1) }.map_err(failed)
+}
+
+fn open(pid: u32, access: PROCESS_ACCESS_RIGHTS) -> windows::core::Result<Owned<HANDLE>> {
+    // SAFETY: the new handle has no other owner.
+    unsafe { Ok(Owned::new(OpenProcess(access, false, pid)?)) }
+}
+
+fn is_critical(pid: u32) -> bool {
+    const BREAK_ON_TERMINATION: i32 = 29;
+    #[link(name = "ntdll")]
+    unsafe extern "system" {
+        fn NtQueryInformationProcess(
+            process: HANDLE,
+            class: i32,
+            answer: *mut u32,
+            size: u32,
+            written: *mut u32,
+        ) -> NTSTATUS;
+    }
+    let Ok(process) = open(pid, PROCESS_QUERY_INFORMATION) else { return false };
+    let (mut critical, mut written, size) = (0, 0, size_of::<u32>() as u32);
+    // SAFETY: the handle is open, and this class is answered with one 32-bit number.
+    let status = unsafe {
+        NtQueryInformationProcess(*process, BREAK_ON_TERMINATION, &mut critical, size, &mut written)
+    };
+    status.is_ok() && critical != 0
 }
 
 fn top_level_windows() -> Vec<HWND> {

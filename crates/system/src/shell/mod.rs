@@ -96,6 +96,7 @@ struct Shell {
 impl Shell {
     fn start(script: String, stdout: &Capture, stderr: &Capture) -> Result<Self> {
         let mut command = os::command()?;
+        command.env("NO_COLOR", "1").env("TERM", "dumb");
         for name in WITHHELD {
             command.env_remove(name);
         }

@@ -19,7 +19,7 @@ pub(super) fn command() -> Result<Command> {
         .map(|folder| folder.join("bash"))
         .find(|bash| bash.is_absolute() && bash.is_file());
     let mut command = Command::new(bash.unwrap_or_else(|| PathBuf::from("/bin/sh")));
-    command.args(["-c", r#"eval "$(command -p cat)""#]).env("PATH", path).env("NO_COLOR", "1");
+    command.args(["-c", r#"eval "$(command -p cat)""#]).env("PATH", path);
     if let Some(home) = dirs::home_dir() {
         command.env("HOME", home);
     }

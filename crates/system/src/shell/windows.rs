@@ -29,7 +29,7 @@ pub(super) fn command() -> Result<Command> {
     let environment = Environment::completed();
     let mut command = Command::new(find_powershell(&environment)?);
     command.args(["-NoLogo", "-NoProfile", "-NonInteractive", "-Command", BOOTSTRAP]);
-    command.envs(environment.variables()).env("NO_COLOR", "1");
+    command.envs(environment.variables());
     command.creation_flags(CREATE_NO_WINDOW.0);
     keep_from_children(io::stdin().as_raw_handle());
     keep_from_children(io::stdout().as_raw_handle());

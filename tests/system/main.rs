@@ -1,0 +1,29 @@
+//! The tools that need no accessibility tree, through the real binary, judged from outside.
+
+mod clipboard;
+mod files;
+mod guarded_files;
+mod notification;
+mod process;
+mod registry;
+mod scrape;
+mod shell;
+
+use lab::{Client, Desktop, Reply, Value, json};
+
+/// About 20,000 tokens of the densest text.
+const LARGEST_REPLY: usize = 34_000;
+
+/// Calls FileSystem on a path in the scratch folder.
+fn on_file(desktop: &Desktop, server: &mut Client, mode: &str, name: &str, rest: Value) -> Reply {
+    let mut arguments = json!({"mode": mode, "path": desktop.spell(desktop.path(name))});
+    arguments.as_object_mut().unwrap().extend(rest.as_object().unwrap().clone());
+    server.call("FileSystem", arguments)
+}
+
+/// The `offset` that a truncated reply says to pass next.
+fn next_offset(reply: &Reply) -> u64 {
+    assert!(reply.text().len() < LARGEST_REPLY, "{} bytes", reply.text().len());
+    let (_, offset) = reply.text().rsplit_once("offset=").expect("a way to get the rest");
+    offset.split(']').next().unwrap().parse().unwrap()
+}
