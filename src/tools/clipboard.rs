@@ -1,13 +1,13 @@
 //! Reads and sets the clipboard's text.
 
-use desktop::{Code, Result};
+use desktop::Result;
 use engine::control::Access;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use system::clipboard;
 use system::text::{page, preview};
 
-use super::{Call, Hints, Reply, Tool};
+use super::{Call, Hints, Reply, Tool, require};
 
 pub struct Clipboard;
 
@@ -31,6 +31,10 @@ impl Tool for Clipboard {
     const HINTS: Hints = Hints::IDEMPOTENT;
     type Args = Args;
 
+    fn check(args: &Args) -> Result<()> {
+require(matches!(args.mode, Mode::Get) || args.text.is_some(), "set needs `text`")
+    }
+
     fn access(args: &Args) -> Access {
         match args.mode {
             Mode::Get => Access::Observe,
@@ -39,19 +43,19 @@ impl Tool for Clipboard {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        Ok(match (args.mode, args.text) {
-            (Mode::Get, _) => match clipboard::get(call.cancel())? {
+        Ok(match args.mode {
+            Mode::Get => match clipboard::get(call.cancel())? {
                 Some(text) => {
                     format!("Clipboard content:\n{}", page(&text, args.offset.unwrap_or(0))?).into()
                 }
                 None => "Clipboard is empty or contains non-text data.".into(),
             },
-            (Mode::Set, Some(text)) => {
+            Mode::Set => {
+let text = args.text.unwrap_or_default();
                 let reply = format!("Clipboard set to: {}", preview(&text, 100));
                 clipboard::set(text, call.cancel())?;
                 reply.into()
             }
-            (Mode::Set, None) => return Err(Code::InvalidArgument.because("set needs `text`")),
         })
     }
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use system::files::{self, Disposal, Guard, Query, Range};
 use system::text::grouped;
 
-use super::{Call, Hints, Reply, Tool};
+use super::{Call, Hints, Reply, Tool, require};
 use crate::config::{self, Settings};
 
 pub struct FileSystem;
@@ -64,7 +64,7 @@ impl Args {
     }
 
     fn destination(&self) -> Result<PathBuf> {
-        files::resolve(needed(&self.destination, "destination")?)
+        files::resolve(self.destination.as_deref().unwrap_or_default())
     }
 
     fn query(&self) -> Query<'_> {
@@ -83,6 +83,18 @@ impl Tool for FileSystem {
         replaces unless `append`. delete uses the trash unless `permanent`.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
+
+    fn check(args: &Args) -> Result<()> {
+let has_pattern = args.query().pattern.is_some();
+match args.mode {
+Mode::Write => require(args.content.is_some(), "write needs `content`"),
+Mode::Search => require(has_pattern, "search needs `pattern`"),
+// Ignoring it would take the whole folder where only some files were meant.
+Mode::Copy | Mode::Move | Mode::Delete if has_pattern => Err(Code::InvalidArgument.because("this mode takes no `pattern`; search first, then name each match")),
+Mode::Copy | Mode::Move => require(args.destination.is_some(), "this mode needs `destination`"),
+Mode::Read | Mode::Delete | Mode::List | Mode::Info => Ok(()),
+}
+    }
 
     fn access(args: &Args) -> Access {
         match args.mode {
@@ -112,7 +124,7 @@ impl Tool for FileSystem {
                 format!("Directory: {}{rows}", path.display())
             }
             Mode::Search => {
-                let pattern = needed(&args.pattern, "pattern")?;
+                let pattern = args.query().pattern.unwrap_or_default();
                 let (count, rows) = rows(&path, Query { hidden: true, ..args.query() }, call)?;
                 format!("Search: \"{pattern}\" in {} ({count} matches){rows}", path.display())
             }
@@ -130,11 +142,6 @@ fn guard(settings: &Settings) -> Guard {
     let tls = settings.network.tls.iter().flat_map(|tls| [&tls.certificate, &tls.key]);
     let in_use = settings.file.iter().chain(&settings.audit_log).chain(tls);
     Guard::new(in_use.chain(&config::usual_paths()))
-}
-
-fn needed<'a>(argument: &'a Option<String>, name: &str) -> Result<&'a str> {
-    let missing = || Code::InvalidArgument.because(format!("this mode needs `{name}`"));
-    argument.as_deref().ok_or_else(missing)
 }
 
 fn read(path: &Path, args: &Args, call: &Call) -> Result<String> {
@@ -160,7 +167,7 @@ fn read(path: &Path, args: &Args, call: &Call) -> Result<String> {
 }
 
 fn write(path: &Path, args: &Args, guard: &Guard) -> Result<String> {
-    let (content, encoding) = (needed(&args.content, "content")?, args.encoding.parse()?);
+    let (content, encoding) = (args.content.as_deref().unwrap_or_default(), args.encoding.parse()?);
     let (verb, size) = if args.append {
         ("Appended", files::append(path, content, encoding, guard)?)
     } else {
@@ -170,11 +177,6 @@ fn write(path: &Path, args: &Args, guard: &Guard) -> Result<String> {
 }
 
 fn delete(path: &Path, args: &Args, guard: &Guard, call: &Call) -> Result<String> {
-    // Ignoring it would delete the whole folder where only some files were meant.
-    if args.query().pattern.is_some() {
-        return Err(Code::InvalidArgument
-            .because("delete takes no `pattern`; search with it, then delete each match"));
-    }
     let (disposal, whereabouts) = if args.permanent {
         (Disposal::Permanent, String::new())
     } else {

@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use desktop::{Code, Result};
+use desktop::Result;
 use engine::control::Access;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use system::process::{self, Ending, Selector};
 
-use super::{Call, Hints, Reply, Tool};
+use super::{Call, Hints, Reply, Tool, require};
 
 /// A browser alone can be a hundred processes.
 const MOST_NAMED: usize = 50;
@@ -57,6 +57,11 @@ impl Tool for Process {
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
 
+    fn check(args: &Args) -> Result<()> {
+let names_one = args.pid.is_some() || args.name.is_some();
+require(matches!(args.mode, Mode::List) || names_one, "kill needs `pid` or `name`")
+    }
+
     fn access(args: &Args) -> Access {
         match args.mode {
             Mode::List => Access::Observe,
@@ -104,11 +109,8 @@ fn list(args: &Args, call: &Call) -> Result<String> {
 }
 
 fn kill(args: &Args, call: &Call) -> Result<String> {
-    let selector = match (args.pid, &args.name) {
-        (Some(pid), _) => Selector::Pid(pid),
-        (None, Some(name)) => Selector::Name(name),
-        (None, None) => return Err(Code::InvalidArgument.because("kill needs `pid` or `name`")),
-    };
+let by_name = Selector::Name(args.name.as_deref().unwrap_or_default());
+let selector = args.pid.map_or(by_name, Selector::Pid);
     let Ending { ended, survivors, spared_self } =
         process::end(selector, args.force, call.cancel())?;
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use system::registry::{self, KeyPath, Kind, Listing, Value};
 use system::text::{one_line, page, preview};
 
-use super::{Call, Hints, Reply, Tool};
+use super::{Call, Hints, Reply, Tool, require};
 
 /// How much of a value a listing or a confirmation shows.
 const PREVIEW_CHARACTERS: usize = 300;
@@ -60,12 +60,35 @@ impl From<Type> for Kind {
     }
 }
 
+impl Args {
+/// Models also send a number or a list as itself.
+fn value_text(&self) -> Result<String> {
+match &self.value {
+Some(serde_json::Value::String(text)) => Ok(text.clone()),
+Some(json) => Ok(json.to_string()),
+None => Err(Code::InvalidArgument.because("set needs `value`")),
+}
+}
+}
+
 impl Tool for Registry {
     const NAME: &str = "Registry";
     const DESCRIPTION: &str = "Reads and changes the registry. set creates the key. delete \
         without `name` removes the key and all below it.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
+
+    fn check(args: &Args) -> Result<()> {
+args.path.parse::<KeyPath>()?;
+match args.mode {
+Mode::Get | Mode::Set if args.name.is_none() => Err(Code::InvalidArgument.because("`name` is required; the key's own value is \"(default)\"")),
+Mode::Set => Value::parse(args.r#type.into(), &args.value_text()?).map(drop),
+Mode::Delete => require(args.name.as_deref() != Some(""),
+"`name` is empty; leave it out to delete the whole key, or pass \"(default)\" for \
+                 the key's own value"),
+Mode::Get | Mode::List => Ok(()),
+}
+    }
 
     fn access(args: &Args) -> Access {
         match args.mode {
@@ -75,43 +98,30 @@ impl Tool for Registry {
     }
 
     fn run(args: Args, _: &Call) -> Result<Reply> {
-        let invalid = |why: &str| Err(Code::InvalidArgument.because(why));
         let (path, offset) = (&args.path, args.offset.unwrap_or(0));
+let name = args.name.as_deref().unwrap_or_default();
         let key: KeyPath = path.parse()?;
-        let text = match (args.mode, args.name.as_deref()) {
-            (Mode::List, _) => {
+        let text = match args.mode {
+            Mode::List => {
                 format!("Registry key [{path}]:\n{}", page(&rows(registry::list(&key)?), offset)?)
             }
-            (Mode::Get | Mode::Set, None) => {
-                return invalid("`name` is required; the key's own value is \"(default)\"");
-            }
-            (Mode::Get, Some(name)) => {
+            Mode::Get => {
                 let value = registry::get(&key, name)?;
                 let (text, kind) = (page(&value.to_string(), offset)?, value.type_name());
                 format!("Registry value [{path}] \"{name}\" = {text}\nType: {kind}")
             }
-            (Mode::Set, Some(name)) => {
-                let text = match args.value {
-                    Some(serde_json::Value::String(text)) => text,
-                    Some(json) => json.to_string(),
-                    None => return invalid("set needs `value`"),
-                };
+            Mode::Set => {
+                let text = args.value_text()?;
                 let value = Value::parse(args.r#type.into(), &text)?;
                 registry::set(&key, name, &value)?;
                 let (text, kind) = (preview(&text, PREVIEW_CHARACTERS), value.type_name());
                 format!("Registry value [{path}] \"{name}\" set to \"{text}\" (type: {kind}).")
             }
-            (Mode::Delete, Some("")) => {
-                return invalid(
-                    "`name` is empty; leave it out to delete the whole key, or pass \"(default)\" \
-                     for the key's own value",
-                );
-            }
-            (Mode::Delete, Some(name)) => {
+            Mode::Delete if args.name.is_some() => {
                 registry::delete_value(&key, name)?;
                 format!("Registry value [{path}] \"{name}\" deleted.")
             }
-            (Mode::Delete, None) => {
+            Mode::Delete => {
                 registry::delete_key(&key)?;
                 format!("Registry key [{path}] deleted.")
             }

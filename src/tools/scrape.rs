@@ -7,7 +7,7 @@ use serde::Deserialize;
 use system::text::{page, preview};
 use system::web;
 
-use super::{Call, Hints, Reply, Sampling, Tool};
+use super::{Call, Hints, Reply, Sampling, Tool, yes};
 
 const SUMMARY_TOKENS: u32 = 2048;
 
@@ -31,10 +31,6 @@ pub struct Args {
     #[serde(default = "yes")]
     use_sampling: bool,
     offset: Option<usize>,
-}
-
-fn yes() -> bool {
-    true
 }
 
 impl Tool for Scrape {

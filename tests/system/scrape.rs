@@ -21,3 +21,35 @@ lab::on_both! {
         assert!(site.requests().is_empty());
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_open_page_is_read_and_condensed_where_the_client_can_sample() {
+    let desktop = Desktop::linux();
+    let site = Site::pages(&[("/", "<title>Prices</title><h1>Fruit</h1><p>Pears cost 3 euros.")]);
+    let (url, mut chromium) = (site.url("/"), desktop.chromium(&site.url("/")));
+    let _browser = desktop.launch(chromium.arg("--force-renderer-accessibility"), "Prices");
+    let scrape = json!({"url": url, "use_dom": true, "query": "price of pears"});
+
+    let mut plain = desktop.serve();
+    let raw = lab::wait_for("the page's text", || {
+        let reply = plain.call("Scrape", scrape.clone());
+        if reply.contains("Pears cost 3 euros.") { Ok(reply) } else { Err(reply) }
+    });
+    assert!(raw.text().starts_with(&format!("URL: {url}\nContent:\nReached top\n")), "{raw}");
+    raw.assert_contains("Reached bottom").assert_contains("`query` needs sampling");
+    let elsewhere = json!({"url": site.url("/elsewhere"), "use_dom": true});
+    assert_eq!(plain.call("Scrape", elsewhere).code(), "NOT_FOUND");
+
+    let mut sampler = lab::Client::spawn(desktop.deskhand(&["serve"]).env("DESKHAND_APP_TIMEOUT", "60"));
+    sampler.initialize(json!({"sampling": {}}));
+    for (answer, expected) in [("Three euros.", "Content:\nThree euros.\n"), ("", "Sampling failed")] {
+        let pending = sampler.begin("Scrape", scrape.clone());
+        let request = sampler.incoming("sampling/createMessage");
+        let prompt = request["params"]["messages"].to_string();
+        assert!(prompt.contains("price of pears") && prompt.contains("Pears cost"), "{prompt}");
+        let content = json!({"type": "text", "text": answer});
+        sampler.respond(&request, json!({"role": "assistant", "model": "test", "content": content}));
+        sampler.finish(pending).assert_contains(expected);
+    }
+}
