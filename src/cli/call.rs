@@ -19,6 +19,7 @@ use crate::tools::{Caller, Reply, Toolbox};
 const WIND_DOWN: Duration = Duration::from_millis(1500);
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Call {
     /// The tool's name, such as Snapshot
     tool: String,
@@ -53,6 +54,7 @@ impl Call {
 }
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Run {
     /// The steps: [{"tool": "Click", "args": {...}}, ...]
     file: PathBuf,

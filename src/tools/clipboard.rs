@@ -32,7 +32,7 @@ impl Tool for Clipboard {
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {
-require(matches!(args.mode, Mode::Get) || args.text.is_some(), "set needs `text`")
+        require(matches!(args.mode, Mode::Get) || args.text.is_some(), "set needs `text`")
     }
 
     fn access(args: &Args) -> Access {
@@ -51,7 +51,7 @@ require(matches!(args.mode, Mode::Get) || args.text.is_some(), "set needs `text`
                 None => "Clipboard is empty or contains non-text data.".into(),
             },
             Mode::Set => {
-let text = args.text.unwrap_or_default();
+                let text = args.text.unwrap_or_default();
                 let reply = format!("Clipboard set to: {}", preview(&text, 100));
                 clipboard::set(text, call.cancel())?;
                 reply.into()

@@ -85,15 +85,18 @@ impl Tool for FileSystem {
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {
-let has_pattern = args.query().pattern.is_some();
-match args.mode {
-Mode::Write => require(args.content.is_some(), "write needs `content`"),
-Mode::Search => require(has_pattern, "search needs `pattern`"),
-// Ignoring it would take the whole folder where only some files were meant.
-Mode::Copy | Mode::Move | Mode::Delete if has_pattern => Err(Code::InvalidArgument.because("this mode takes no `pattern`; search first, then name each match")),
-Mode::Copy | Mode::Move => require(args.destination.is_some(), "this mode needs `destination`"),
-Mode::Read | Mode::Delete | Mode::List | Mode::Info => Ok(()),
-}
+        let has_pattern = args.query().pattern.is_some();
+        match args.mode {
+            Mode::Write => require(args.content.is_some(), "write needs `content`"),
+            Mode::Search => require(has_pattern, "search needs `pattern`"),
+            // Ignoring it would take the whole folder where only some files were meant.
+            Mode::Copy | Mode::Move | Mode::Delete if has_pattern => Err(Code::InvalidArgument
+                .because("this mode takes no `pattern`; search first, then name each match")),
+            Mode::Copy | Mode::Move => {
+                require(args.destination.is_some(), "this mode needs `destination`")
+            }
+            Mode::Read | Mode::Delete | Mode::List | Mode::Info => Ok(()),
+        }
     }
 
     fn access(args: &Args) -> Access {

@@ -58,8 +58,8 @@ impl Tool for Process {
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {
-let names_one = args.pid.is_some() || args.name.is_some();
-require(matches!(args.mode, Mode::List) || names_one, "kill needs `pid` or `name`")
+        let names_one = args.pid.is_some() || args.name.is_some();
+        require(matches!(args.mode, Mode::List) || names_one, "kill needs `pid` or `name`")
     }
 
     fn access(args: &Args) -> Access {
@@ -109,8 +109,8 @@ fn list(args: &Args, call: &Call) -> Result<String> {
 }
 
 fn kill(args: &Args, call: &Call) -> Result<String> {
-let by_name = Selector::Name(args.name.as_deref().unwrap_or_default());
-let selector = args.pid.map_or(by_name, Selector::Pid);
+    let by_name = Selector::Name(args.name.as_deref().unwrap_or_default());
+    let selector = args.pid.map_or(by_name, Selector::Pid);
     let Ending { ended, survivors, spared_self } =
         process::end(selector, args.force, call.cancel())?;
 

@@ -61,14 +61,14 @@ impl From<Type> for Kind {
 }
 
 impl Args {
-/// Models also send a number or a list as itself.
-fn value_text(&self) -> Result<String> {
-match &self.value {
-Some(serde_json::Value::String(text)) => Ok(text.clone()),
-Some(json) => Ok(json.to_string()),
-None => Err(Code::InvalidArgument.because("set needs `value`")),
-}
-}
+    /// Models also send a number or a list as itself.
+    fn value_text(&self) -> Result<String> {
+        match &self.value {
+            Some(serde_json::Value::String(text)) => Ok(text.clone()),
+            Some(json) => Ok(json.to_string()),
+            None => Err(Code::InvalidArgument.because("set needs `value`")),
+        }
+    }
 }
 
 impl Tool for Registry {
@@ -79,15 +79,18 @@ impl Tool for Registry {
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {
-args.path.parse::<KeyPath>()?;
-match args.mode {
-Mode::Get | Mode::Set if args.name.is_none() => Err(Code::InvalidArgument.because("`name` is required; the key's own value is \"(default)\"")),
-Mode::Set => Value::parse(args.r#type.into(), &args.value_text()?).map(drop),
-Mode::Delete => require(args.name.as_deref() != Some(""),
-"`name` is empty; leave it out to delete the whole key, or pass \"(default)\" for \
-                 the key's own value"),
-Mode::Get | Mode::List => Ok(()),
-}
+        args.path.parse::<KeyPath>()?;
+        match args.mode {
+            Mode::Get | Mode::Set if args.name.is_none() => Err(Code::InvalidArgument
+                .because("`name` is required; the key's own value is \"(default)\"")),
+            Mode::Set => Value::parse(args.r#type.into(), &args.value_text()?).map(drop),
+            Mode::Delete => require(
+                args.name.as_deref() != Some(""),
+                "`name` is empty; leave it out to delete the whole key, or pass \"(default)\" for \
+                 the key's own value",
+            ),
+            Mode::Get | Mode::List => Ok(()),
+        }
     }
 
     fn access(args: &Args) -> Access {
@@ -99,7 +102,7 @@ Mode::Get | Mode::List => Ok(()),
 
     fn run(args: Args, _: &Call) -> Result<Reply> {
         let (path, offset) = (&args.path, args.offset.unwrap_or(0));
-let name = args.name.as_deref().unwrap_or_default();
+        let name = args.name.as_deref().unwrap_or_default();
         let key: KeyPath = path.parse()?;
         let text = match args.mode {
             Mode::List => {

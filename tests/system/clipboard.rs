@@ -5,7 +5,7 @@ use crate::next_offset;
 lab::on_both! {
     fn text_passes_from_one_process_to_another_and_long_text_comes_in_parts(desktop: &Desktop) {
         let (mut writer, mut reader) = (desktop.serve(), desktop.serve());
-        let text = "é 文件 🦊\r\n".repeat(3000) + "end";
+        let text = "é 文件 🦊\r\n".repeat(1800) + "end";
         let set = writer.ok("Clipboard", json!({"mode": "set", "text": text}));
         assert_eq!(set.text(), format!("Clipboard set to: {}...", String::from_iter(text.chars().take(100))));
         assert_eq!(writer.call("Clipboard", json!({"mode": "set"})).code(), "INVALID_ARGUMENT");

@@ -78,8 +78,8 @@ lab::on_both! {
     fn ranges_work_on_a_file_of_any_size(desktop: &Desktop) {
         let mut server = desktop.serve();
         let mut read = |name, rest| on_file(desktop, &mut server, "read", name, rest);
-        desktop.write("small", "one\ntwo\nthree\nfour");
-        assert!(read("small", json!({"offset": 2, "limit": "2"})).text().ends_with("\nLines 2-3 of 4:\ntwo\nthree\n"));
+        desktop.write("small", "one\rtwo\r\nthree\nfour");
+        assert!(read("small", json!({"offset": 2, "limit": "2"})).text().ends_with("\nLines 2-3 of 4:\ntwo\r\nthree\n"));
         assert!(read("small", json!({"offset": 4})).text().ends_with("\nLines 4-4 of 4:\nfour"));
         assert!(read("small", json!({"offset": 5})).message().contains("4 lines"));
 

@@ -11,8 +11,8 @@ mod shell;
 
 use lab::{Client, Desktop, Reply, Value, json};
 
-/// About 20,000 tokens of the densest text.
-const LARGEST_REPLY: usize = 34_000;
+/// No text takes more tokens than it has bytes.
+const LARGEST_REPLY: usize = 20_000;
 
 /// Calls FileSystem on a path in the scratch folder.
 fn on_file(desktop: &Desktop, server: &mut Client, mode: &str, name: &str, rest: Value) -> Reply {

@@ -110,7 +110,7 @@ fn delete_takes_the_whole_key_only_when_no_name_is_given() {
 #[test]
 fn a_large_value_comes_in_parts() {
     let mut key = Key::new();
-    let value = "ab".repeat(14_999) + "cd";
+    let value = "ab".repeat(9_999) + "cd";
     key.call("set", "", json!({"name": "big", "value": value, "type": "Binary"}));
     let offset = next_offset(&key.call("get", "", json!({"name": "big"})));
     key.call("get", "", json!({"name": "big", "offset": offset})).assert_contains("ab cd\nType");

@@ -41,15 +41,19 @@ fn the_open_page_is_read_and_condensed_where_the_client_can_sample() {
     let elsewhere = json!({"url": site.url("/elsewhere"), "use_dom": true});
     assert_eq!(plain.call("Scrape", elsewhere).code(), "NOT_FOUND");
 
-    let mut sampler = lab::Client::spawn(desktop.deskhand(&["serve"]).env("DESKHAND_APP_TIMEOUT", "60"));
+    let mut sampler =
+        lab::Client::spawn(desktop.deskhand(&["serve"]).env("DESKHAND_APP_TIMEOUT", "60"));
     sampler.initialize(json!({"sampling": {}}));
-    for (answer, expected) in [("Three euros.", "Content:\nThree euros.\n"), ("", "Sampling failed")] {
+    for (answer, expected) in
+        [("Three euros.", "Content:\nThree euros.\n"), ("", "Sampling failed")]
+    {
         let pending = sampler.begin("Scrape", scrape.clone());
         let request = sampler.incoming("sampling/createMessage");
         let prompt = request["params"]["messages"].to_string();
         assert!(prompt.contains("price of pears") && prompt.contains("Pears cost"), "{prompt}");
         let content = json!({"type": "text", "text": answer});
-        sampler.respond(&request, json!({"role": "assistant", "model": "test", "content": content}));
+        sampler
+            .respond(&request, json!({"role": "assistant", "model": "test", "content": content}));
         sampler.finish(pending).assert_contains(expected);
     }
 }

@@ -145,6 +145,14 @@ lab::on_both! {
         wait_until("the child is gone", || !child.is_running());
     }
 
+    fn a_running_script_ends_with_the_server(desktop: &Desktop) {
+        let (mut server, child) = (desktop.serve(), Child(desktop));
+        server.begin(tool(desktop), patiently(&child.endless_command()));
+        wait_until("the child runs", || child.has_started() && child.is_running());
+        server.close();
+        wait_until("the child is gone", || !child.is_running());
+    }
+
     fn an_app_outlives_the_call_that_started_it(desktop: &Desktop) {
         let (mut server, child) = (desktop.serve(), Child(desktop));
         server.ok(tool(desktop), patiently(&child.command())).assert_contains("Status Code: 0");

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use desktop::{Code, Result};
 
-/// The most text in a reply that was given no size. Even digits and hexadecimal, which take a
-/// token for every two bytes or so, stay under 20,000 tokens.
-pub const REPLY_BYTES: usize = 32_000;
+/// The most text in a reply that was given no size. Even a column of digits, which takes a token
+/// for every byte, stays under 20,000 tokens.
+pub const REPLY_BYTES: usize = 19_000;
 
 /// As much of `text` as fits a reply, from the character at `offset`, and how to get the rest.
 pub fn page(text: &str, offset: usize) -> Result<String> {

@@ -58,7 +58,7 @@ pub fn read(path: &Path, range: Range, encoding: Encoding, cancel: &Cancel) -> R
     let failed = failed("read", path);
     let mut file = File::open(path).map_err(failed)?;
     let mut decoder = encoding.decoder();
-    let mut collector = Collector { range, lines: Lines::default(), line_start: 0, in_line: false };
+    let mut collector = Collector { range, lines: Lines::default(), line_start: 0, previous: '\n' };
     let (mut bytes, mut text) = (vec![0; CHUNK_BYTES], String::with_capacity(4 * CHUNK_BYTES));
     let mut malformed = false;
 
@@ -68,7 +68,7 @@ pub fn read(path: &Path, range: Range, encoding: Encoding, cancel: &Cancel) -> R
         collector.lines.counted = length == 0;
         text.clear();
         malformed |= decoder.decode_to_string(&bytes[..length], &mut text, length == 0).2;
-        text.split_inclusive('\n').for_each(|piece| collector.push(piece));
+        text.split_inclusive(['\r', '\n']).for_each(|piece| collector.push(piece));
     }
 
     let mut lines = collector.lines;
@@ -93,16 +93,17 @@ struct Collector {
     lines: Lines,
     /// Where the current line starts in the kept text.
     line_start: usize,
-    in_line: bool,
+    /// The last character so far. LF, CR and CRLF each end a line.
+    previous: char,
 }
 
 impl Collector {
     fn push(&mut self, piece: &str) {
-        if !self.in_line {
+        if self.previous == '\n' || (self.previous == '\r' && piece != "\n") {
             self.lines.seen += 1;
             self.line_start = self.lines.text.len();
         }
-        self.in_line = !piece.ends_with('\n');
+        self.previous = piece.chars().next_back().unwrap_or(self.previous);
         if self.lines.seen < self.range.first || self.is_done() {
             return;
         }
