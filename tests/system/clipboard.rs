@@ -7,7 +7,10 @@ lab::on_both! {
         let (mut writer, mut reader) = (desktop.serve(), desktop.serve());
         let text = "é 文件 🦊\r\n".repeat(1800) + "end";
         let set = writer.ok("Clipboard", json!({"mode": "set", "text": text}));
-        assert_eq!(set.text(), format!("Clipboard set to: {}...", String::from_iter(text.chars().take(100))));
+        assert_eq!(
+            set.text(),
+            format!("Clipboard set to: {}...", String::from_iter(text.chars().take(100)))
+        );
         assert_eq!(writer.call("Clipboard", json!({"mode": "set"})).code(), "INVALID_ARGUMENT");
 
         let first = reader.ok("Clipboard", json!({"mode": "get"}));
@@ -41,7 +44,10 @@ mod with_xclip {
 
             let theirs = desktop.write("theirs", "theirs 文");
             let _owner = App::spawn(xclip(&["-quiet"]).arg(theirs));
-            wait_eq(|| server.call("Clipboard", json!({"mode": "get"})).to_string(), "Clipboard content:\ntheirs 文");
+            wait_eq(
+                || server.call("Clipboard", json!({"mode": "get"})).to_string(),
+                "Clipboard content:\ntheirs 文",
+            );
         }
     }
 

@@ -38,7 +38,10 @@ lab::on_both! {
         assert_eq!(appended.text(), format!("Appended to {path} (1,028 bytes)"));
 
         assert_eq!(write(json!({"content": "€", "encoding": "ascii"})).code(), "INVALID_ARGUMENT");
-        assert_eq!(write(json!({"content": "x", "encoding": "klingon"})).code(), "INVALID_ARGUMENT");
+        assert_eq!(
+            write(json!({"content": "x", "encoding": "klingon"})).code(),
+            "INVALID_ARGUMENT"
+        );
         assert_eq!(write(json!({})).code(), "INVALID_ARGUMENT");
         let file = desktop.path("new/é 文.txt");
         let writable = fs::metadata(&file).unwrap().permissions();
@@ -79,7 +82,11 @@ lab::on_both! {
         let mut server = desktop.serve();
         let mut read = |name, rest| on_file(desktop, &mut server, "read", name, rest);
         desktop.write("small", "one\rtwo\r\nthree\nfour");
-        assert!(read("small", json!({"offset": 2, "limit": "2"})).text().ends_with("\nLines 2-3 of 4:\ntwo\r\nthree\n"));
+        assert!(
+            read("small", json!({"offset": 2, "limit": "2"}))
+                .text()
+                .ends_with("\nLines 2-3 of 4:\ntwo\r\nthree\n")
+        );
         assert!(read("small", json!({"offset": 4})).text().ends_with("\nLines 4-4 of 4:\nfour"));
         assert!(read("small", json!({"offset": 5})).message().contains("4 lines"));
 
@@ -124,23 +131,42 @@ lab::on_both! {
         desktop.write("t/single", "old");
 
         assert!(transfer("copy", "t/a", "t/b", false).message().contains("overwrite"));
-        assert_eq!(transfer("copy", "t/a", "t/b", true).text(), format!("Copied directory: {}", route("t/a", "t/b")));
-        assert_eq!((names(desktop, "t/b"), content(desktop, "t/b/deep/file")), (vec!["deep".into()], "new".into()));
+        assert_eq!(
+            transfer("copy", "t/a", "t/b", true).text(),
+            format!("Copied directory: {}", route("t/a", "t/b"))
+        );
+        assert_eq!(
+            (names(desktop, "t/b"), content(desktop, "t/b/deep/file")),
+            (vec!["deep".into()], "new".into())
+        );
 
-        assert!(transfer("move", "t/b/deep/file", "t/single", false).message().contains("overwrite"));
+        assert!(
+            transfer("move", "t/b/deep/file", "t/single", false).message().contains("overwrite")
+        );
         assert_eq!(content(desktop, "t/single"), "old");
         transfer("move", "t/b/deep/file", "t/single", true);
-        assert_eq!((content(desktop, "t/single"), names(desktop, "t/b/deep").len()), ("new".into(), 0));
+        assert_eq!(
+            (content(desktop, "t/single"), names(desktop, "t/b/deep").len()),
+            ("new".into(), 0)
+        );
 
-        assert_eq!(transfer("move", "t/a", "t/b", true).text(), format!("Moved: {}", route("t/a", "t/b")));
-        assert_eq!(transfer("copy", "t/b/deep/file", "t/c/twin", false).text(), format!("Copied file: {}", route("t/b/deep/file", "t/c/twin")));
+        assert_eq!(
+            transfer("move", "t/a", "t/b", true).text(),
+            format!("Moved: {}", route("t/a", "t/b"))
+        );
+        assert_eq!(
+            transfer("copy", "t/b/deep/file", "t/c/twin", false).text(),
+            format!("Copied file: {}", route("t/b/deep/file", "t/c/twin"))
+        );
         assert_eq!(content(desktop, "t/c/twin"), "new");
         assert_eq!(names(desktop, "t"), ["b", "c", "single"]);
         transfer("move", "t/single", "t/SINGLE", false).assert_contains("Moved: ");
         on_file(desktop, &mut server, "read", "t/SINGLE", json!({})).assert_contains("\nnew");
     }
 
-    fn an_overwrite_never_destroys_its_own_source_or_a_folder_meant_as_the_place(desktop: &Desktop) {
+    fn an_overwrite_never_destroys_its_own_source_or_a_folder_meant_as_the_place(
+        desktop: &Desktop,
+    ) {
         let mut server = desktop.serve();
         desktop.write("t/outer/inner/file", "precious");
         desktop.write("t/loose", "loose");
@@ -156,10 +182,16 @@ lab::on_both! {
                 ("t/absent", "t/outer"),
             ] {
                 let rest = json!({"destination": spelled(desktop, to), "overwrite": true});
-                assert!(on_file(desktop, &mut server, mode, from, rest).is_error(), "{mode} {from} {to}");
+                assert!(
+                    on_file(desktop, &mut server, mode, from, rest).is_error(),
+                    "{mode} {from} {to}"
+                );
             }
         }
-        assert_eq!([content(desktop, "t/outer/inner/file"), content(desktop, "t/loose")], ["precious", "loose"]);
+        assert_eq!(
+            [content(desktop, "t/outer/inner/file"), content(desktop, "t/loose")],
+            ["precious", "loose"]
+        );
         assert_eq!(names(desktop, "t/outer"), ["inner"]);
     }
 
@@ -178,8 +210,13 @@ lab::on_both! {
         // Not recursive, so that even a broken check could not empty a real Desktop.
         fs::create_dir_all(desktop.home().join("Desktop")).unwrap();
         server.ok("FileSystem", json!({"mode": "write", "path": "deskhand-test", "content": ""}));
-        for (path, code) in [("", "INVALID_ARGUMENT"), (" ", "INVALID_ARGUMENT"), (".", "POLICY_DENIED")] {
-            assert_eq!(server.call("FileSystem", json!({"mode": "delete", "path": path})).code(), code);
+        for (path, code) in
+            [("", "INVALID_ARGUMENT"), (" ", "INVALID_ARGUMENT"), (".", "POLICY_DENIED")]
+        {
+            assert_eq!(
+                server.call("FileSystem", json!({"mode": "delete", "path": path})).code(),
+                code
+            );
         }
         fs::remove_file(desktop.home().join("Desktop/deskhand-test")).unwrap();
     }
@@ -189,8 +226,10 @@ lab::on_both! {
         // Wine keeps its Recycle Bin in the host's trash, but does not create the folders above it.
         #[cfg(target_os = "linux")]
         let in_data_folder = |script: &str| {
-            let enter = r#"data=${XDG_DATA_HOME:-$HOME/.local/share}; mkdir -p "$data"; cd "$data""#;
-            lab::run(desktop.host_command("sh").args(["-c", &format!("{enter}; {script}")])).success()
+            let enter =
+                r#"data=${XDG_DATA_HOME:-$HOME/.local/share}; mkdir -p "$data"; cd "$data""#;
+            lab::run(desktop.host_command("sh").args(["-c", &format!("{enter}; {script}")]))
+                .success()
         };
         #[cfg(target_os = "linux")]
         in_data_folder("mkdir Trash");
@@ -218,7 +257,10 @@ lab::on_both! {
 
         ask("search", "t", json!({"pattern": "*.txt"})).assert_contains("(3 matches)");
         let expected = format!("Search: \"c.*\" in {folder} (1 matches)\n  [FILE] {inner}  0 B");
-        assert_eq!(ask("search", "t", json!({"pattern": "c.*", "recursive": true})).text(), expected);
+        assert_eq!(
+            ask("search", "t", json!({"pattern": "c.*", "recursive": true})).text(),
+            expected
+        );
         ask("search", "t", json!({"pattern": "**/*.txt"})).assert_contains("(4 matches)");
         assert_eq!(ask("search", "t", json!({"pattern": "[a"})).code(), "INVALID_ARGUMENT");
         assert_eq!(ask("list", "t/a.txt", json!({})).code(), "INVALID_ARGUMENT");
@@ -230,7 +272,8 @@ lab::on_both! {
         file.set_modified(mid_june_2001).unwrap();
         let info = ask("info", "t/a.txt", json!({}));
         info.assert_contains("\nType: File\nSize: 1.5 KB (1,536 bytes)\nCreated: ");
-        info.assert_contains("\nModified: 2001-06-1").assert_contains("\nRead-only: False\nExtension: .txt");
+        info.assert_contains("\nModified: 2001-06-1")
+            .assert_contains("\nRead-only: False\nExtension: .txt");
         ask("info", "t", json!({})).assert_contains("Contents: 3 files, 1 directories");
     }
 
@@ -241,7 +284,8 @@ lab::on_both! {
         }
         let first = on_file(desktop, &mut server, "list", "many", json!({}));
         first.assert_contains("[FILE] 500  0 B\n... (truncated, 500+ items)");
-        let rest = on_file(desktop, &mut server, "list", "many", json!({"offset": next_offset(&first)}));
+        let rest =
+            on_file(desktop, &mut server, "list", "many", json!({"offset": next_offset(&first)}));
         assert!(rest.text().ends_with("many\n  [FILE] 501  0 B"), "{rest}");
     }
 }

@@ -53,7 +53,11 @@ lab::on_both! {
             "own/conf",
             "own/",
         ];
-        let on_windows = [r"OWN\Conf\SETTINGS.TOML", r"own\conf\settings.toml. ", r"own\conf\settings.toml::$DATA"];
+        let on_windows = [
+            r"OWN\Conf\SETTINGS.TOML",
+            r"own\conf\settings.toml. ",
+            r"own\conf\settings.toml::$DATA",
+        ];
         for name in names.iter().chain(desktop.pick(&[][..], &on_windows)) {
             assert_not_replaced(desktop, &mut server, &format!("{scratch}/{name}"));
             assert_not_removed(desktop, &mut server, &format!("{scratch}/{name}"));

@@ -48,13 +48,19 @@ lab::on_both! {
             server.ok("Process", arguments)
         };
         let found = list(json!({"name": name.to_uppercase(), "sort_by": "cpu"}));
-        let rows: Vec<Vec<_>> = found.text().lines().map(|row| row.split_whitespace().collect()).collect();
-        assert_eq!(rows[..2], [&["Processes", "(1", "shown):"][..], &["PID", "Name", "CPU%", "Memory"]]);
+        let rows: Vec<Vec<_>> =
+            found.text().lines().map(|row| row.split_whitespace().collect()).collect();
+        assert_eq!(
+            rows[..2],
+            [&["Processes", "(1", "shown):"][..], &["PID", "Name", "CPU%", "Memory"]]
+        );
         assert!(rows[2][1] == name && rows[2][2].ends_with('%') && rows[2][4] == "MB", "{found}");
-        list(json!({"name": name.replace("listed", "lsited"), "limit": 100})).assert_contains(&name);
+        list(json!({"name": name.replace("listed", "lsited"), "limit": 100}))
+            .assert_contains(&name);
 
         let largest = list(json!({"limit": 3}));
-        let megabytes = |row: &str| row.split_whitespace().nth_back(1).unwrap().parse::<f64>().unwrap();
+        let megabytes =
+            |row: &str| row.split_whitespace().nth_back(1).unwrap().parse::<f64>().unwrap();
         let sizes: Vec<_> = largest.text().lines().skip(2).take(3).map(megabytes).collect();
         assert!(sizes.is_sorted_by(|a, b| a >= b) && sizes[0] > 0.0, "{largest}");
         largest.assert_contains("(3 shown)").assert_contains("more; raise `limit`");
@@ -65,13 +71,20 @@ lab::on_both! {
         let mut server = desktop.serve();
         let pid = pid_of(&mut server, &name);
 
-        let part = server.call("Process", json!({"mode": "kill", "name": name[1..], "force": true}));
+        let part =
+            server.call("Process", json!({"mode": "kill", "name": name[1..], "force": true}));
         assert_eq!(part.code(), "NOT_FOUND");
         assert_eq!(server.call("Process", json!({"mode": "kill"})).code(), "INVALID_ARGUMENT");
-        assert!(server.call("Process", json!({"mode": "kill", "pid": pid})).message().contains("force=true"));
+        assert!(
+            server
+                .call("Process", json!({"mode": "kill", "pid": pid}))
+                .message()
+                .contains("force=true")
+        );
         assert!(app.exit_status().is_none());
 
-        let forced = server.ok("Process", json!({"mode": "kill", "pid": pid, "name": "-", "force": true}));
+        let forced =
+            server.ok("Process", json!({"mode": "kill", "pid": pid, "name": "-", "force": true}));
         assert_eq!(forced.text(), format!("Force killed: {name} (PID {pid})"));
         wait_until("it has ended", || app.exit_status().is_some());
     }
@@ -88,9 +101,13 @@ lab::on_both! {
             app
         };
 
-        let reply = desktop.serve().call("Process", json!({"mode": "kill", "name": name.to_uppercase()}));
+        let reply =
+            desktop.serve().call("Process", json!({"mode": "kill", "name": name.to_uppercase()}));
         // On a busy machine it can take longer to end than the tool waits.
-        assert!(reply.text().starts_with(&format!("Terminated: {name} (PID ")) || reply.code() == "TIMEOUT");
+        assert!(
+            reply.text().starts_with(&format!("Terminated: {name} (PID "))
+                || reply.code() == "TIMEOUT"
+        );
         assert_eq!(wait_for("it ends", || app.exit_status().ok_or("runs")).code(), Some(0));
     }
 

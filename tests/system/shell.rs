@@ -93,7 +93,10 @@ lab::on_both! {
 
     fn errors_are_plain_text(desktop: &Desktop) {
         let mut server = desktop.serve();
-        for (command, cause) in [("no-such-command", "no-such-command"), ("if (", desktop.pick("syntax error", "line:1"))] {
+        for (command, cause) in [
+            ("no-such-command", "no-such-command"),
+            ("if (", desktop.pick("syntax error", "line:1")),
+        ] {
             let reply = run(desktop, &mut server, command, command);
             reply.assert_contains(cause);
             assert!(!reply.text().ends_with("Status Code: 0"), "{reply}");
@@ -130,7 +133,10 @@ lab::on_both! {
             assert_eq!(reply.code(), "TIMEOUT");
             reply.json()["stdout"].as_str().unwrap().contains("tick").then_some(reply)
         });
-        assert!(timed_out.expect("the child's output").json()["stdout"].as_str().unwrap().len() < LARGEST_REPLY);
+        assert!(
+            timed_out.expect("the child's output").json()["stdout"].as_str().unwrap().len()
+                < LARGEST_REPLY
+        );
         wait_until("the child is gone", || !child.is_running());
     }
 
