@@ -10,8 +10,8 @@ use xkeysym::Keysym;
 use super::keysyms;
 use super::server::{Answer, Server};
 
-/// The key type that every layout has first: no modifier changes what the key gives.
-const ONE_LEVEL: u8 = 0;
+/// The key type that every layout has second: only Shift changes what the key gives.
+const TWO_LEVEL: u8 = 1;
 
 pub(super) struct Keymap {
     device: DeviceSpec,
@@ -104,10 +104,12 @@ impl Keymap {
         let mut span = Vec::new();
         for (keycode, key) in self.keys.iter_mut().filter(|it| (first..=last).contains(&it.0)) {
             if let Some((_, keysym)) = changes.iter().find(|(changed, _)| changed == keycode) {
-                let (syms, count) =
-                    (keysym.iter().map(|it| it.raw()).collect(), keysym.is_some().into());
-                *key =
-                    KeySymMap { kt_index: [ONE_LEVEL; 4], group_info: count, width: count, syms };
+                *key = keysym.map_or_else(KeySymMap::default, |keysym| KeySymMap {
+                    kt_index: [TWO_LEVEL; 4],
+                    group_info: 1,
+                    width: 2,
+                    syms: vec![keysym.raw(), keysyms::shifted(keysym).raw()],
+                });
             }
             span.push(key.clone());
         }

@@ -75,6 +75,12 @@ pub(super) fn of_character(character: char) -> Keysym {
     Keysym::new(if code < 0x100 { code } else { UNICODE | code })
 }
 
+/// What a key gives with Shift: the capital of a letter, and anything else as it is.
+pub(super) fn shifted(keysym: Keysym) -> Keysym {
+    let capital = to_character(keysym).map(char::to_uppercase).filter(|capital| capital.len() == 1);
+    capital.and_then(|mut capital| capital.next()).map_or(keysym, of_character)
+}
+
 pub(super) fn to_key(keysym: Keysym) -> Option<Key> {
     let named = NAMED.iter().find(|(_, named)| *named == keysym).map(|&(key, _)| key);
     named
