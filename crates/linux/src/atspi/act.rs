@@ -6,12 +6,11 @@ use std::time::Duration;
 
 use desktop::{Action, Hit, Point, Role, Scope, Tree};
 use futures_util::future::{Either, join_all, select};
+use zbus::Fd;
 
 use super::describe::Glance;
 use super::element::{Element, Part};
-use super::object::{
-    ACTION, Answer, COMPONENT, Direct, Fault, Link, Object, SELECTION, TABLE, wire,
-};
+use super::object::{ACTION, Answer, COMPONENT, Fault, Link, Object, SELECTION, TABLE, wire};
 use super::vocabulary::{Kind, State, Toolkit};
 use super::{scroll, sheet, table, text};
 
@@ -95,7 +94,7 @@ async fn run(object: &Object, wanted: &[&str]) -> Answer<()> {
         || (count == 1 && object.toolkit() == Toolkit::Atk);
     let index = wanted.iter().find_map(place_of).or(is_default.then_some(0));
     let index = wire(index.ok_or(Fault::Refused)?);
-    unblocked(object, async |object| object.request(ACTION, "DoAction", &index).await).await
+    unblocked(object, ACTION, "DoAction", index).await
 }
 
 /// Makes a request that may open a modal dialog, and returns without waiting for that to close.
@@ -103,13 +102,28 @@ async fn run(object: &Object, wanted: &[&str]) -> Answer<()> {
 /// ATK answers nothing more on a connection while one of its calls is running, so the request goes
 /// over a connection of its own. Qt and GTK 4 answer other calls from inside the dialog, and an
 /// answer to a later call shows that the request is under way.
-async fn unblocked(object: &Object, request: impl AsyncFn(&Object) -> Answer<()>) -> Answer<()> {
-    let mut aside = object.clone();
-    if let Some(direct) = &object.link.direct
-        && let Some(direct) = Direct::open(direct.address.clone()).await
-    {
-        aside.link = Arc::new(Link { direct: Some(direct), ..Link::clone(&object.link) });
-    }
+async fn unblocked(
+    object: &Object,
+    interface: &'static str,
+    method: &'static str,
+    index: i32,
+) -> Answer<()> {
+    let request = async {
+        let aside = match &object.link.direct {
+            Some(direct) => direct.another().await,
+            None => None,
+        };
+        let Some((direct, socket)) = aside else {
+            return object.request(interface, method, &index).await;
+        };
+        let link = Arc::new(Link { direct: Some(direct), ..Link::clone(&object.link) });
+        // If the connection closes while the call is running, the next key press deadlocks the
+        // app. Our end of it rides along as an argument that ATK ignores, which keeps it open for
+        // exactly as long as the call, even after we exit.
+        Object { link, ..object.clone() }
+            .request(interface, method, &(index, Fd::from(&socket)))
+            .await
+    };
     let under_way = async {
         tokio::time::sleep(ACTION_PATIENCE).await;
         // Twice, since the first may be taken from its socket ahead of the request.
@@ -117,7 +131,7 @@ async fn unblocked(object: &Object, request: impl AsyncFn(&Object) -> Answer<()>
             object.state().await.ok();
         }
     };
-    match select(pin!(request(&aside)), pin!(under_way)).await {
+    match select(pin!(request), pin!(under_way)).await {
         // An app that closes its window or quits on a press may never answer.
         Either::Left((Err(Fault::Gone), _)) | Either::Right(_) => Ok(()),
         Either::Left((outcome, _)) => outcome,
@@ -153,11 +167,10 @@ async fn choose(item: &Glance) -> Answer<()> {
             if is_inner { (&holder, &holder.parent().await?) } else { (object, &holder) };
         let row = wire(table::position(table, cell).await?.0);
         table.request(SELECTION, "ClearSelection", &()).await.ok();
-        return unblocked(table, async |t| t.request(TABLE, "AddRowSelection", &row).await).await;
+        return unblocked(table, TABLE, "AddRowSelection", row).await;
     }
     let index = object.index_in_parent().await?;
-    let select = async |holder: &Object| holder.request(SELECTION, "SelectChild", &index).await;
-    match unblocked(&holder, select).await {
+    match unblocked(&holder, SELECTION, "SelectChild", index).await {
         Err(Fault::Refused) => run(object, PRESSES).await,
         outcome => outcome,
     }

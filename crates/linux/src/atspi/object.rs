@@ -1,11 +1,13 @@
 //! One accessible object in another process, and the calls that it answers.
 
 use std::collections::HashMap;
+use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 
 use desktop::{Point, Rect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use zbus::address::transport::{Transport, UnixSocket};
 use zbus::{Connection, DynamicType, OwnedObjectPath, Type, Variant, as_variant, fdo};
 
 use super::vocabulary::{Kind, State, Toolkit};
@@ -88,6 +90,17 @@ impl Direct {
         }
         let connection = zbus::connection::Builder::address(&*address).p2p().build().await.ok()?;
         Some(Self { address, connection })
+    }
+
+    /// A second connection to the same app, and our end of its socket.
+    pub async fn another(&self) -> Option<(Self, UnixStream)> {
+        let address: zbus::Address = self.address.parse().ok()?;
+        let Transport::Unix(unix) = address.transport() else { return None };
+        let UnixSocket::File(path) = unix.path() else { return None };
+        let socket = tokio::net::UnixStream::connect(path).await.ok()?.into_std().ok()?;
+        let builder = zbus::connection::Builder::unix_stream(socket.try_clone().ok()?);
+        let connection = builder.p2p().build().await.ok()?;
+        Some((Self { address: self.address.clone(), connection }, socket))
     }
 }
 
