@@ -23,7 +23,8 @@ pub fn tools() -> Part {
     packages(
         "build and X11 tools",
         "gcc-mingw-w64-x86-64 debootstrap debian-archive-keyring bubblewrap python3-venv \
-         ca-certificates xdotool xclip x11-utils x11-xkb-utils x11-xserver-utils xdg-utils",
+         ca-certificates xdotool xclip x11-utils x11-xkb-utils x11-xserver-utils xdg-utils \
+         xcompmgr",
     )
 }
 

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use desktop::{Error, Image, Overlay, Sprite};
+use desktop::{Image, Overlay, Sprite};
 use parking_lot::Mutex;
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::composite::{ConnectionExt as _, Redirect};
@@ -53,7 +53,7 @@ impl Sprites {
             let (server, stage) = (self.server.clone(), self.stage.clone());
             thread::spawn(move || {
                 if let Err(fault) = paint(&server, &stage, &orders) {
-                    tracing::warn!("the overlay cannot be shown: {}", Error::from(fault));
+                    fault.log("the overlay cannot be shown");
                 }
             });
             sender

@@ -57,10 +57,7 @@ impl Presence for RawInput {
                     Ok(Some(event)) => sink(event),
                     Ok(None) => {}
                     Err(fault) => {
-                        tracing::warn!(
-                            "the person's input cannot be watched: {}",
-                            Error::from(fault)
-                        );
+                        fault.log("the person's input cannot be watched");
                         return sink(PersonEvent::Lost);
                     }
                 }

@@ -70,6 +70,17 @@ pub(super) struct Fault(Error);
 
 pub(super) type Answer<T> = Result<T, Fault>;
 
+impl Fault {
+    /// Logs what a background thread stopped for. Calls report a lost display themselves, and
+    /// every headless desktop ends that way.
+    pub fn log(self, stopped: &str) {
+        match self.0.code {
+            Code::DesktopUnavailable => tracing::debug!("{stopped}: {}", self.0),
+            _ => tracing::warn!("{stopped}: {}", self.0),
+        }
+    }
+}
+
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         fault.0
