@@ -2,6 +2,7 @@
 
 use desktop::{Code, Display, Image, Rect, Result, Window, WindowKind};
 
+use crate::reader::desktop_bounds;
 use crate::{Operator, picture};
 
 /// A part of the desktop, as a caller names it. A region beats displays, and neither means all.
@@ -20,7 +21,7 @@ pub fn displays(operator: &Operator) -> Result<Vec<Display>> {
 
 /// The rectangle around all of `displays`.
 pub(super) fn whole(displays: &[Display]) -> Rect {
-    displays.iter().map(|display| display.bounds).reduce(Rect::union).unwrap_or_default()
+    desktop_bounds(displays).unwrap_or_default()
 }
 
 impl Area {

@@ -170,7 +170,10 @@ fn two_clicks_on_one_item_do_not_make_a_double_click() {
     let bench = Bench::new();
     bench.world().add("row", Role::ListItem, "Apples");
     let started = std::time::Instant::now();
-    let [first, second] = [(); 2].map(|()| click(&bench, &target("Apples")).unwrap().point);
+    for _ in 0..2 {
+        click(&bench, &target("Apples")).unwrap();
+    }
+    let [first, second] = bench.world().clicks[..] else { panic!("there are two clicks") };
     assert!(first.x.abs_diff(second.x) > 5 || started.elapsed().as_millis() >= 500);
     assert_eq!(bench.world().pressed, ["row", "row"]);
 }

@@ -43,9 +43,7 @@ fn a_form_built_backwards_is_read_by_rows_and_its_fields_take_their_labels() {
     ] {
         bench.world().add(key, role, name).node.bounds = bounds;
     }
-    let snapshot = bench.snapshot();
-    let names: Vec<_> = snapshot.lines().filter_map(|line| line.split('"').nth(1)).collect();
-    assert_eq!(names, ["Orders", "Sidebar", "Name:", "Name", "Town:", "Town"]);
+    assert_eq!(names(&bench), ["Sidebar", "Name:", "Name", "Town:", "Town"]);
 }
 
 #[test]
@@ -175,4 +173,49 @@ fn recognized_text_comes_with_desktop_points() {
     let text =
         bench.call(|operator| observe::ocr(operator, &Aim::default(), Page::default())).unwrap();
     assert!(text.ends_with("(-270,-30) \"Launch\""), "{text}");
+}
+
+#[test]
+fn a_keypad_with_a_tall_key_is_read_by_rows() {
+    let bench = Bench::new();
+    for (name, x, y, height) in
+        [("3", 0, 20, 20), ("4", 20, 20, 20), ("=", 40, 0, 40), ("2", 20, 0, 20), ("1", 0, 0, 20)]
+    {
+        bench.world().add(name, Role::Button, name).node.bounds = Rect::sized(x, y, 20, height);
+    }
+    assert_eq!(names(&bench), ["1", "2", "=", "3", "4"]);
+}
+
+#[test]
+fn a_label_names_only_the_field_next_to_it() {
+    let bench = Bench::new();
+    for (key, role, name, x) in
+        [("a", Role::Text, "Size", 0), ("b", Role::Edit, "", 50), ("c", Role::Edit, "", 100)]
+    {
+        bench.world().add(key, role, name).node.bounds = Rect::sized(x, 0, 40, 20);
+    }
+    assert_eq!(names(&bench), ["Size", "Size", ""]);
+}
+
+#[test]
+fn the_caption_of_an_empty_group_shows_once() {
+    let bench = Bench::new();
+    bench.world().add("frame", Role::Group, "Inset");
+    bench.world().add("caption", Role::Text, "Inset").parent = Some(NodeKey::new("frame"));
+    assert_eq!(names(&bench), ["Inset"]);
+}
+
+#[test]
+fn what_hangs_over_the_edge_of_the_desktop_is_not_offered() {
+    let bench = Bench::new();
+    bench.world().open("Wide", Rect::new(1000, 0, 1600, 400));
+    bench.world().add("half", Role::Button, "Half").node.bounds = Rect::sized(1150, 0, 100, 20);
+    bench.world().add("out", Role::Button, "Out").node.bounds = Rect::sized(1300, 0, 100, 20);
+    assert!(bench.snapshot().ends_with(r#"(1175,10) button "Half" [action: click]"#));
+}
+
+/// The name in each element line of a snapshot.
+fn names(bench: &Bench) -> Vec<String> {
+    let name = |line: &str| Some(line.split('"').nth(1)?.to_owned());
+    bench.snapshot().lines().skip(1).filter_map(name).collect()
 }

@@ -24,9 +24,11 @@ pub(crate) struct View {
 }
 
 impl View {
-    pub fn new(window: &Window, tree: &Tree) -> Self {
+    /// What lies outside `desktop`, if its bounds are known, does not count as showing.
+    pub fn new(window: &Window, tree: &Tree, desktop: Option<Rect>) -> Self {
         let mut view = Self { window: window.clone(), elements: Vec::new(), gap: tree.gap() };
-        let clip = window.state.is_shown().then_some(window.bounds);
+        let clip = window.bounds.intersection(desktop.unwrap_or(EVERYWHERE));
+        let clip = window.state.is_shown().then(|| clip.unwrap_or_default());
         view.add(tree, Tree::ROOT, None, clip);
         naming::lend_names(&mut view.elements);
         view.rank();
@@ -128,7 +130,12 @@ impl View {
                 Prominence::Content | Prominence::Control => wanted(element),
             };
             if let Some(parent) = element.parent {
-                has_content[parent] |= listed[position] || has_content[position];
+                // A group's caption has no line of its own, so the heading has to stand for it.
+                let is_caption = element.node.role == Role::Text
+                    && element.name == self.elements[parent].name
+                    && !element.name.is_empty()
+                    && wanted(element);
+                has_content[parent] |= listed[position] || has_content[position] || is_caption;
             }
         }
         let mut depths = vec![0; count];

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use desktop::{Rect, Role, States};
+use desktop::{Point, Rect, Role, States};
 
 use super::Element;
 
@@ -18,9 +18,11 @@ pub(super) fn lend_names(elements: &mut [Element]) {
     let by_key: HashMap<_, _> = elements.iter().map(|each| (&each.node.key, each)).collect();
     let texts: Vec<_> =
         elements.iter().filter(|each| is_text(each) && each.visible.is_some()).collect();
+    let controls: Vec<_> =
+        elements.iter().filter(|each| each.is_control()).filter_map(|each| each.visible).collect();
     let name_for = |position: usize, element: &Element| {
         let declared = element.node.labelled_by.as_ref().and_then(|key| by_key.get(key).copied());
-        let label = declared.or_else(|| nearest_label(element, &texts));
+        let label = declared.or_else(|| nearest_label(element, &texts, &controls));
         match label {
             Some(label) => Some(label.name.trim_end_matches([':', '：', ' ']).to_owned()),
             None => inner_text(element, &elements[position + 1..element.end]),
@@ -39,8 +41,12 @@ fn is_text(element: &Element) -> bool {
     element.node.role == Role::Text && !element.name.is_empty()
 }
 
-/// The text just left of a field, or else just over it.
-fn nearest_label<'a>(field: &Element, texts: &[&'a Element]) -> Option<&'a Element> {
+/// The text just left of a field with no control between them, or else just over it.
+fn nearest_label<'a>(
+    field: &Element,
+    texts: &[&'a Element],
+    controls: &[Rect],
+) -> Option<&'a Element> {
     let bounds = field
         .visible
         .filter(|area| field.is_field() && !area.is_empty())
@@ -55,7 +61,13 @@ fn nearest_label<'a>(field: &Element, texts: &[&'a Element]) -> Option<&'a Eleme
     let on_the_left = |label: Rect| {
         let level = (bounds.top..bounds.bottom).contains(&label.centre().y);
         let gap = bounds.left.saturating_sub(label.right);
-        within(gap, REACH_SIDEWAYS, label).filter(|_| level && !field.node.is(States::MULTILINE))
+        let is_between = |other: &Rect| {
+            (label.right..bounds.left).contains(&other.centre().x)
+                && other.contains(Point::new(other.left, bounds.centre().y))
+        };
+        let is_beside =
+            || level && !field.node.is(States::MULTILINE) && !controls.iter().any(is_between);
+        within(gap, REACH_SIDEWAYS, label).filter(|_| is_beside())
     };
     let over = |label: Rect| {
         let aligned = label.left.abs_diff(bounds.left) <= label.height().unsigned_abs();

@@ -25,8 +25,8 @@ pub(super) fn sort<'a>(siblings: &mut Vec<NodeIndex>, node: &dyn Fn(NodeIndex) -
 /// that a form beside a tall sidebar is still read by rows.
 fn cut(mut boxes: &mut [Placed]) {
     while boxes.len() > 1 {
-        let first = leading(boxes, |bounds| (bounds.top, bounds.bottom))
-            .or_else(|| leading(boxes, |bounds| (bounds.left, bounds.right)));
+        let first =
+            leading(boxes, |bounds| (bounds.top, bounds.bottom)).or_else(|| side_column(boxes));
         let Some(first) = first else {
             boxes.sort_by_key(|(_, bounds)| (bounds.top, bounds.left));
             return;
@@ -35,6 +35,15 @@ fn cut(mut boxes: &mut [Placed]) {
         cut(head);
         boxes = rest;
     }
+}
+
+/// Counts the boxes of the left column, unless they are only the first cells of a grid's rows.
+fn side_column(boxes: &mut [Placed]) -> Option<usize> {
+    let count = leading(boxes, |bounds| (bounds.left, bounds.right))?;
+    let (column, rest) = boxes.split_at(count);
+    let is_level = |a: Rect, b: Rect| a.top == b.top && a.bottom == b.bottom;
+    let starts_a_row = |(_, cell): &Placed| rest.iter().any(|(_, other)| is_level(*cell, *other));
+    (count == 1 || !column.iter().all(starts_a_row)).then_some(count)
 }
 
 /// Sorts along one axis, and counts the boxes before the first gap, if there is a gap.
