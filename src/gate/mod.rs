@@ -6,6 +6,8 @@
 
 mod audit;
 mod redaction;
+#[cfg(test)]
+mod tests;
 
 use std::time::Instant;
 
@@ -87,11 +89,9 @@ impl Gate {
         let failure = reply.as_ref().err().map(|error| error.code);
         tracing::debug!("{tool}: {} after {:.1?}", audit::outcome(failure), start.elapsed());
         if let Some((audit, mut arguments)) = audited {
-            redaction::withhold_secrets(
-                tool,
-                &mut arguments,
-                failure.is_none() && trace.may_show_text(),
-            );
+            // A call that fails part way has not shown where the rest of its text would have gone.
+            let went_to_plain_field = failure.is_none() && trace.may_show_text();
+            redaction::withhold_secrets(tool, &mut arguments, went_to_plain_field);
             audit.record(Entry { origin, tool, arguments, app: trace.app(), failure, start });
         }
         reply

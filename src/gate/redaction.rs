@@ -32,18 +32,16 @@ pub fn outline(arguments: &Value) -> Value {
 /// Withholds whatever in a valid call's arguments may be a password. `went_to_plain_field` says
 /// that all the text which the call entered is known to have gone to fields that show it.
 pub fn withhold_secrets(tool: &str, arguments: &mut Value, went_to_plain_field: bool) {
-    let is = |name: &str, word: &str| arguments[name] == word;
+    let word = |name: &str| arguments[name].as_str().unwrap_or_default().to_lowercase();
     let secret: &[&str] = match tool {
-        "Type" | "Act" | "MultiEdit" if went_to_plain_field => &[],
-        "Window" if is("mode", "set_text") && went_to_plain_field => &[],
-        "Window" if is("mode", "set_text") || is("mode", "message") => {
-            &["text", "wparam", "lparam"]
-        }
-        "Act" if is("action", "menu") => &[],
+        "Type" | "Act" | "MultiEdit" | "Window" if went_to_plain_field => &[],
+        "Act" if ["menu", "select"].contains(&word("action").as_str()) => &[],
         "Act" => &["value"],
+        // A message can carry a character.
+        "Window" => &["text", "wparam", "lparam"],
         // What is copied may be pasted anywhere.
         "Type" | "Clipboard" => &["text"],
-        "WaitFor" if is("condition", "value_equals") => &["text", "value"],
+        "WaitFor" if word("condition").contains("value") => &["text"],
         "Shortcut" if arguments["shortcut"].as_str().is_none_or(types_text) => &["shortcut"],
         "MultiEdit" => return withhold_last_of_each(arguments),
         "Batch" => return name_steps(arguments),

@@ -89,7 +89,15 @@ impl AppPolicy {
 pub(crate) fn is_called(app: &App, name: &str) -> bool {
     let name = bare_name(name);
     let own_names = [Some(&app.executable), app.id.as_ref()];
-    !name.is_empty() && own_names.into_iter().flatten().any(|own| bare_name(own) == name)
+    !name.is_empty() && own_names.into_iter().flatten().any(|own| answers_to(own, &name))
+}
+
+/// `python3` and `gimp` are links to `python3.11` and `gimp-2.10`, which is what their windows tell.
+fn answers_to(own: &str, name: &str) -> bool {
+    let is_version = |rest: &str| {
+        rest.starts_with(['.', '-']) && rest[1..].split('.').all(|part| part.parse::<u32>().is_ok())
+    };
+    bare_name(own).strip_prefix(name).is_some_and(|rest| rest.is_empty() || is_version(rest))
 }
 
 fn bare_name(path: &str) -> String {
@@ -112,6 +120,13 @@ mod tests {
             assert!(!policy.permits(&app("KeePass.exe")), "{name}");
             assert!(policy.permits(&app("KeePassXC.exe")), "{name}");
         }
+    }
+
+    #[test]
+    fn a_name_covers_its_numbered_versions_and_no_other_program() {
+        let policy = AppPolicy::new(vec![], vec!["python3".into(), "gimp".into()]);
+        let names = ["python3.11", "gimp-2.10", "gimp-console", "python31", "gimp."];
+        assert_eq!(names.map(|name| policy.permits(&app(name))), [false, false, true, true, true]);
     }
 
     #[test]

@@ -53,7 +53,7 @@ fn scale(display: &Display) -> f32 {
 
 /// Four strips, because a picture of the whole display would be nearly all empty.
 fn glow(around: Rect, colour: Colour, scale: f32) -> impl Iterator<Item = Sprite> {
-    let (line, reach, radius) = ((3.0 * scale).round(), 28.0 * scale, 12.0 * scale);
+    let (line, reach, radius) = ((3.0 * scale).round(), 20.0 * scale, 12.0 * scale);
     let strips = paint::sides(around, reach.ceil() as i32);
     strips.into_iter().filter(|strip| !strip.is_empty()).map(move |strip| {
         let mut image = clear(strip.width(), strip.height());
@@ -76,7 +76,7 @@ fn banner(display: &Display, colour: Colour, headline: &str) -> Sprite {
     let (headline, hint) = (text(headline, 17.0), text("Stop with", 15.0));
     let keys = CHORD.map(|key| text(key, 14.0));
 
-    let (shadow, height, padding, key_padding, gap) = (px(10), px(36), px(16), px(6), px(4));
+    let (shadow, height, padding, key_padding, gap) = (px(6), px(36), px(16), px(6), px(4));
     let dot_left = shadow + padding;
     let headline_left = dot_left + px(19);
     let hint_left = headline_left + headline.width + px(20);
@@ -105,7 +105,7 @@ fn banner(display: &Display, colour: Colour, headline: &str) -> Sprite {
     }
 
     let room = display.work_area;
-    let origin = Point::new(room.centre().x - whole.width() / 2, room.top + px(4));
+    let origin = Point::new(room.centre().x - whole.width() / 2, room.top + px(8));
     Sprite { origin, image: Arc::new(image) }
 }
 

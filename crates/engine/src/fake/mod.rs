@@ -1,6 +1,6 @@
 //! A desktop made of plain data, for tests. Its controls react to input as real ones do.
 
-mod backend;
+pub mod backend;
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use desktop::{Held, InputEvent, Motion, PersonEvent};
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 use super::{CTRL, LEFT, Recorder, SHIFT};
 use crate::control::lease::{Interruptions, Lease};
@@ -112,12 +111,7 @@ impl World {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(4),
-        failure_persistence: None,
-        cases: 1000,
-        ..Default::default()
-    })]
+    #![proptest_config(ProptestConfig { cases: 1000, ..crate::fake::seeded() })]
 
     #[test]
     fn no_input_goes_without_the_lease_and_every_press_has_exactly_one_release(

@@ -1,6 +1,7 @@
 mod interleavings;
 mod lease;
 mod ledger;
+mod threads;
 
 use std::any::Any;
 use std::time::Instant;

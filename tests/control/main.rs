@@ -1,0 +1,10 @@
+//! Sharing the desktop with a person, and the guard rails, through the real binary.
+
+mod apps;
+mod audit;
+mod overlay;
+mod pad;
+mod read_only;
+mod release;
+#[cfg(target_os = "linux")]
+mod takeover;
