@@ -30,6 +30,7 @@ pub struct Frame {
     /// Grid rows
     #[schemars(range(max = 200))]
     height_reference_line: Option<u32>,
+    #[schemars(length(max = 64))]
     display: Option<Vec<usize>>,
     /// [left,top,right,bottom]
     region: Option<[i32; 4]>,

@@ -48,7 +48,7 @@ pub(crate) fn user_sid() -> windows::core::Result<String> {
 
 /// Creates a file that inherits no access from its folder, and grants all to the user alone.
 pub(crate) fn create_private(path: &Path) -> io::Result<File> {
-    let rules = HSTRING::from(format!("D:P(A;;FA;;;{})", user_sid()?));
+    let rules = HSTRING::from(format!("O:{0}D:P(A;;FA;;;{0})", user_sid()?));
     let mut descriptor = PSECURITY_DESCRIPTOR::default();
     // SAFETY: the descriptor that comes back is ours to free, and outlives its one use below.
     let _descriptor = unsafe {

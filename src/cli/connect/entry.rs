@@ -40,6 +40,8 @@ pub struct Entry {
     pub program: String,
     /// What follows `serve`.
     pub flags: Vec<String>,
+    /// Whether the settings file would have `serve` listen on the network instead.
+    pub must_ask_for_stdio: bool,
 }
 
 impl Entry {
@@ -109,7 +111,11 @@ impl Entry {
     fn arguments_instead_of(&self, old: Vec<String>) -> Option<Vec<String>> {
         let old_flags = old.iter().position(|arg| arg == "serve").map(|serve| &old[serve + 1..]);
         let flags = old_flags.filter(|_| self.flags.is_empty()).unwrap_or(&self.flags);
-        Some([&["serve".to_owned()], flags].concat()).filter(|new| *new != old)
+        let mut new = [&["serve".to_owned()], flags].concat();
+        if self.must_ask_for_stdio && !flags.iter().any(|flag| flag.starts_with("--transport")) {
+            new.push("--transport=stdio".to_owned());
+        }
+        (new != old).then_some(new)
     }
 }
 

@@ -12,7 +12,7 @@ use clap::{Args, Parser};
 use system::private;
 
 use super::{Cli, as_text, say, this_program};
-use crate::config;
+use crate::config::{self, Flags, Settings, Transport};
 use client::Client;
 use entry::Entry;
 
@@ -30,6 +30,7 @@ pub struct Connect {
 impl Connect {
     pub fn run(self, config: Option<PathBuf>) -> Result<ExitCode> {
         let mut flags = self.flags;
+        let saved = Settings::saved(Flags { config: config.clone(), ..Flags::default() })?;
         if let Some(file) = config {
             flags.push(format!("--config={}", as_text(&std::path::absolute(file)?)?));
         }
@@ -39,7 +40,12 @@ impl Connect {
         {
             mistake.exit();
         }
-        let entry = Entry { format: self.client.format(), program: this_program()?, flags };
+        let entry = Entry {
+            format: self.client.format(),
+            program: this_program()?,
+            flags,
+            must_ask_for_stdio: saved.network.transport != Transport::Stdio,
+        };
         let alone = entry.add_to("")?;
         if self.print {
             say(alone.trim_end());
