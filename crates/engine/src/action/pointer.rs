@@ -8,6 +8,7 @@ use desktop::{
 
 use super::reach::{self, apart_from_last_click, click_at, window_at};
 use super::{Done, Effect, Outcome, Position, Watch};
+use crate::control::Hands;
 use crate::locate::{self, Found, Need};
 use crate::{Aim, Operator, Spot};
 
@@ -132,15 +133,18 @@ pub fn click_each(
     let windows: Result<Vec<_>> = aims.iter().map(|aim| reach::window_of(operator, aim)).collect();
     let watch = Watch::window(operator, windows?.first().and_then(Option::as_ref))?;
     let (hands, mut points) = (operator.permit.hands()?, Vec::new());
-    let modifier = Held::Key(operator.backend.input.command_key());
+    let modifier = operator.backend.input.command_key();
     for aim in aims {
         let mut click = || {
             let (point, window) = place(operator, aim, Need::Enabled)?;
             apart_from_last_click(operator, point, None, None)?;
-            if extend && points.is_empty() {
-                hands.send(&[InputEvent::Down(modifier)])?;
+            if extend {
+                hold_at(operator, &hands, modifier, point, window.as_ref())?;
             }
             click_at(operator, &hands, point, Button::Left, 1)?;
+            if extend {
+                hands.send(&[InputEvent::Up(Held::Key(modifier))])?;
+            }
             points.push(point);
             await_input_taken(operator, window.as_ref())
         };
@@ -157,6 +161,20 @@ fn place(operator: &Operator, aim: &Aim, need: Need) -> Result<(Point, Option<Wi
     }
     let mut found = locate::element(operator, aim, need)?;
     Ok((reach::point_of(operator, &mut found)?, Some(found.window)))
+}
+
+/// Presses `modifier` once the pointer has arrived, since a window that it enters may ask the real
+/// keyboard what is held, and forget our key.
+fn hold_at(
+    operator: &Operator,
+    hands: &Hands,
+    modifier: Key,
+    point: Point,
+    window: Option<&Window>,
+) -> Result<()> {
+    hands.send(&[InputEvent::MoveTo(point)])?;
+    await_input_taken(operator, window)?;
+    hands.send(&[InputEvent::Down(Held::Key(modifier))])
 }
 
 fn await_input_taken(operator: &Operator, window: Option<&Window>) -> Result<()> {
@@ -180,10 +198,10 @@ pub fn scroll(operator: &Operator, aim: &Aim, axis: Axis, notches: i32) -> Resul
     let (point, window) = place(operator, &Aim { spot: Some(spot), ..aim.clone() }, Need::Present)?;
     let watch = Watch::window(operator, window.as_ref())?;
     let (hands, total) = (operator.permit.hands()?, notches.unsigned_abs() as usize);
-    hands.send(&[InputEvent::MoveTo(point)])?;
-    // Classic Windows apps know no second wheel, and nearly all take Shift with the first.
-    if axis == Axis::Horizontal {
-        hands.send(&[InputEvent::Down(Held::Key(Key::Shift))])?;
+    match axis {
+        Axis::Vertical => hands.send(&[InputEvent::MoveTo(point)])?,
+        // Classic Windows apps know no second wheel, and nearly all take Shift with the first.
+        Axis::Horizontal => hold_at(operator, &hands, Key::Shift, point, window.as_ref())?,
     }
     for done in 0..total {
         let notch = InputEvent::Wheel(Axis::Vertical, notches.signum());

@@ -61,10 +61,14 @@ fn only_table(operator: &Operator, aim: &Aim) -> Result<Found> {
     let view = window_view(operator, aim)?;
     let collections =
         || view.elements.iter().filter(|each| each.is_collection() && each.visible.is_some());
-    let grids: Vec<_> = collections()
-        .filter(|each| matches!(each.node.role, Role::Table | Role::DataGrid))
-        .collect();
-    match &if grids.is_empty() { collections().collect() } else { grids }[..] {
+    // A tree beside a list is there to navigate, as a list beside a table is.
+    let rank = |each: &&Element| match each.node.role {
+        Role::Table | Role::DataGrid => 0,
+        Role::Tree => 2,
+        _ => 1,
+    };
+    let best = collections().map(|each| rank(&each)).min();
+    match &collections().filter(|each| Some(rank(each)) == best).collect::<Vec<_>>()[..] {
         [only] => Ok(Found { window: view.window.clone(), element: (*only).clone(), view: None }),
         [] => Err(Code::NotFound.because("that window shows no table or list")),
         several => Err(Code::Ambiguous

@@ -17,6 +17,7 @@ use windows::Win32::UI::Shell::{
 use windows::Win32::UI::WindowsAndMessaging::{ASFW_ANY, AllowSetForegroundWindow, SW_SHOWNORMAL};
 use windows_core::{BSTR, HSTRING, Interface, PCWSTR, PWSTR, Result};
 
+use super::has_extension;
 use crate::handle::OwnedHandle;
 use crate::wide;
 
@@ -28,8 +29,11 @@ pub fn execute(target: &str) -> Result<Option<u32>> {
     yield_foreground();
     let Ok(explorer) = explorer() else { return execute_here(target) };
     let (none, show) = (VARIANT::default(), VARIANT::from(SW_SHOWNORMAL.0));
+    // A document's default verb need not be `open`. A shortcut's is, and not every shell finds it.
+    let is_shortcut = has_extension(Path::new(target), "lnk");
+    let verb = if is_shortcut { VARIANT::from("open") } else { VARIANT::default() };
     // SAFETY: all arguments outlive the call.
-    unsafe { explorer.ShellExecute(&BSTR::from(target), &none, &none, &none, &show) }?;
+    unsafe { explorer.ShellExecute(&BSTR::from(target), &none, &none, &verb, &show) }?;
     Ok(None)
 }
 

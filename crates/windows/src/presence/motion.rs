@@ -30,9 +30,16 @@ pub struct Odometer {
     /// A relative report has no position, so it is matched to one by its time stamp.
     other_moves: VecDeque<(Point, u32)>,
     positions: HashMap<u64, Point>,
+    /// Where the pointer has been since before we watched. A host may report that as news too.
+    start: Option<Point>,
 }
 
 impl Odometer {
+    /// Starts measuring with the pointer at `start`.
+    pub fn new(start: Option<Point>) -> Self {
+        Self { start, ..Self::default() }
+    }
+
     /// Notes that a deskhand server sent the pointer to `point`.
     pub fn moved_by_us(&mut self, point: Point, now: Instant) {
         remember(&mut self.own_moves, (point, now));
@@ -54,7 +61,10 @@ impl Odometer {
         match report {
             Report::By(0, 0) => None,
             Report::By(..) if self.landings(stamp).any(|point| self.is_echo(point, now)) => None,
-            Report::By(dx, dy) => Some(Motion::Units(f64::from(dx).hypot(dy.into()))),
+            Report::By(dx, dy) => {
+                self.start = None;
+                Some(Motion::Units(f64::from(dx).hypot(dy.into())))
+            }
             Report::At(point) => {
                 if self.positions.len() >= REMEMBERED {
                     self.positions.clear();
@@ -72,7 +82,8 @@ impl Odometer {
     /// An echo can be a pixel off, after its trip through another coordinate space.
     fn is_echo(&self, point: Point, now: Instant) -> bool {
         let recent = self.own_moves.iter().rev().take_while(|(_, at)| now - *at < ECHO_DELAY);
-        recent.map(|&(target, _)| distance(target, point)).any(|length| length < 2.0)
+        let mut known = recent.map(|&(target, _)| target).chain(self.start);
+        known.any(|known| distance(known, point) < 2.0)
     }
 }
 
@@ -129,6 +140,18 @@ mod tests {
         odometer.moved_by_another(Point::new(130, 100), 8);
         assert_eq!(odometer.measure(1, Report::By(-800, 0), 7, now), None);
         assert_eq!(odometer.measure(1, Report::By(30, 0), 8, now), Some(Motion::Units(30.0)));
+    }
+
+    #[test]
+    fn a_report_of_where_the_pointer_has_always_been_is_no_movement() {
+        let (start, now) = (Point::new(640, 400), Instant::now());
+        let mut odometer = Odometer::new(Some(start));
+        odometer.moved_by_another(start, 7);
+        odometer.moved_by_another(Point::new(650, 400), 8);
+        odometer.moved_by_another(start, 9);
+        assert_eq!(odometer.measure(1, Report::By(640, 400), 7, now), None);
+        assert_eq!(odometer.measure(1, Report::By(10, 0), 8, now), Some(Motion::Units(10.0)));
+        assert_eq!(odometer.measure(1, Report::By(-10, 0), 9, now), Some(Motion::Units(10.0)));
     }
 
     #[test]

@@ -30,7 +30,7 @@ use super::hook::{Hook, Pulse};
 use super::keys::Keystrokes;
 use super::motion::Odometer;
 use super::raw::{self, RawEvent};
-use crate::input::{TAG, keys};
+use crate::input::{TAG, keys, mouse};
 use crate::pump::{self, OwnWindow};
 
 /// Marks the scan code of a key that Windows makes up, such as the Ctrl that comes with AltGr.
@@ -69,7 +69,7 @@ pub fn install(signals: Sender<Signal>) -> Result<()> {
         keyboard: Hook::install(WH_KEYBOARD_LL, Some(on_key))?,
         mouse: Hook::install(WH_MOUSE_LL, Some(on_mouse))?,
         keystrokes: Keystrokes::default(),
-        odometer: Odometer::default(),
+        odometer: Odometer::new(mouse::position().ok()),
         _window: window,
     }));
     Ok(())
