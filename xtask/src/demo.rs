@@ -8,8 +8,8 @@ use lab::{Desktop, System, json, wait_for};
 
 use crate::{setup, workspace};
 
-const KEYS: [&str; 6] = ["3", "7", "*", "2", "4", "="];
-const PRODUCT: &str = "888";
+pub const KEYS: [&str; 6] = ["3", "7", "*", "2", "4", "="];
+pub const PRODUCT: &str = "888";
 
 #[expect(clippy::print_stdout, reason = "the result is the one thing on standard output")]
 pub fn run() -> Result<ExitCode> {

@@ -1,12 +1,20 @@
 //! The project's chores: `cargo xtask --help`.
 
 #[cfg(target_os = "linux")]
+mod bench;
+#[cfg(target_os = "linux")]
+mod board;
+#[cfg(target_os = "linux")]
 mod demo;
 mod process;
 mod report;
 mod setup;
 mod shell;
+#[cfg(target_os = "linux")]
+mod soak;
 mod test;
+#[cfg(target_os = "linux")]
+mod usage;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,7 +22,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
-/// Sets up, tests and demonstrates deskhand.
+/// Sets up, tests, demonstrates and measures deskhand.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
@@ -25,6 +33,12 @@ enum Task {
     /// Work out 37 × 24 on a real calculator, through MCP.
     #[cfg(target_os = "linux")]
     Demo,
+    /// Measure the release build, by itself and beside its peers.
+    #[cfg(target_os = "linux")]
+    Bench(bench::Options),
+    /// Make thousands of calls while apps open, freeze, move and die.
+    #[cfg(target_os = "linux")]
+    Soak(soak::Options),
     /// Run a command on a private desktop.
     Shell(shell::Options),
 }
@@ -35,6 +49,10 @@ fn main() -> Result<ExitCode> {
         Task::Test => test::run(),
         #[cfg(target_os = "linux")]
         Task::Demo => demo::run(),
+        #[cfg(target_os = "linux")]
+        Task::Bench(options) => bench::run(&options),
+        #[cfg(target_os = "linux")]
+        Task::Soak(options) => soak::run(&options),
         Task::Shell(options) => shell::run(&options),
     }
 }

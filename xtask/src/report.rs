@@ -16,6 +16,16 @@ struct Step {
     outcome: Result<()>,
 }
 
+/// Runs work that uses the lab, whose failures are panics.
+#[cfg(target_os = "linux")]
+pub fn attempt<T>(work: impl FnOnce() -> T) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+        anyhow::anyhow!("{}", text.lines().next().unwrap_or("a panic"))
+    })
+}
+
 impl Report {
     pub fn step(&mut self, name: &str, work: impl FnOnce() -> Result<()>) {
         eprintln!("==> {name}");

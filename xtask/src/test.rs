@@ -49,6 +49,8 @@ pub fn run() -> Result<ExitCode> {
             test(&[&select(&libraries)[..], &["--target", WINDOWS_TARGET, "--tests"]].concat())
         });
     }
+    #[cfg(target_os = "linux")]
+    crate::soak::briefly(&mut report);
 
     eprintln!();
     if !setup.passed() {

@@ -32,29 +32,37 @@ fn is_foreign(system: System) -> bool {
 
 /// The deskhand binary for `system`. `LAB_LINUX_EXE` and `LAB_WINDOWS_EXE` name another build.
 pub(crate) fn deskhand(system: System) -> PathBuf {
-    let chosen = env::var_os(system.pick("LAB_LINUX_EXE", "LAB_WINDOWS_EXE"));
     let beside_test = env::var_os("CARGO_BIN_EXE_deskhand").filter(|_| !is_foreign(system));
-    chosen
-        .or(beside_test)
-        .map_or_else(|| build(system, "deskhand", "--bin", "deskhand"), Into::into)
+    chosen(system)
+        .or(beside_test.map(PathBuf::from))
+        .unwrap_or_else(|| build(system, "deskhand", &["--bin", "deskhand"]))
+}
+
+/// The optimised binary for `system`, unless `LAB_LINUX_EXE` or `LAB_WINDOWS_EXE` names another.
+pub fn release_build(system: System) -> PathBuf {
+    chosen(system).unwrap_or_else(|| build(system, "deskhand", &["--bin", "deskhand", "--release"]))
+}
+
+fn chosen(system: System) -> Option<PathBuf> {
+    env::var_os(system.pick("LAB_LINUX_EXE", "LAB_WINDOWS_EXE")).map(PathBuf::from)
 }
 
 /// An example of the back end crate for `system`.
 pub(crate) fn example(system: System, name: &str) -> PathBuf {
-    build(system, system.pick("deskhand-linux", "deskhand-windows"), "--example", name)
+    build(system, system.pick("deskhand-linux", "deskhand-windows"), &["--example", name])
 }
 
-fn build(system: System, package: &str, kind: &str, name: &str) -> PathBuf {
+fn build(system: System, package: &str, selection: &[&str]) -> PathBuf {
     static BUILT: Mutex<BTreeMap<String, Option<PathBuf>>> = Mutex::new(BTreeMap::new());
 
-    let what = format!("{name} for {system:?}");
+    let what = format!("`{}` for {system:?}", selection.join(" "));
     let built = BUILT
         .lock()
         .entry(what.clone())
         .or_insert_with(|| {
             let mut cargo = cargo();
             cargo.args(["build", "--quiet", "--message-format=json-render-diagnostics"]);
-            cargo.args(["--package", package, kind, name]);
+            cargo.args(["--package", package]).args(selection);
             if is_foreign(system) {
                 cargo.args(["--target", WINDOWS_TARGET]);
             }

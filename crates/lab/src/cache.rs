@@ -55,6 +55,16 @@ pub fn npm_project() -> PathBuf {
     root().join("node")
 }
 
+/// A virtual environment with cua-driver and xa11y, for the benchmark.
+pub fn peers() -> PathBuf {
+    root().join("peers")
+}
+
+/// windows-mcp and its dependencies, for the benchmark to run on [`windows_python`].
+pub fn windows_mcp() -> PathBuf {
+    root().join("windows-mcp")
+}
+
 /// `path`, which a test is about to use.
 #[track_caller]
 pub(crate) fn installed(path: PathBuf) -> PathBuf {

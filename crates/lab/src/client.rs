@@ -19,11 +19,21 @@ const PROTOCOL_VERSION: &str = "2025-06-18";
 /// requests with [`incoming`](Self::incoming) and [`respond`](Self::respond).
 pub struct Client {
     process: App,
-    lines: Receiver<Vec<u8>>,
+    lines: Receiver<(Vec<u8>, Instant)>,
     /// Messages that have arrived and that nobody has asked for yet.
     inbox: Vec<Value>,
     last_id: u64,
     handshake: Value,
+    traffic: Traffic,
+}
+
+/// What a client has read from its server.
+#[derive(Clone, Copy, Debug)]
+pub struct Traffic {
+    /// The size of all messages.
+    pub bytes: usize,
+    /// When the latest arrived, which is before the client spent any time on parsing it.
+    pub latest: Instant,
 }
 
 /// The id of a request that has been sent.
@@ -46,9 +56,10 @@ impl Client {
         let (sender, lines) = mpsc::channel();
         std::thread::spawn(move || {
             let mut lines = BufReader::new(stdout).split(b'\n').map_while(Result::ok);
-            lines.try_for_each(|line| sender.send(line))
+            lines.try_for_each(|line| sender.send((line, Instant::now())))
         });
-        Self { process, lines, inbox: Vec::new(), last_id: 0, handshake: Value::Null }
+        let traffic = Traffic { bytes: 0, latest: Instant::now() };
+        Self { process, lines, inbox: Vec::new(), last_id: 0, handshake: Value::Null, traffic }
     }
 
     /// Initializes the session, offering `capabilities` such as `{"sampling": {}}`.
@@ -180,13 +191,18 @@ impl Client {
                 return self.inbox.remove(index);
             }
             match self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                Ok(line) => self.inbox.push(parse(&line)),
+                Ok(line) => self.accept(line),
                 Err(RecvTimeoutError::Timeout) => {
                     panic!("waited in vain for {what}; unread: {:#?}", self.inbox)
                 }
                 Err(RecvTimeoutError::Disconnected) => panic!("the server ended before {what}"),
             }
         }
+    }
+
+    /// What has been read so far.
+    pub fn traffic(&self) -> Traffic {
+        self.traffic
     }
 
     /// The server's process: for its standard error, a raw line, or a signal.
@@ -199,7 +215,7 @@ impl Client {
     pub fn close(mut self) -> Output {
         let output = self.process.finish();
         while let Ok(line) = self.lines.recv_timeout(patience()) {
-            parse(&line);
+            self.accept(line);
         }
         output
     }
@@ -210,9 +226,15 @@ impl Client {
     }
 
     #[track_caller]
+    fn accept(&mut self, (line, arrival): (Vec<u8>, Instant)) {
+        self.traffic = Traffic { bytes: self.traffic.bytes + line.len(), latest: arrival };
+        self.inbox.push(parse(&line));
+    }
+
+    #[track_caller]
     fn collect(&mut self) {
         while let Ok(line) = self.lines.try_recv() {
-            self.inbox.push(parse(&line));
+            self.accept(line);
         }
     }
 }

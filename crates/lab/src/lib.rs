@@ -57,8 +57,8 @@ mod site;
 mod wait;
 
 pub use app::{App, Output, run, run_with_input};
-pub use binaries::{WINDOWS_TARGET, cargo};
-pub use client::{Client, Pending};
+pub use binaries::{WINDOWS_TARGET, cargo, release_build};
+pub use client::{Client, Pending, Traffic};
 pub use desktop::{Desktop, System, Window};
 #[cfg(target_os = "linux")]
 pub use host::{Person, WINE_SETTINGS, create_wine_template};

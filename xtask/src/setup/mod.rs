@@ -82,6 +82,12 @@ pub fn for_demo() -> Result<Report> {
     install(vec![debian::desktop()])
 }
 
+/// The servers that the benchmark compares deskhand with.
+#[cfg(target_os = "linux")]
+pub fn peers() -> Result<Report> {
+    install(vec![packages::peers(), packages::windows_mcp()])
+}
+
 pub fn has_macos_back_end() -> bool {
     crate::workspace().join("crates/macos").exists()
 }

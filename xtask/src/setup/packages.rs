@@ -49,6 +49,27 @@ pub fn windows_python() -> Part {
     })
 }
 
+#[cfg(target_os = "linux")]
+pub fn peers() -> Part {
+    // Unlike pip, uv can choose a package's dependencies for another system.
+    const WANTED: [&str; 3] = ["cua-driver==0.37.0", "xa11y==0.15.4", "uv==0.13.15"];
+    Part::folder("cua-driver and xa11y", cache::peers(), &WANTED, || {
+        Command::new("/usr/bin/python3").args(["-m", "venv"]).arg(cache::peers()).run()?;
+        Command::new(cache::peers().join("bin/pip")).args(["install", "--quiet"]).args(WANTED).run()
+    })
+}
+
+#[cfg(target_os = "linux")]
+pub fn windows_mcp() -> Part {
+    const SPEC: &str = "windows-mcp==0.8.8";
+    Part::folder("windows-mcp", cache::windows_mcp(), &[WINDOWS_PYTHON, SPEC], || {
+        let mut uv = Command::new(cache::peers().join("bin/uv"));
+        uv.args(["pip", "install", "--quiet", "--no-cache", "--python"]).arg(cache::python());
+        uv.args(["--python-platform=x86_64-pc-windows-msvc", "--python-version", WINDOWS_PYTHON]);
+        uv.arg("--target").arg(cache::windows_mcp()).arg(SPEC).run()
+    })
+}
+
 pub fn nodejs() -> Part {
     const SPEC: &str = "nodejs=24";
     Part::folder("Node.js", cache::nodejs(), &[SPEC], || conda(&cache::nodejs(), "host", SPEC))

@@ -1,0 +1,111 @@
+//! Starting deskhand and its peers, and asking each for the same thing in its own words.
+
+use std::fmt;
+use std::fs;
+use std::process::Command;
+use std::time::Instant;
+
+use lab::{Client, Desktop, Value, Window, cache, json};
+
+use super::sheet::Figure;
+use super::{SCREEN, timing};
+use crate::{usage, workspace};
+
+const NO_TELEMETRY: [(&str, &str); 4] = [
+    ("CUA_DRIVER_RS_TELEMETRY_ENABLED", "false"),
+    ("CUA_DRIVER_RS_UPDATE_CHECK", "false"),
+    ("CUA_TELEMETRY_ENABLED", "false"),
+    ("DO_NOT_TRACK", "1"),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Server {
+    Deskhand,
+    CuaDriver,
+    Xa11y,
+    WindowsMcp,
+}
+
+impl Server {
+    pub fn command(self, desktop: &Desktop) -> Command {
+        let (program, arguments) = match self {
+            Self::Deskhand => (lab::release_build(desktop.system()), vec!["serve".into()]),
+            Self::CuaDriver => {
+                // The program itself, so that its Python launcher's time and memory do not count.
+                let mut pythons = fs::read_dir(cache::peers().join("lib")).into_iter().flatten();
+                let python = pythons.find_map(Result::ok).expect("the peers are installed").path();
+                (python.join("site-packages/cua_driver/bin/cua-driver"), vec!["mcp".into()])
+            }
+            Self::Xa11y => (cache::peers().join("bin/xa11y"), vec!["mcp".into()]),
+            Self::WindowsMcp => {
+                let arguments = vec![
+                    // Wine cannot write to the cache, and each start would compile every module.
+                    format!("-Xpycache_prefix={}", desktop.spell(desktop.path("bytecode"))),
+                    desktop.spell(workspace().join("xtask/src/bench/start_windows_mcp.py")),
+                    desktop.spell(cache::windows_mcp()),
+                    "serve".into(),
+                ];
+                (cache::windows_python().join("python.exe"), arguments)
+            }
+        };
+        let mut command = desktop.command(program);
+        command.args(arguments).envs(NO_TELEMETRY);
+        command
+    }
+
+    pub fn start(self, desktop: &Desktop) -> Client {
+        Client::start(&mut self.command(desktop))
+    }
+
+    /// The time from starting the process to its answer to `initialize`.
+    pub fn time_start(self, desktop: &Desktop) -> Figure {
+        timing::median(|_| {
+            let mut command = self.command(desktop);
+            let start = Instant::now();
+            let client = Client::start(&mut command);
+            assert!(client.handshake()["capabilities"]["tools"].is_object(), "it has no tools");
+            client.traffic().latest - start
+        })
+    }
+
+    /// The call that reads a window's tree, without a picture.
+    pub fn snapshot(self, window: &Window) -> (&'static str, Value) {
+        match self {
+            Self::Deskhand | Self::WindowsMcp => {
+                ("Snapshot", json!({"window": window.id.to_string()}))
+            }
+            Self::CuaDriver => (
+                "get_window_state",
+                json!({"pid": window.pid, "window_id": window.id, "include_screenshot": false}),
+            ),
+            Self::Xa11y => ("tree", json!({"pid": window.pid})),
+        }
+    }
+
+    pub fn time_screenshot(self, client: &mut Client) -> Figure {
+        let tool = match self {
+            Self::Deskhand | Self::WindowsMcp => "Screenshot",
+            Self::CuaDriver => "get_desktop_state",
+            Self::Xa11y => "screenshot",
+        };
+        timing::call(client, tool, &json!({}), |reply| {
+            let image = reply.image();
+            assert_eq!([image.width, image.height], SCREEN.map(u32::from), "the picture's size");
+        })
+    }
+}
+
+impl fmt::Display for Server {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Deskhand => "deskhand",
+            Self::CuaDriver => "cua-driver",
+            Self::Xa11y => "xa11y",
+            Self::WindowsMcp => "windows-mcp",
+        })
+    }
+}
+
+pub fn memory(client: &mut Client) -> Figure {
+    Figure::mb(usage::resident(client.process().pid()))
+}
