@@ -303,7 +303,8 @@ impl Control<'_> {
     fn choose_from_open_list(&mut self, name: &str) -> Result<()> {
         let operator = self.operator;
         self.perform_or_click(&Action::Expand)?;
-        let listed = || Ok(self.option(name, true).ok());
+        // Firefox lists its options in the page too, where they never show and cannot be chosen.
+        let listed = || Ok(self.option(name, true).ok().filter(|it| it.element.visible.is_some()));
         let option = operator.poll(operator.settings.reaction(), listed)?;
         let option = option.map_or_else(|| self.option(name, true), Ok);
         let chosen =

@@ -51,6 +51,7 @@ pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
         };
     }
     match action {
+        Action::Press | Action::Select if is_inert_option(&glance).await => Err(Fault::Refused),
         Action::Press => run(object, PRESSES).await,
         Action::SetText(text) => text::replace(object, text).await,
         Action::SetNumber(number) => object.set_number(*number).await,
@@ -67,6 +68,14 @@ pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
         Action::Focus => focus(object).await,
         Action::ScrollIntoView => scroll::into_view(object).await,
     }
+}
+
+/// Firefox accepts and ignores actions on a page's options. Those that work are the copies in the
+/// list that it drops down.
+async fn is_inert_option(item: &Glance) -> bool {
+    item.object.toolkit() == Toolkit::Gecko
+        && item.kind == Kind::MENU_ITEM
+        && item.object.action_name(0).await.is_ok_and(|name| name == "select")
 }
 
 /// Moves a sheet's cursor and view to a cell. Its Name Box is the one way that does both: the
@@ -142,10 +151,6 @@ async fn unblocked(
 async fn choose(item: &Glance) -> Answer<()> {
     let object = &item.object;
     let toolkit = object.toolkit();
-    // Firefox ignores the options of a drop-down list, which it draws in a window of its own.
-    if toolkit == Toolkit::Gecko && object.extents().await.is_empty() {
-        return Err(Fault::Refused);
-    }
     if toolkit.is_browser() || item.role() == Role::RadioButton {
         return run(object, PRESSES).await;
     }

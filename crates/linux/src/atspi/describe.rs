@@ -97,6 +97,12 @@ pub async fn describe(glance: &Glance, scope: Scope) -> Node {
         when(is_control(role), identifier(object)),
         when(in_full || role == Role::ComboBox, add_details(&mut node, glance)),
     );
+    if !in_full
+        && role == Role::Table
+        && object.count(TABLE, "NRows").await.is_ok_and(sheet::is_sheet)
+    {
+        node.states |= States::VIRTUAL_ITEMS;
+    }
     node.name = name.unwrap_or_default();
     node.identifier = identifier.flatten();
     // GTK 4 calls a tab "Tab", or leaves a mnemonic in its name. The label inside it is right.

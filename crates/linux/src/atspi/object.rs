@@ -239,6 +239,12 @@ impl Object {
         if self.toolkit().is_placeholder_name(&name) { String::new() } else { name }
     }
 
+    /// Asking first spares the app's log the warning that ATK prints for a missing interface.
+    pub async fn offers(&self, interface: &str) -> bool {
+        let offered: Answer<Vec<String>> = self.call(ACCESSIBLE, "GetInterfaces", &()).await;
+        offered.is_ok_and(|offered| offered.iter().any(|each| each == interface))
+    }
+
     pub async fn attributes(&self) -> HashMap<String, String> {
         self.call(ACCESSIBLE, "GetAttributes", &()).await.unwrap_or_default()
     }

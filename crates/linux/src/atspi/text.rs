@@ -63,6 +63,10 @@ async fn own(object: &Object) -> Answer<String> {
     object.call(TEXT, "GetText", &(0, -1)).await
 }
 
+async fn own_if_any(object: &Object) -> String {
+    if object.offers(TEXT).await { own(object).await.unwrap_or_default() } else { String::new() }
+}
+
 /// Its first `limit` characters. Some toolkits give nothing for a range that passes the end.
 async fn own_start(object: &Object, limit: usize) -> Answer<String> {
     let length = object.count(TEXT, "CharacterCount").await?;
@@ -71,14 +75,16 @@ async fn own_start(object: &Object, limit: usize) -> Answer<String> {
 
 /// Its text, if it has some and nothing is embedded in it.
 pub async fn plain(object: &Object) -> Option<String> {
-    let text = own_start(object, Node::VALUE_LIMIT).await.ok()?;
-    (!text.contains(EMBEDDED) && !text.trim().is_empty()).then(|| text.trim().to_owned())
+    let text = own_if_any(object).await;
+    let words = text.trim();
+    (!words.is_empty() && !words.contains(EMBEDDED))
+        .then(|| words.chars().take(Node::VALUE_LIMIT).collect())
 }
 
 /// The words that stand between its children.
 pub async fn words(object: &Object) -> Vec<Words> {
     let mut start = 0;
-    let text = own(object).await.unwrap_or_default();
+    let text = own_if_any(object).await;
     let runs = text.split(EMBEDDED).enumerate().map(|(index, run)| {
         let text: String = run.trim().chars().take(Node::VALUE_LIMIT).collect();
         let first = start + run.chars().take_while(|c| c.is_whitespace()).count();
