@@ -73,8 +73,7 @@ impl<T> Context<T> for windows_core::Result<T> {
 
 /// The app did not answer by the deadline.
 pub fn unresponsive() -> Error {
-    Code::Unresponsive
-        .because("the app did not answer in time; wait and retry, or take a Screenshot")
+    Code::Unresponsive.because("the app did not answer in time, so wait and retry")
 }
 
 /// The element no longer exists.

@@ -61,7 +61,8 @@ pub fn read(pages: &[Hwnd], call: &Call, progress: &Progress) -> Result<()> {
                 std::thread::sleep(PAUSE);
                 continue;
             }
-            if call.memory.uia.has_provider(call.window) && !read_as(Page::InMsaa)? {
+            if call.memory.uia.has_provider(call.window, call.deadline)? && !read_as(Page::InMsaa)?
+            {
                 read_as(Page::Awake)?;
             }
             break;

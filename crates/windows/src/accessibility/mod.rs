@@ -96,12 +96,14 @@ impl Accessibility for Controls {
             (Ok(()), Some(tree)) if has_content(&tree) => Ok(tree),
             (Ok(()), Some(tree)) => match tree.gap() {
                 Some(Gap::Deadline) => Err(error::unresponsive()),
-                None if request.root.is_none() => Err(Code::NoTree.because(
-                    "the app draws this window itself and tells nothing of it; Read it with mode=ocr, or take a Screenshot",
-                )),
+                None if request.root.is_none() => {
+                    Err(Code::NoTree.because("the app offers only the pixels of this window"))
+                }
                 _ => Ok(tree),
             },
-            (Err(error), Some(mut tree)) if error.code == Code::Unresponsive && has_content(&tree) => {
+            (Err(error), Some(mut tree))
+                if error.code == Code::Unresponsive && has_content(&tree) =>
+            {
                 tree.mark(Gap::Deadline);
                 Ok(tree)
             }

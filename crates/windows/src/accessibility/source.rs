@@ -68,7 +68,9 @@ fn adopt(window: Hwnd, call: &Call) -> Result<Found> {
 
 /// `None` if the window has no provider, or one that fails.
 fn through_uia(window: Hwnd, call: &Call) -> Result<Option<Found>> {
-    if *call.memory.page.lock() == Page::InMsaa || !call.memory.uia.has_provider(window) {
+    if *call.memory.page.lock() == Page::InMsaa
+        || !call.memory.uia.has_provider(window, call.deadline)?
+    {
         return Ok(None);
     }
     unless_failed(uia::Client::shared().and_then(|client| uia::root(client, window, call)))

@@ -1,10 +1,12 @@
 //! What earlier reads of a window have taught about reading it through UI Automation.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::time::Instant;
 
-use desktop::{Node, Role, States, Tree};
+use desktop::{Node, Result, Role, States, Tree};
 use parking_lot::Mutex;
-use windows::Win32::UI::Accessibility::UiaHasServerSideProvider;
+use windows::Win32::UI::Accessibility::{UiaHasServerSideProvider, UiaRootObjectId};
+use windows::Win32::UI::WindowsAndMessaging::WM_GETOBJECT;
 
 use crate::win32::Hwnd;
 
@@ -16,7 +18,7 @@ pub const SUBTREE_LIMIT: usize = 1_000;
 /// Knowledge of one top-level window.
 #[derive(Default)]
 pub struct Experience {
-    providers: Mutex<HashSet<Hwnd>>,
+    providers: Mutex<HashMap<Hwnd, bool>>,
     size: Mutex<Size>,
 }
 
@@ -31,19 +33,24 @@ enum Size {
 }
 
 impl Experience {
-    /// Whether `window` has a provider of its own. The app is asked until it says yes.
-    pub fn has_provider(&self, window: Hwnd) -> bool {
-        if self.providers.lock().contains(&window) {
-            return true;
+    /// Whether `window` has a provider of its own.
+    pub fn has_provider(&self, window: Hwnd, deadline: Instant) -> Result<bool> {
+        let known = self.providers.lock().get(&window).copied();
+        // A provider can come late. The bare message is a far cheaper way to see that none has.
+        let answer = || window.send(WM_GETOBJECT, 0, UiaRootObjectId as isize, deadline);
+        match known {
+            Some(true) => return Ok(true),
+            Some(false) if answer()? == 0 => return Ok(false),
+            _ => {}
         }
         // SAFETY: the call takes only the handle.
         let has_one = unsafe { UiaHasServerSideProvider(window.raw()) }.as_bool();
-        if has_one {
-            let mut providers = self.providers.lock();
-            providers.retain(|known| known.exists());
-            providers.insert(window);
+        let mut providers = self.providers.lock();
+        if providers.len() == providers.capacity() {
+            providers.retain(|known, _| known.exists());
         }
-        has_one
+        providers.insert(window, has_one);
+        Ok(has_one)
     }
 
     /// Judges from a read of the whole window whether the next can be one call. No budget can cut

@@ -8,13 +8,15 @@ mod client;
 mod describe;
 mod experience;
 mod grid;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use desktop::{Action, Code, Hit, Node, NodeKey, Point, Result, Scope, Table, TextPart, Tree};
-use windows::Win32::Foundation::POINT;
+use windows::Win32::Foundation::{E_NOTIMPL, POINT};
 use windows::Win32::UI::Accessibility::{
     IUIAutomationElement, IUIAutomationElementArray, TreeScope_Children, UIA_PATTERN_ID,
 };
@@ -39,9 +41,14 @@ struct Automated {
 /// The element of a window that has a provider.
 pub fn root(client: Arc<Client>, window: Hwnd, call: &Call) -> Result<Found> {
     let fetch = |request| {
-        // SAFETY: the call takes only a handle and a live interface.
+        // SAFETY: the calls take only a handle and a live interface.
         com::read("read the window", call, || unsafe {
-            client.automation.ElementFromHandleBuildCache(window.raw(), request)
+            match client.automation.ElementFromHandleBuildCache(window.raw(), request) {
+                Err(source) if source.code() == E_NOTIMPL => {
+                    client.automation.ElementFromHandle(window.raw())?.BuildUpdatedCache(request)
+                }
+                result => result,
+            }
         })
     };
     let key = || NodeKey::new(format!("u{}", window.id()));

@@ -81,18 +81,22 @@ fn prefix(
             TextUnit_Character,
             i32::try_from(units).unwrap_or(i32::MAX),
         )?;
-        // Half a surrogate pair is not yet a character.
+        // The length is in halves, for a range that ends inside a surrogate pair.
         let text = range.GetText(-1)?;
         let split = text.last().is_some_and(|unit| (0xD800..0xDC00).contains(unit));
-        windows_core::Result::Ok((com::string(&text).chars().count() - usize::from(split), range))
+        windows_core::Result::Ok((
+            2 * com::string(&text).chars().count() - usize::from(split),
+            range,
+        ))
     };
-    let (mut low, mut high, mut guess) = (0, characters.saturating_mul(2), characters);
+    let halves = characters.saturating_mul(2);
+    let (mut low, mut high, mut guess) = (0, halves, characters);
     loop {
         let (covered, range) = measure(guess)?;
-        if covered == characters || low >= high {
+        if covered == halves || low >= high {
             return Ok(range);
         }
-        (low, high) = if covered < characters { (guess + 1, high) } else { (low, guess) };
+        (low, high) = if covered < halves { (guess + 1, high) } else { (low, guess) };
         guess = low.midpoint(high);
     }
 }

@@ -47,3 +47,53 @@ fn is_marked(window: Hwnd) -> bool {
     // SAFETY: the call is given no pointers.
     window.is_visible() && unsafe { GetUpdateRect(window.raw(), None, false) }.as_bool()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::sync::{Arc, mpsc};
+
+    use windows::Win32::UI::WindowsAndMessaging::{
+        DispatchMessageW, GetMessageW, MSG, SWP_NOACTIVATE, SWP_SHOWWINDOW, SetWindowPos, WM_APP,
+        WM_QUIT, WS_EX_TOPMOST,
+    };
+    use windows_core::w;
+
+    use super::*;
+    use crate::pump::{OwnWindow, default_procedure};
+
+    #[test]
+    fn a_slow_app_is_awaited_until_its_queue_is_empty() {
+        let handled = Arc::new(AtomicUsize::new(0));
+        let (opened, window) = mpsc::channel();
+        let count = Arc::clone(&handled);
+        let app = std::thread::spawn(move || {
+            let own =
+                OwnWindow::new(w!("Slow"), Some(default_procedure), WS_EX_TOPMOST, None).unwrap();
+            let mut message = MSG::default();
+            // SAFETY: the window is this thread's, and `message` outlives the calls.
+            unsafe {
+                SetWindowPos(own.raw(), None, 0, 0, 50, 50, SWP_SHOWWINDOW | SWP_NOACTIVATE)
+                    .unwrap();
+                opened.send(Hwnd::new(own.raw()).unwrap()).unwrap();
+                while GetMessageW(&mut message, None, 0, 0).as_bool() {
+                    if message.message == WM_APP {
+                        // The app's own slowness, which leaves a sent message time to overtake.
+                        std::thread::sleep(Duration::from_millis(5));
+                        count.fetch_add(1, Ordering::SeqCst);
+                    }
+                    DispatchMessageW(&message);
+                }
+            }
+        });
+        let window = window.recv().unwrap();
+        (0..30).for_each(|_| window.post(WM_APP, 0, 0).unwrap());
+
+        await_idle(window, Instant::now() + Duration::from_secs(120)).unwrap();
+        assert_eq!(handled.load(Ordering::SeqCst), 30);
+
+        window.post(WM_QUIT, 0, 0).unwrap();
+        app.join().unwrap();
+        assert_eq!(await_idle(window, Instant::now() + Duration::from_secs(120)), Ok(()));
+    }
+}

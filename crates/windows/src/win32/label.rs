@@ -10,6 +10,9 @@ use super::control::Class;
 use super::{Hwnd, Kind};
 use crate::accessibility::Call;
 
+/// Longer text before a field is an explanation, not its name.
+const LONGEST_NAME: usize = 100;
+
 pub struct Label;
 
 impl Class for Label {
@@ -54,6 +57,7 @@ pub fn field_name(field: Hwnd) -> String {
             class.contains(".static.") || Kind::named(&sibling.base_class()) == Some(Kind::Label)
         })
         .and_then(words)
+        .filter(|words| words.chars().count() <= LONGEST_NAME)
         .unwrap_or_default()
 }
 
