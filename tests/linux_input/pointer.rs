@@ -61,7 +61,7 @@ fn the_wheel_turns_by_whole_notches() {
     server.ok("Scroll", json!({"loc": at(50, 50), "direction": "down", "wheel_times": 3}));
     server.ok("Scroll", json!({"loc": at(90, 50), "direction": "up"}));
     server.ok("Scroll", json!({"loc": at(130, 50), "type": "horizontal", "direction": "right"}));
-    wait_eq(|| events_at(&canvas, at(130, 50)), ["scroll down shift"]);
+    wait_eq(|| events_at(&canvas, at(130, 50)), ["scroll right"]);
     assert_eq!(events_at(&canvas, at(50, 50)), ["scroll down"; 3]);
     assert_eq!(events_at(&canvas, at(90, 50)), ["scroll up"]);
     assert_eq!(desktop.held(), [""; 0]);

@@ -43,7 +43,7 @@ pub fn run() -> Result<ExitCode> {
         // The root package's integration tests ran above: they drive Wine from outside.
         let [root, libraries @ ..] = WINDOWS_PACKAGES;
         report.step("the binary's unit tests under Wine", || {
-            test(&["--target", WINDOWS_TARGET, "--package", root, "--bins"])
+            test(&["--target", WINDOWS_TARGET, "--package", root, "--lib"])
         });
         report.step("the libraries' tests under Wine", || {
             test(&[&select(&libraries)[..], &["--target", WINDOWS_TARGET, "--tests"]].concat())

@@ -25,6 +25,11 @@ pub trait Input: Send + Sync {
     fn command_key(&self) -> Key {
         Key::Control
     }
+
+    /// The key that turns the vertical wheel sideways, where apps do not know a horizontal one.
+    fn sideways_key(&self) -> Option<Key> {
+        None
+    }
 }
 
 /// One step of input.

@@ -198,13 +198,12 @@ pub fn scroll(operator: &Operator, aim: &Aim, axis: Axis, notches: i32) -> Resul
     let (point, window) = place(operator, &Aim { spot: Some(spot), ..aim.clone() }, Need::Present)?;
     let watch = Watch::window(operator, window.as_ref())?;
     let (hands, total) = (operator.permit.hands()?, notches.unsigned_abs() as usize);
-    match axis {
-        Axis::Vertical => hands.send(&[InputEvent::MoveTo(point)])?,
-        // Classic Windows apps know no second wheel, and nearly all take Shift with the first.
-        Axis::Horizontal => hold_at(operator, &hands, Key::Shift, point, window.as_ref())?,
-    }
+    let wheel = match operator.backend.input.sideways_key().filter(|_| axis == Axis::Horizontal) {
+        Some(key) => hold_at(operator, &hands, key, point, window.as_ref()).and(Ok(Axis::Vertical)),
+        None => hands.send(&[InputEvent::MoveTo(point)]).and(Ok(axis)),
+    }?;
     for done in 0..total {
-        let notch = InputEvent::Wheel(Axis::Vertical, notches.signum());
+        let notch = InputEvent::Wheel(wheel, notches.signum());
         hands.send(&[notch]).map_err(|error| error.after(done, total, "notches"))?;
     }
     drop(hands);

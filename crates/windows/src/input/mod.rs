@@ -8,7 +8,7 @@ mod turn;
 use std::any::Any;
 use std::time::Instant;
 
-use desktop::{Held, Input, InputEvent, Point, Result};
+use desktop::{Held, Input, InputEvent, Key, Point, Result};
 use parking_lot::Mutex;
 use windows::Win32::UI::Input::KeyboardAndMouse::{INPUT, SendInput};
 
@@ -61,6 +61,11 @@ impl Input for SystemInput {
 
     fn exclusive(&self, deadline: Instant) -> Result<Box<dyn Any>> {
         Ok(Box::new(Turn::take(deadline)?))
+    }
+
+    /// Classic apps know no second wheel, and nearly all take Shift with the first.
+    fn sideways_key(&self) -> Option<Key> {
+        Some(Key::Shift)
     }
 }
 
