@@ -73,7 +73,7 @@ pub use wait::{wait_eq, wait_for, wait_until};
 /// The Linux half exists on Linux hosts only. See the [crate's example](crate).
 #[macro_export]
 macro_rules! on_both {
-    ($($(#[$attribute:meta])* fn $name:ident($desktop:ident: $type:ty) $body:block)*) => {$(
+    ($($(#[$attribute:meta])* fn $name:ident($desktop:ident: $type:ty $(,)?) $body:block)*) => {$(
         $(#[$attribute])*
         fn $name($desktop: $type) $body
 
