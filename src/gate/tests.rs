@@ -14,7 +14,7 @@ const SELECTORS: [&str; 2] = ["mode", "action"];
 fn pinned() -> Vec<(&'static str, &'static str, Value, Access)> {
     let (at, none) = (json!({"loc": [1, 1]}), json!({}));
     let wait = json!({"tool": "Wait", "args": {"duration": 0}});
-    let file = json!({"path": "a", "destination": "b", "content": "c", "pattern": "*"});
+    let file = json!({"path": "a", "destination": "b", "content": "c"});
     let key = json!({"path": r"HKCU:\a", "name": "b", "value": "c"});
     let window = json!({"window": "a", "text": "b", "window_loc": [0, 0], "message": 0});
     let plain_actions = "press check uncheck expand collapse focus scroll_into_view";
@@ -33,7 +33,8 @@ fn pinned() -> Vec<(&'static str, &'static str, Value, Access)> {
         ("Clipboard", "set", json!({"text": "a"}), Disturb),
         ("ControlStatus", "", none.clone(), Status),
         ("DisplayInventory", "", none.clone(), Observe),
-        ("FileSystem", "read list search info", file.clone(), Observe),
+        ("FileSystem", "read list info", file.clone(), Observe),
+        ("FileSystem", "search", json!({"path": "a", "pattern": "*"}), Observe),
         ("FileSystem", "write copy move delete", file, Change),
         ("Find", "", json!({"target": "a"}), Observe),
         ("Move", "", at.clone(), Input),

@@ -73,7 +73,7 @@ fn own_task_folder(desktop: &Desktop) -> PathBuf {
     own.join("tasks")
 }
 
-/// Wine's scheduler keeps tasks, and does not run them.
+/// Wine's scheduler does not run tasks, and keeps only their settings.
 #[test]
 fn a_logon_task_is_registered_and_removed() {
     let desktop = Desktop::windows();
@@ -86,12 +86,7 @@ fn a_logon_task_is_registered_and_removed() {
     );
 
     let task = fs::read_to_string(&file).unwrap();
-    for part in [
-        "<ExecutionTimeLimit>PT0S<",
-        "<RunLevel>LeastPrivilege<",
-        "<LogonTrigger><UserId>S-1-5-",
-        "--headless \"",
-    ] {
+    for part in ["<ExecutionTimeLimit>PT0S<", "<StopIfGoingOnBatteries>false<", "<Priority>4<"] {
         assert!(task.contains(part), "{part} in {task}");
     }
     assert!(deskhand(&desktop, &["install"]).success().contains("already installed"));

@@ -196,6 +196,7 @@ fn companions(tool: &str) -> Value {
         "Scroll" => json!([{}, {"type": "horizontal", "direction": "left"}]),
         "MultiSelect" => json!([{"labels": [1]}]),
         "WaitFor" => json!([{"text": "a"}]),
+        "FileSystem" => json!([{"content": "a", "destination": "a"}, {"pattern": "*"}]),
         "App" => {
             json!([{"name": "a"}, {"mode": "resize"}, {"mode": "launch_executable", "executable": "a"}])
         }

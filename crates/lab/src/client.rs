@@ -1,5 +1,6 @@
 //! An MCP client over raw JSON-RPC, so that tests see exactly what is on the wire.
 
+use std::collections::VecDeque;
 use std::io::{BufRead, BufReader};
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -25,6 +26,26 @@ pub struct Client {
     last_id: u64,
     handshake: Value,
     traffic: Traffic,
+    recent: Recent,
+}
+
+/// The last few calls and their replies, which a failing test prints.
+#[derive(Default)]
+struct Recent(VecDeque<String>);
+
+impl Recent {
+    fn note(&mut self, tool: &str, reply: &Reply) {
+        self.0.push_front(format!("--- {tool} answered\n{:.3000}", reply.text()));
+        self.0.truncate(5);
+    }
+}
+
+impl Drop for Recent {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.iter().rev().for_each(|exchange| eprintln!("{exchange}"));
+        }
+    }
 }
 
 /// What a client has read from its server.
@@ -59,7 +80,8 @@ impl Client {
             lines.try_for_each(|line| sender.send((line, Instant::now())))
         });
         let traffic = Traffic { bytes: 0, latest: Instant::now() };
-        Self { process, lines, inbox: Vec::new(), last_id: 0, handshake: Value::Null, traffic }
+        let (inbox, recent) = Default::default();
+        Self { process, lines, inbox, last_id: 0, handshake: Value::Null, traffic, recent }
     }
 
     /// Initializes the session, offering `capabilities` such as `{"sampling": {}}`.
@@ -96,7 +118,9 @@ impl Client {
     #[track_caller]
     pub fn call(&mut self, tool: &str, arguments: Value) -> Reply {
         let pending = self.begin(tool, arguments);
-        self.finish(pending)
+        let reply = self.finish(pending);
+        self.recent.note(tool, &reply);
+        reply
     }
 
     /// Calls a tool, which must succeed.

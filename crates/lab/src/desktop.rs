@@ -168,7 +168,8 @@ impl Desktop {
             // A launcher may well end, but not with a failure.
             assert!(app.exit_status().is_none_or(|status| status.success()), "the app failed");
             let mut windows = self.list_windows();
-            windows.retain(|window| before.iter().all(|old| old.id != window.id));
+            // An X server gives a new client the ids of one that has just left.
+            windows.retain(|new| before.iter().all(|old| (old.id, old.pid) != (new.id, new.pid)));
             titled(windows, title)
         }));
         app

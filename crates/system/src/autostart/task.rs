@@ -58,6 +58,13 @@ mod tests {
     }
 
     #[test]
+    fn the_task_starts_unelevated_when_its_user_logs_on() {
+        let xml = task(&["deskhand.exe"]).unwrap();
+        assert!(xml.contains("<LogonTrigger><UserId>S-1-5-21-7<"), "{xml}");
+        assert!(xml.contains("<RunLevel>LeastPrivilege<"), "{xml}");
+    }
+
+    #[test]
     fn paths_stay_text_in_the_xml_and_on_the_command_line() {
         let xml = task(&[r"C:\R&D <new>\deskhand.exe", r"D:\"]).unwrap();
         let expected =
