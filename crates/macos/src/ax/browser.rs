@@ -1,0 +1,78 @@
+//! Wakes apps that build their page's tree only on demand.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use desktop::{App, States, Tree};
+use parking_lot::Mutex;
+
+use super::element::{Answer, Element, Value, optional};
+
+/// Electron's switch, which does nothing else.
+const MANUAL: &str = "AXManualAccessibility";
+
+/// VoiceOver's switch. It also makes windows animate every move, so only browsers get it.
+const ENHANCED: &str = "AXEnhancedUserInterface";
+
+const BROWSERS: [&str; 8] = [
+    "com.brave.Browser",
+    "com.google.Chrome",
+    "com.microsoft.edgemac",
+    "com.operasoftware.Opera",
+    "com.vivaldi.Vivaldi",
+    "company.thebrowser.Browser",
+    "org.chromium.Chromium",
+    "org.mozilla.firefox",
+];
+
+/// Chromium lets two seconds pass before it believes the switch.
+const WAKING: Duration = Duration::from_secs(3);
+
+const CLOSING: Duration = Duration::from_millis(250);
+
+pub struct Browsers<E> {
+    /// Each app that was tried, and until when its page is awaited, unless it has shown or has none.
+    awaited: Mutex<HashMap<E, Option<Instant>>>,
+    enhanced: Mutex<Vec<E>>,
+}
+
+impl<E: Element> Browsers<E> {
+    pub fn new() -> Self {
+        Self { awaited: Mutex::default(), enhanced: Mutex::default() }
+    }
+
+    /// Wakes an app the first time, and says until when a page of its is worth waiting for.
+    pub fn wake(&self, element: &E, app: &App, deadline: Instant) -> Answer<Option<Instant>> {
+        if let Some(&until) = self.awaited.lock().get(element) {
+            return Ok(until);
+        }
+        // Being asked for its role is what tells Firefox, and newer Chromium, that it is being read.
+        let was_enhanced = element.read(&["AXRole", ENHANCED], deadline)?.is(ENHANCED);
+        let is_electron = optional(element.set(MANUAL, Value::Flag(true), deadline))?.is_some();
+        let is_browser =
+            app.id.as_ref().is_some_and(|id| BROWSERS.iter().any(|family| id.starts_with(family)));
+        if is_browser && !was_enhanced {
+            self.enhanced.lock().push(element.clone());
+            // Chromium obeys, and then reports that it cannot.
+            optional(element.set(ENHANCED, Value::Flag(true), deadline))?;
+        }
+        let until = (is_electron || is_browser).then(|| Instant::now() + WAKING);
+        self.awaited.lock().insert(element.clone(), until);
+        Ok(until)
+    }
+
+    pub fn note_awake(&self, element: &E) {
+        self.awaited.lock().insert(element.clone(), None);
+    }
+
+    /// Turns VoiceOver's switch off wherever we turned it on.
+    pub fn put_back(&self) {
+        for app in std::mem::take(&mut *self.enhanced.lock()) {
+            _ = app.set(ENHANCED, Value::Flag(false), Instant::now() + CLOSING);
+        }
+    }
+}
+
+pub fn has_page(tree: &Tree) -> bool {
+    tree.walk(Tree::ROOT).any(|index| tree[index].is(States::WEB))
+}

@@ -1,0 +1,179 @@
+//! Trees and their actions, through the Accessibility API.
+//!
+//! Requests are made on the caller's thread. The system ends each at its deadline, so a hung app
+//! holds no thread and no lock that another app needs.
+
+pub mod act;
+mod browser;
+mod describe;
+mod element;
+mod registry;
+mod role;
+mod table;
+#[cfg(test)]
+mod tests;
+mod text;
+mod walk;
+
+use std::ops::Range;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use desktop::{
+    Accessibility, Action, Code, Gap, Hit, Node, NodeId, NodeKey, Point, Result, Role, Scope,
+    Table, TextPart, Tree, TreeRequest, Window, WindowKind,
+};
+use parking_lot::Mutex;
+
+use browser::Browsers;
+use describe::{Describer, Outline};
+pub use element::{Answer, Attributes, Element, Fault, Span, Value, optional};
+use registry::{Known, Registry};
+use walk::Walk;
+
+use crate::windows::{Manager, Root, WindowServer};
+
+/// How often a waking browser is read again.
+const PAGE_POLL: Duration = Duration::from_millis(100);
+
+pub struct Trees<S: WindowServer> {
+    windows: Manager<S>,
+    registry: Mutex<Registry<S::Element>>,
+    browsers: Browsers<S::Element>,
+}
+
+impl<S: WindowServer> Trees<S> {
+    pub fn new(windows: Manager<S>) -> Self {
+        Self { windows, registry: Mutex::default(), browsers: Browsers::new() }
+    }
+
+    fn known(&self, key: &NodeKey) -> Result<Known<S::Element>> {
+        if key.as_str() == walk::TITLE_BAR {
+            return Err(Code::Unsupported.because("name one of the title bar's buttons or menus"));
+        }
+        Ok(self.registry.lock().get(key).ok_or(Fault::Gone)?)
+    }
+
+    fn outline(&self, key: &NodeKey, deadline: Instant) -> Result<Outline<S::Element>> {
+        let known = self.known(key)?;
+        Ok(Outline::read(&known.element, known.role == Role::ListItem, deadline)?)
+    }
+
+    fn describer(&self, scope: Scope, deadline: Instant) -> Describer<'_, S::Element> {
+        Describer { registry: &self.registry, scope, deadline }
+    }
+
+    fn walk(
+        &self,
+        window: &Window,
+        root: &Root<S::Element>,
+        request: &TreeRequest,
+        deadline: Instant,
+    ) -> Result<Tree> {
+        let start = match &request.root {
+            Some(key) => self.outline(key, deadline)?,
+            None => Outline::read(&root.element, false, deadline)?,
+        };
+        // The menu bar serves all of an app's windows, and shows with the one that has its keys.
+        let has_menus = request.root.is_none()
+            && (root.is_key || request.scope == Scope::Everything && window.kind == WindowKind::Main);
+        let menu_bar = has_menus.then(|| optional(root.app.related("AXMenuBar", deadline)));
+        let walk = Walk {
+            describer: self.describer(request.scope, deadline),
+            separate: &root.siblings,
+            menu_bar: menu_bar.transpose()?.flatten().flatten(),
+            node_limit: request.node_limit,
+        };
+        Ok(walk.from(start)?)
+    }
+}
+
+impl<S: WindowServer> Accessibility for Trees<S> {
+    fn read(&self, window: &Window, request: &TreeRequest, deadline: Instant) -> Result<Tree> {
+        let root = self.windows.root(window.id, deadline)?;
+        let awaited = self.browsers.wake(&root.app, &window.app, deadline)?;
+        let awaited = awaited.filter(|_| request.root.is_none() && window.kind == WindowKind::Main);
+        loop {
+            let started = Instant::now();
+            let mut tree = self.walk(window, &root, request, deadline)?;
+            let Some(until) = awaited.filter(|_| tree.gap().is_none()) else { return Ok(tree) };
+            if browser::has_page(&tree) {
+                self.browsers.note_awake(&root.app);
+                return Ok(tree);
+            }
+            let next_would_end = Instant::now() + PAGE_POLL + started.elapsed() * 2;
+            if next_would_end >= until.min(deadline) {
+                tree.mark(Gap::DormantPage);
+                return Ok(tree);
+            }
+            thread::sleep(PAGE_POLL);
+        }
+    }
+
+    fn refresh(&self, node: &NodeId, deadline: Instant) -> Result<Node> {
+        let outline = self.outline(&node.key, deadline)?;
+        // What a view has dropped may linger, with nothing left to tell.
+        if outline.attributes.role().is_empty() {
+            return Err(Fault::Gone.into());
+        }
+        Ok(self.describer(Scope::Visible, deadline).describe(outline)?.0)
+    }
+
+    fn hit(&self, node: &NodeId, point: Point, deadline: Instant) -> Result<Hit> {
+        let element = self.known(&node.key)?.element;
+        let app = self.windows.root(node.window, deadline)?.app;
+        Ok(match optional(app.element_at(point, deadline))? {
+            Some(found) if found.lineage(deadline).any(|over| over == element) => Hit::Element,
+            Some(found) if element.lineage(deadline).all(|over| over != found) => Hit::Other,
+            _ => Hit::Unknown,
+        })
+    }
+
+    fn act(&self, node: &NodeId, action: &Action, deadline: Instant) -> Result<()> {
+        let (known, root) = (self.known(&node.key)?, self.windows.root(node.window, deadline)?);
+        if runs_a_command(&known, action) && root.yields_to_another {
+            // A command goes to the app's main window, whichever window it was found under.
+            act::set(&root.element, "AXMain", Value::Flag(true), deadline)?;
+        }
+        Ok(act::act(&root.app, &known, action, deadline)?)
+    }
+
+    fn acts_in_background(&self, node: &NodeId, action: &Action) -> bool {
+        let Ok(known) = self.known(&node.key) else { return true };
+        match action {
+            Action::Focus => false,
+            Action::Press | Action::Select | Action::Expand if known.opens_a_menu => false,
+            _ if runs_a_command(&known, action) => {
+                self.windows.listed_root(node.window).is_some_and(|root| !root.yields_to_another)
+            }
+            _ => true,
+        }
+    }
+
+    fn text(
+        &self,
+        node: &NodeId,
+        part: TextPart,
+        limit: usize,
+        deadline: Instant,
+    ) -> Result<String> {
+        text::read(&self.known(&node.key)?.element, part, limit, deadline)
+    }
+
+    fn table(&self, node: &NodeId, rows: Range<usize>, deadline: Instant) -> Result<Table> {
+        Ok(table::read(&self.known(&node.key)?.element, rows, deadline)?)
+    }
+
+    /// A table lists all its rows, drawn or not, so no container here has virtual items.
+    fn find_item(&self, _: &NodeId, _: &str, _: Instant) -> Result<Option<Node>> {
+        Ok(None)
+    }
+
+    fn close(&self) {
+        self.browsers.put_back();
+    }
+}
+
+fn runs_a_command<E>(known: &Known<E>, action: &Action) -> bool {
+    known.role == Role::MenuItem && matches!(action, Action::Press | Action::Select)
+}

@@ -1,0 +1,101 @@
+//! Asks many apps at once, and waits for none that has been slow.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex};
+
+/// The latest answer of each process. A process has one question open at most, so a hung one holds
+/// one thread however often it is asked.
+pub struct Census<T> {
+    shared: Arc<(Mutex<HashMap<u32, Entry<T>>>, Condvar)>,
+    patience: Duration,
+}
+
+struct Entry<T> {
+    answer: Option<Arc<T>>,
+    is_asked: bool,
+    is_slow: bool,
+}
+
+impl<T: Send + Sync + 'static> Census<T> {
+    pub fn new(patience: Duration) -> Self {
+        Self { shared: Arc::default(), patience }
+    }
+
+    /// Runs each process's question, and returns the new answers of the prompt and the last answers
+    /// of the rest. Processes that are not named are forgotten.
+    pub fn take<Q>(&self, questions: HashMap<u32, Q>) -> HashMap<u32, Arc<T>>
+    where
+        Q: FnOnce() -> Option<T> + Send + 'static,
+    {
+        let (entries, answered) = &*self.shared;
+        let mut entries = entries.lock();
+        entries.retain(|pid, entry| entry.is_asked || questions.contains_key(pid));
+        for (pid, question) in questions {
+            let new = Entry { answer: None, is_asked: false, is_slow: false };
+            let entry = entries.entry(pid).or_insert(new);
+            if !std::mem::replace(&mut entry.is_asked, true) {
+                self.ask(pid, question);
+            }
+        }
+        let is_awaited = |entry: &Entry<T>| entry.is_asked && !entry.is_slow;
+        let is_open = |all: &mut HashMap<_, _>| all.values().any(is_awaited);
+        if answered.wait_while_for(&mut entries, is_open, self.patience).timed_out() {
+            entries.values_mut().for_each(|entry| entry.is_slow |= entry.is_asked);
+        }
+        entries.iter().filter_map(|(&pid, entry)| Some((pid, entry.answer.clone()?))).collect()
+    }
+
+    fn ask(&self, pid: u32, question: impl FnOnce() -> Option<T> + Send + 'static) {
+        let (shared, patience, asked) = (Arc::clone(&self.shared), self.patience, Instant::now());
+        thread::spawn(move || {
+            let answer = question().map(Arc::new);
+            let (entries, answered) = &*shared;
+            if let Some(entry) = entries.lock().get_mut(&pid) {
+                entry.answer = answer.or(entry.answer.take());
+                entry.is_asked = false;
+                entry.is_slow = asked.elapsed() > patience;
+            }
+            answered.notify_all();
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use super::*;
+
+    type Question = Box<dyn FnOnce() -> Option<&'static str> + Send>;
+
+    fn only(question: impl FnOnce() -> Option<&'static str> + Send + 'static) -> HashMap<u32, Question> {
+        HashMap::from([(1, Box::new(question) as Question)])
+    }
+
+    #[test]
+    fn a_hung_app_keeps_its_last_answer_and_is_not_asked_or_awaited_again() {
+        let mut census = Census::new(Duration::MAX);
+        assert_eq!(*census.take(only(|| Some("first")))[&1], "first");
+
+        census.patience = Duration::ZERO;
+        let (_release, hang) = mpsc::channel();
+        assert_eq!(*census.take(only(move || hang.recv().ok()))[&1], "first");
+
+        census.patience = Duration::MAX;
+        let mut questions = only(|| Some("asked twice"));
+        questions.insert(2, Box::new(|| Some("other")));
+        let answers = census.take(questions);
+        assert_eq!((*answers[&1], *answers[&2]), ("first", "other"));
+    }
+
+    #[test]
+    fn an_app_that_has_quit_is_forgotten() {
+        let census = Census::new(Duration::MAX);
+        census.take(only(|| Some("first")));
+        assert!(census.take(HashMap::<_, Question>::new()).is_empty());
+    }
+}

@@ -1,0 +1,201 @@
+//! Decides which surfaces are windows, and of what kind.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use desktop::{Display, Point, Rect, Window, WindowId, WindowKind, WindowState};
+
+use super::server::{Process, Surface, level};
+use super::survey::{Frame, Survey};
+use crate::ax::Element;
+
+/// All that is known of the desktop at one moment.
+pub struct Scene<E> {
+    pub surfaces: Vec<Surface>,
+    pub processes: HashMap<u32, Process>,
+    pub surveys: HashMap<u32, Arc<Survey<E>>>,
+    pub keyboard_owners: Vec<u32>,
+    pub displays: Vec<Display>,
+}
+
+/// Whether a surface could be a window, going by what the window server says alone.
+pub fn is_candidate(surface: &Surface) -> bool {
+    let is_in_a_window_layer = match surface.level {
+        level::NORMAL => true,
+        level::MENU_BAR | level::STATUS_ITEM => false,
+        level::DESKTOP_ICONS | level::NORMAL..level::OVERLAY => surface.is_on_screen,
+        _ => false,
+    };
+    let is_a_speck = surface.bounds.width() <= 1 || surface.bounds.height() <= 1;
+    is_in_a_window_layer && !surface.is_transparent && !is_a_speck
+}
+
+impl<E: Element> Scene<E> {
+    /// Every window, front to back.
+    pub fn windows(&self, is_on_another_space: impl Fn(WindowId) -> bool) -> Vec<Window> {
+        let focused = self.focused();
+        let window = |surface: &Surface| {
+            let (process, frame) = (self.processes.get(&surface.pid)?, self.frame(surface));
+            let is_focused = focused == Some(surface.id);
+            let kind = self.kind(surface, is_focused)?;
+            let title = frame.map(|frame| &frame.title).filter(|title| !title.is_empty());
+            let class = frame.map(|it| if it.subrole.is_empty() { &it.role } else { &it.subrole });
+            Some(Window {
+                id: surface.id,
+                title: title.unwrap_or(&surface.title).clone(),
+                class: class.cloned().unwrap_or_default(),
+                app: process.app.clone(),
+                // The Dock's surface spans its display.
+                bounds: frame.filter(|_| kind == WindowKind::Panel).map_or(surface.bounds, |it| it.bounds),
+                state: self.state(surface, process, &is_on_another_space),
+                kind,
+                owner: self.owner(surface),
+                focused: is_focused,
+                enabled: kind == WindowKind::Popup || !self.is_blocked(surface),
+                elevated: false,
+            })
+        };
+        self.surfaces.iter().filter(|surface| is_candidate(surface)).filter_map(window).collect()
+    }
+
+    /// The window that gets a click on the surface `hit`.
+    pub fn window_under(&self, hit: WindowId, point: Point) -> WindowId {
+        let Some(surface) = self.surfaces.iter().find(|surface| surface.id == hit) else {
+            return hit;
+        };
+        if surface.level == level::MENU_BAR {
+            return self.focused().unwrap_or(hit);
+        }
+        let mut windows = self.windows(|_| false);
+        windows.retain(|window| window.state.is_shown() && window.kind != WindowKind::Hint);
+        // A full-screen window's tool bar has a surface of its own, as has a panel's remote content.
+        let is_its_part = |window: &&Window| {
+            window.bounds == surface.bounds
+                || window.app.pid == surface.pid && window.bounds.contains(point)
+        };
+        let itself = windows.iter().find(|window| window.id == hit);
+        itself.or_else(|| windows.iter().find(is_its_part)).map_or(hit, |window| window.id)
+    }
+
+    pub fn frame(&self, surface: &Surface) -> Option<&Frame<E>> {
+        self.surveys.get(&surface.pid)?.frame_of(surface)
+    }
+
+    fn on_screen(&self) -> impl Iterator<Item = &Surface> {
+        self.surfaces.iter().filter(|surface| surface.is_on_screen && is_candidate(surface))
+    }
+
+    fn surface_of(&self, element: &E) -> Option<WindowId> {
+        let shows_it = |it: &&Surface| self.frame(it).is_some_and(|it| it.element == *element);
+        self.on_screen().find(shows_it).map(|surface| surface.id)
+    }
+
+    fn focused(&self) -> Option<WindowId> {
+        self.keyboard_owners.iter().find_map(|pid| {
+            let key = self.surveys.get(pid).and_then(|survey| survey.key.as_ref());
+            let is_plausible = |it: &&Surface| {
+                it.pid == *pid
+                    && matches!(it.level, level::NORMAL | level::DESKTOP_ICONS)
+                    && !self.is_remote_content(it)
+            };
+            let foremost = || self.on_screen().find(is_plausible).map(|surface| surface.id);
+            key.and_then(|key| self.surface_of(key)).or_else(foremost)
+        })
+    }
+
+    /// A sandboxed app's Open and Save panels are drawn by a helper, exactly over the app's own.
+    fn is_remote_content(&self, surface: &Surface) -> bool {
+        let is_regular = |it: &Surface| self.processes.get(&it.pid).is_some_and(|it| it.is_regular);
+        !is_regular(surface)
+            && self.on_screen().any(|host| host.bounds == surface.bounds && is_regular(host))
+    }
+
+    /// `None` for what would pass for a cover over the windows that show through it.
+    fn kind(&self, surface: &Surface, is_focused: bool) -> Option<WindowKind> {
+        let frame = self.frame(surface);
+        let spans = |display: &Display| surface.bounds.union(display.bounds) == surface.bounds;
+        match surface.level {
+            level::DESKTOP_ICONS => return Some(WindowKind::Desktop),
+            level::DOCK if frame.is_some_and(|frame| frame.role == "AXList") => {
+                return Some(WindowKind::Panel);
+            }
+            _ if is_focused => {}
+            1.. if self.displays.iter().any(spans) => return None,
+            _ if self.is_remote_content(surface) => return None,
+            _ => {}
+        }
+        let Some(frame) = frame else {
+            let has_frames = self.surveys.get(&surface.pid).is_some_and(|it| !it.frames.is_empty());
+            return Some(match surface.level {
+                level::MENU => WindowKind::Popup,
+                level::NORMAL if is_focused || !surface.is_on_screen || !has_frames => {
+                    WindowKind::Main
+                }
+                _ => WindowKind::Hint,
+            });
+        };
+        Some(match (frame.role.as_str(), frame.subrole.as_str()) {
+            ("AXMenu" | "AXPopover" | "AXScrollArea", _) => WindowKind::Popup,
+            ("AXHelpTag", _) => WindowKind::Hint,
+            ("AXSheet", _) => WindowKind::Dialog,
+            _ if frame.is_modal => WindowKind::Dialog,
+            // While it is put away, any window calls itself a dialog.
+            _ if !surface.is_on_screen => WindowKind::Main,
+            (_, "AXStandardWindow") => WindowKind::Main,
+            (_, "AXDialog" | "AXSystemDialog" | "AXFloatingWindow") => WindowKind::Dialog,
+            _ if surface.level == level::MENU => WindowKind::Popup,
+            _ if surface.level == level::NORMAL && !frame.title.is_empty() => WindowKind::Main,
+            _ if is_focused || surface.level == level::NORMAL => WindowKind::Dialog,
+            _ => WindowKind::Hint,
+        })
+    }
+
+    fn state(
+        &self,
+        surface: &Surface,
+        process: &Process,
+        is_on_another_space: impl Fn(WindowId) -> bool,
+    ) -> WindowState {
+        let frame = self.frame(surface);
+        if surface.is_on_screen {
+            let fills = work_area(&self.displays, surface.bounds) == Some(surface.bounds);
+            let is_maximized = fills || frame.is_some_and(|frame| frame.is_full_screen);
+            if is_maximized { WindowState::Maximized } else { WindowState::Normal }
+        } else if frame.is_some_and(|frame| frame.is_minimized || process.is_hidden) {
+            // A hidden app's windows, too, come back from the Dock.
+            WindowState::Minimized
+        } else if process.is_regular && is_on_another_space(surface.id) {
+            WindowState::Elsewhere
+        } else {
+            WindowState::Hidden
+        }
+    }
+
+    fn owner(&self, surface: &Surface) -> Option<WindowId> {
+        let (survey, frame) = (self.surveys.get(&surface.pid)?, self.frame(surface)?);
+        let is_ordinary = |other: &&Frame<E>| !other.is_modal && other.role == "AXWindow";
+        let blocked = || survey.frames.iter().find(is_ordinary).filter(|_| frame.is_modal);
+        self.surface_of(frame.parent.as_ref().or_else(|| Some(&blocked()?.element))?)
+    }
+
+    /// A sheet blocks its window, and a modal dialog all the windows of its app.
+    fn is_blocked(&self, surface: &Surface) -> bool {
+        let (Some(survey), Some(frame)) = (self.surveys.get(&surface.pid), self.frame(surface))
+        else {
+            return false;
+        };
+        let is_app_modal = |frame: &Frame<E>| frame.is_modal && frame.parent.is_none();
+        let is_ordinary = !frame.is_modal && frame.parent.is_none();
+        survey.sheet_on(&frame.element).is_some()
+            || is_ordinary && survey.frames.iter().any(is_app_modal)
+    }
+}
+
+/// That of the display which holds most of `bounds`.
+pub fn work_area(displays: &[Display], bounds: Rect) -> Option<Rect> {
+    let share = |display: &&Display| {
+        let part = display.bounds.intersection(bounds).unwrap_or_default();
+        i64::from(part.width()) * i64::from(part.height())
+    };
+    displays.iter().rev().max_by_key(share).map(|display| display.work_area)
+}

@@ -1,0 +1,261 @@
+//! Windows, from two witnesses. The window server knows every surface and their order, and never
+//! hangs. Only an app knows which of its surfaces are dialogs, minimized or focused.
+
+mod census;
+mod command;
+mod listing;
+mod server;
+mod survey;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use desktop::{
+    ChildWindow, Code, Point, Rect, Result, Window, WindowCommand, WindowId, WindowState, Windows,
+};
+use parking_lot::Mutex;
+
+use census::Census;
+use listing::{Scene, is_candidate, work_area};
+pub use server::{Process, Surface, WindowServer, level};
+use survey::Survey;
+
+use crate::ax::{Answer, Element, Fault, optional};
+use crate::errand;
+
+/// How long a call without a deadline stays for an app's answer.
+pub const GLANCE: Duration = Duration::from_millis(200);
+
+/// How long the request itself stays open after that.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Where a window's tree starts.
+#[derive(Clone)]
+pub struct Root<E> {
+    pub app: E,
+    pub element: E,
+    /// The roots of the app's other windows.
+    pub siblings: Vec<E>,
+    /// Whether it gets the keys while its app does.
+    pub is_key: bool,
+    /// Whether it is a main window, but the app's menu commands would go to another.
+    pub yields_to_another: bool,
+}
+
+impl<E: Element> Root<E> {
+    fn of(surface: &Surface, survey: &Survey<E>) -> Option<Self> {
+        let frame = survey.frame_of(surface)?;
+        let all = survey.frames.iter().map(|frame| &frame.element);
+        Some(Self {
+            app: survey.app.clone(),
+            element: frame.element.clone(),
+            siblings: all.filter(|other| **other != frame.element).cloned().collect(),
+            is_key: survey.key.as_ref() == Some(&frame.element),
+            yields_to_another: (frame.subrole == "AXStandardWindow" || frame.is_minimized)
+                && survey.main.as_ref() != Some(&frame.element),
+        })
+    }
+}
+
+pub struct Manager<S: WindowServer>(Arc<Shared<S>>);
+
+struct Shared<S: WindowServer> {
+    server: S,
+    census: Census<Survey<S::Element>>,
+    roots: Mutex<HashMap<WindowId, Root<S::Element>>>,
+    /// Where windows were before we maximized them, which macOS has no notion of.
+    former_bounds: Mutex<HashMap<WindowId, Rect>>,
+    glance: Duration,
+}
+
+impl<S: WindowServer> Clone for Manager<S> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<S: WindowServer> Manager<S> {
+    pub fn new(server: S, glance: Duration) -> Self {
+        let (roots, former_bounds) = Default::default();
+        Self(Arc::new(Shared { server, census: Census::new(glance), roots, former_bounds, glance }))
+    }
+
+    /// The root that the last listing found.
+    pub fn listed_root(&self, window: WindowId) -> Option<Root<S::Element>> {
+        self.0.roots.lock().get(&window).cloned()
+    }
+
+    /// The window's root, for which an app that was too slow for the listing is asked again.
+    pub fn root(&self, window: WindowId, deadline: Instant) -> Result<Root<S::Element>> {
+        if let Some(root) = self.listed_root(window) {
+            return Ok(root);
+        }
+        let surfaces = self.0.server.surfaces()?;
+        let surface = find(&surfaces, window)?;
+        let app = self.0.server.app_element(surface.pid);
+        let survey = Survey::take(app, &shown_by(surface.pid, &surfaces), deadline)?;
+        Root::of(surface, &survey).ok_or_else(|| {
+            Code::NoTree.because(match surface.is_on_screen {
+                true => "the app does not describe this window; use Screenshot or Read mode=ocr",
+                false => "an app describes only its windows on this Space; focus the window first",
+            })
+        })
+    }
+
+    fn scene(&self) -> Result<Scene<S::Element>> {
+        let Shared { server, census, .. } = &*self.0;
+        let surfaces = server.surfaces()?;
+        let (mut processes, mut questions) = (HashMap::new(), HashMap::new());
+        let mut pids: Vec<_> = surfaces.iter().filter(|it| is_candidate(it)).map(|it| it.pid).collect();
+        pids.sort_unstable();
+        pids.dedup();
+        for pid in pids {
+            let Some(process) = server.process(pid) else { continue };
+            let shown = shown_by(pid, &surfaces);
+            if process.is_regular || !shown.is_empty() {
+                let app = server.app_element(pid);
+                let survey = move || Survey::take(app, &shown, Instant::now() + PATIENCE).ok();
+                questions.insert(pid, survey);
+            }
+            processes.insert(pid, process);
+        }
+        let surveys = census.take(questions);
+        let (keyboard_owners, displays) = (server.keyboard_owners(), server.displays()?);
+        let scene = Scene { surfaces, processes, surveys, keyboard_owners, displays };
+        self.remember(&scene);
+        Ok(scene)
+    }
+
+    fn remember(&self, scene: &Scene<S::Element>) {
+        let mut roots = self.0.roots.lock();
+        let root = |surface: &Surface| {
+            let found = scene.surveys.get(&surface.pid).and_then(|it| Root::of(surface, it));
+            // An app stops listing a window that leaves this Space, but its element stays good.
+            let kept = || {
+                let root = roots.get(&surface.id).filter(|_| !surface.is_on_screen)?;
+                Some(Root { is_key: false, yields_to_another: true, ..root.clone() })
+            };
+            Some((surface.id, found.or_else(kept)?))
+        };
+        let candidates = scene.surfaces.iter().filter(|surface| is_candidate(surface));
+        *roots = candidates.filter_map(root).collect();
+        self.0.former_bounds.lock().retain(|window, _| roots.contains_key(window));
+    }
+
+    fn surface(&self, window: WindowId) -> Result<Surface> {
+        find(&self.0.server.surfaces()?, window).cloned()
+    }
+
+    /// Carries out `command`, taking as long as the app does.
+    fn obey(&self, surface: &Surface, command: WindowCommand) -> Result<()> {
+        let Shared { server, former_bounds, .. } = &*self.0;
+        let deadline = Instant::now() + PATIENCE;
+        let root = self.root(surface.id, deadline);
+        let area = work_area(&server.displays()?, surface.bounds);
+        let is_maximized = area == Some(surface.bounds);
+        let answer = match command {
+            // An app without a tree can still come to the front as a whole.
+            WindowCommand::Focus => {
+                server.activate(surface.pid);
+                root.map_or(Ok(()), |root| optional(root.focus(deadline)).map(drop))
+            }
+            WindowCommand::Place(bounds) => root?.place(bounds, deadline),
+            WindowCommand::Minimize => root?.minimize(deadline),
+            WindowCommand::Maximize => {
+                if !is_maximized {
+                    former_bounds.lock().insert(surface.id, surface.bounds);
+                }
+                root?.show(area, deadline)
+            }
+            WindowCommand::Restore => {
+                let (root, former) = (root?, former_bounds.lock().remove(&surface.id));
+                let bounds = former.or(area.map(command::modest_bounds)).filter(|_| is_maximized);
+                match root.leave_full_screen(deadline)? {
+                    true => Ok(()),
+                    false => root.show(bounds, deadline),
+                }
+            }
+            WindowCommand::Close => root?.close(deadline),
+        };
+        match answer {
+            Err(Fault::Unsupported) => Err(Code::Unsupported
+                .because("this window does not offer that; use its own buttons or menus")),
+            // The caller watches for the outcome.
+            Err(Fault::Silent) => Ok(()),
+            answer => Ok(answer?),
+        }
+    }
+}
+
+fn find(surfaces: &[Surface], window: WindowId) -> Result<&Surface> {
+    let gone = || Code::Stale.because(format!("window {window} is gone; list the windows again"));
+    surfaces.iter().find(|surface| surface.id == window).ok_or_else(gone)
+}
+
+fn shown_by(pid: u32, surfaces: &[Surface]) -> Vec<Surface> {
+    let is_shown = |it: &&Surface| it.pid == pid && it.is_on_screen && is_candidate(it);
+    surfaces.iter().filter(is_shown).cloned().collect()
+}
+
+impl<S: WindowServer> Windows for Manager<S> {
+    fn list(&self) -> Result<Vec<Window>> {
+        let mut windows = self.scene()?.windows(|_| false);
+        windows.retain(|window| window.state != WindowState::Hidden);
+        Ok(windows)
+    }
+
+    fn list_all(&self) -> Result<Vec<Window>> {
+        Ok(self.scene()?.windows(|window| self.0.server.is_on_another_space(window)))
+    }
+
+    fn foreground(&self) -> Result<Option<WindowId>> {
+        Ok(self.list()?.iter().find(|window| window.focused).map(|window| window.id))
+    }
+
+    fn at(&self, point: Point) -> Result<Option<WindowId>> {
+        let Some(hit) = self.0.server.surface_at(point)? else { return Ok(None) };
+        Ok(Some(self.scene()?.window_under(hit, point)))
+    }
+
+    fn command(&self, window: WindowId, command: WindowCommand) -> Result<()> {
+        let (manager, surface) = (self.clone(), self.surface(window)?);
+        let obey = move || manager.obey(&surface, command);
+        errand::until(Instant::now() + self.0.glance, obey).unwrap_or(Ok(()))
+    }
+
+    /// An app's main thread takes both input and requests. It may answer one request ahead of input
+    /// that is already waiting, but looks at its input before the next.
+    fn await_input_taken(&self, window: WindowId, deadline: Instant) -> Result<()> {
+        let app = match self.listed_root(window) {
+            Some(root) => root.app,
+            None => match self.surface(window) {
+                Ok(surface) => self.0.server.app_element(surface.pid),
+                Err(_) => return Ok(()),
+            },
+        };
+        let round_trip = || -> Answer<()> { optional(app.role(deadline)).map(drop) };
+        Ok(round_trip().and_then(|()| round_trip())?)
+    }
+
+    /// Views are not windows here, so a window holds none.
+    fn children(&self, window: WindowId, _: Instant) -> Result<Vec<ChildWindow>> {
+        self.surface(window).map(|_| Vec::new())
+    }
+
+    fn text(&self, window: WindowId, _: Instant) -> Result<String> {
+        let listed = self.list_all()?.into_iter().find(|listed| listed.id == window);
+        listed.map_or_else(|| Ok(self.surface(window)?.title), |listed| Ok(listed.title))
+    }
+
+    fn set_text(&self, _: WindowId, _: &str, _: Instant) -> Result<()> {
+        Err(Code::Unsupported
+            .because("on macOS only an app can retitle its window; for a field, use Act set_value"))
+    }
+
+    fn top_level(&self, window: WindowId) -> Result<Option<WindowId>> {
+        Ok(find(&self.0.server.surfaces()?, window).ok().map(|surface| surface.id))
+    }
+}
