@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use desktop::InstalledApp;
 use walkdir::WalkDir;
 
 const SHARED_PLACES: [&str; 4] = [
@@ -25,6 +26,18 @@ pub fn installed() -> Vec<PathBuf> {
     places.flat_map(|place| apps_in(&place)).collect()
 }
 
+/// The app at `path`, which Finder shows as `shown`. One without a bundle id goes by its path.
+pub fn entry(path: &Path, shown: &str, id: Option<String>, executable: Option<String>) -> InstalledApp {
+    let name = shown.strip_suffix(".app").unwrap_or(shown).to_owned();
+    let untranslated = path.file_stem().map(|stem| stem.display().to_string());
+    InstalledApp {
+        aliases: untranslated.into_iter().filter(|alias| *alias != name).collect(),
+        name,
+        id: id.unwrap_or_else(|| path.display().to_string()),
+        executable,
+    }
+}
+
 /// The apps inside an app are its helpers, and are left out.
 fn apps_in(place: &Path) -> Vec<PathBuf> {
     let mut apps = Vec::new();
@@ -41,9 +54,16 @@ fn apps_in(place: &Path) -> Vec<PathBuf> {
     apps
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_translated_app_keeps_its_english_name() {
+        let app = entry(Path::new("/Applications/Calculator.app"), "计算器.app", None, None);
+        assert_eq!((app.name.as_str(), app.aliases), ("计算器", vec!["Calculator".to_owned()]));
+        assert_eq!(app.id, "/Applications/Calculator.app");
+    }
 
     #[test]
     fn apps_are_found_in_folders_and_behind_links_but_not_inside_apps() {

@@ -1,8 +1,8 @@
 //! The macOS back end: trees through the Accessibility API, and input and pixels through Quartz.
 //!
-//! Only `native` calls the system, and it only converts. All else is plain Rust over two narrow
-//! traits, `ax::Element` and `windows::WindowServer`, so its tests run on any host.
-#![cfg(any(target_os = "macos", test))]
+//! Only `native` calls Apple's frameworks, and it only converts. All else is plain Rust, over plain
+//! data and the traits `ax::Element` and `windows::WindowServer`, so its tests run on Linux too.
+#![cfg(any(target_os = "macos", all(test, unix)))]
 #![cfg_attr(not(target_os = "macos"), allow(dead_code, reason = "`native` is the caller"))]
 
 mod ax;
@@ -12,9 +12,12 @@ mod errand;
 #[cfg(test)]
 mod fake;
 mod input;
+mod mosaic;
 #[cfg(target_os = "macos")]
 mod native;
 mod permission;
+mod records;
+mod spawn;
 mod windows;
 
 #[cfg(target_os = "macos")]

@@ -1,0 +1,117 @@
+//! Finds and opens apps through `NSWorkspace`, whose methods here are safe on any thread.
+
+use std::path::Path;
+use std::sync::mpsc;
+use std::time::Instant;
+
+use block2::{DynBlock, RcBlock};
+use desktop::{Apps, Code, InstalledApp, Program, Result};
+use objc2::rc::{Retained, autoreleasepool};
+use objc2_app_kit::{NSRunningApplication, NSWorkspace, NSWorkspaceOpenConfiguration};
+use objc2_foundation::{NSBundle, NSError, NSFileManager, NSString, NSURL};
+
+use super::convert::{complaint, string};
+use crate::{bundles, errand, spawn};
+
+type Handler = DynBlock<dyn Fn(*mut NSRunningApplication, *mut NSError)>;
+
+pub struct LaunchServices;
+
+impl Apps for LaunchServices {
+    fn installed(&self, deadline: Instant) -> Result<Vec<InstalledApp>> {
+        let list = || {
+            let paths = bundles::installed();
+            paths.iter().filter_map(|path| autoreleasepool(|_| describe(path))).collect()
+        };
+        errand::until(deadline, list)
+            .ok_or_else(|| Code::Timeout.because("the apps could not be listed in time; retry"))
+    }
+
+    fn launch(&self, app: &InstalledApp, deadline: Instant) -> Result<Option<u32>> {
+        autoreleasepool(|_| {
+            let (workspace, id) = (NSWorkspace::sharedWorkspace(), NSString::from_str(&app.id));
+            let bundle = match app.id.starts_with('/') {
+                true => Some(NSURL::fileURLWithPath(&id)),
+                false => workspace.URLForApplicationWithBundleIdentifier(&id),
+            };
+            let bundle = bundle.ok_or_else(|| {
+                Code::NotFound.because(format!("{} is no longer installed", app.name))
+            })?;
+            opened(&app.name, deadline, |settings, handler| {
+                let handler = Some(handler);
+                workspace.openApplicationAtURL_configuration_completionHandler(&bundle, settings, handler);
+            })
+        })
+    }
+
+    fn spawn(&self, program: &Program) -> Result<u32> {
+        spawn::detached(program)
+    }
+
+    fn open(&self, target: &str, deadline: Instant) -> Result<()> {
+        autoreleasepool(|_| {
+            let url = url(target).ok_or_else(|| {
+                Code::InvalidArgument.because(format!("{target:?} is no absolute path or URL"))
+            })?;
+            let workspace = NSWorkspace::sharedWorkspace();
+            let open = |settings: &_, handler: &_| {
+                workspace.openURL_configuration_completionHandler(&url, settings, Some(handler));
+            };
+            opened(target, deadline, open).map(drop)
+        })
+    }
+
+    fn opener(&self, target: &str) -> Option<String> {
+        autoreleasepool(|_| {
+            let url = url(target)?;
+            // To open an app, or a link to one, is to launch it.
+            let file = url.isFileURL().then(|| url.to_file_path()?.canonicalize().ok()).flatten();
+            let app = match file.filter(|file| bundles::is_app(file)) {
+                Some(app) => NSURL::from_directory_path(app)?,
+                None => NSWorkspace::sharedWorkspace().URLForApplicationToOpenURL(&url)?,
+            };
+            executable(&*NSBundle::bundleWithURL(&app)?)
+        })
+    }
+}
+
+fn url(target: &str) -> Option<Retained<NSURL>> {
+    let text = NSString::from_str(target);
+    if target.starts_with('/') { Some(NSURL::fileURLWithPath(&text)) } else { NSURL::URLWithString(&text) }
+}
+
+fn describe(path: &Path) -> Option<InstalledApp> {
+    let spelt = NSString::from_str(path.to_str()?);
+    let bundle = NSBundle::bundleWithPath(&spelt)?;
+    let shown = string(&NSFileManager::defaultManager().displayNameAtPath(&spelt));
+    let id = bundle.bundleIdentifier().map(|id| string(&id));
+    Some(bundles::entry(path, &shown, id, executable(&bundle)))
+}
+
+fn executable(bundle: &NSBundle) -> Option<String> {
+    Some(string(&*bundle.executableURL()?.lastPathComponent()?))
+}
+
+/// Makes a request to open `what`, and waits for the process that takes it.
+fn opened(
+    what: &str,
+    deadline: Instant,
+    request: impl FnOnce(&NSWorkspaceOpenConfiguration, &Handler),
+) -> Result<Option<u32>> {
+    let (sender, outcome) = mpsc::channel();
+    let handler = RcBlock::new(move |app: *mut NSRunningApplication, error: *mut NSError| {
+        // SAFETY: each argument is null, or valid until the handler returns.
+        _ = sender.send(autoreleasepool(|_| unsafe {
+            let pid = app.as_ref().and_then(|app| app.processIdentifier().try_into().ok());
+            if error.is_null() { Ok(pid) } else { Err(complaint(error)) }
+        }));
+    });
+    request(&NSWorkspaceOpenConfiguration::configuration(), &handler);
+    match outcome.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+        Ok(Ok(pid)) => Ok(pid),
+        Ok(Err(reason)) => Err(Code::Io.because(format!("could not open {what}: {reason}"))),
+        Err(_) => Err(Code::Timeout.because(format!(
+            "{what} has not opened yet; macOS may be asking the user about it, so take a Snapshot"
+        ))),
+    }
+}

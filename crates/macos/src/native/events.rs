@@ -1,0 +1,164 @@
+//! Posts Quartz events. They are made on the main thread, since a key event consults the layout.
+
+use std::any::Any;
+use std::cell::LazyCell;
+use std::path::Path;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use desktop::{Code, Error, Input, InputEvent, Key, Point, Result};
+use objc2::MainThreadMarker;
+use objc2::rc::autoreleasepool;
+use objc2_app_kit::{NSEvent, NSEventModifierFlags, NSEventType};
+use objc2_core_foundation::{CFRetained, CGPoint};
+use objc2_core_graphics::{
+    CGEvent, CGEventField, CGEventFilterMask, CGEventFlags, CGEventSource, CGEventSourceStateID,
+    CGEventSuppressionState, CGEventTapLocation, CGEventType, CGMouseButton, CGScrollEventUnit,
+};
+use objc2_foundation::NSTemporaryDirectory;
+use parking_lot::Mutex;
+
+use super::convert::{position, string};
+use super::{keyboard, main_thread, privacy};
+use crate::input::plan::{self, Event, Planner, Post};
+use crate::input::{MARK, turn};
+
+/// How long the window server gets to count an event in, and how often it is asked.
+const DELIVERY: Duration = Duration::from_millis(20);
+const DELIVERY_POLL: Duration = Duration::from_micros(250);
+
+/// `NX_SUBTYPE_AUX_CONTROL_BUTTONS`.
+const MEDIA_KEY: i16 = 8;
+
+thread_local! {
+    static SOURCE: LazyCell<Option<CFRetained<CGEventSource>>> = const { LazyCell::new(source) };
+}
+
+#[derive(Default)]
+pub struct Poster(Mutex<Planner>);
+
+impl Input for Poster {
+    fn pointer(&self) -> Result<Point> {
+        let at = CGEvent::location(Some(&*CGEvent::new(None).ok_or_else(unmade)?));
+        Ok(Point::new(at.x.floor() as i32, at.y.floor() as i32))
+    }
+
+    fn send(&self, events: &[InputEvent]) -> Result<()> {
+        // Without the permission, events are dropped in silence.
+        privacy::check_accessibility()?;
+        let mut planner = self.0.lock();
+        let posts = planner.plan(events, &main_thread::now(keyboard::layout), self.pointer()?)?;
+        posts.into_iter().try_for_each(deliver)
+    }
+
+    fn type_text(&self, text: &str) -> Result<()> {
+        privacy::check_accessibility()?;
+        plan::typing(text, &main_thread::now(keyboard::layout)).into_iter().try_for_each(deliver)
+    }
+
+    fn exclusive(&self, deadline: Instant) -> Result<Box<dyn Any>> {
+        // The user's own folder, whatever a client has done to `TMPDIR`.
+        let folder = autoreleasepool(|_| string(&NSTemporaryDirectory()));
+        Ok(Box::new(turn::take(&Path::new(&folder).join("deskhand-input.lock"), deadline)?))
+    }
+
+    fn command_key(&self) -> Key {
+        Key::Meta
+    }
+}
+
+/// Types into one process, past the pointer and the window in front.
+pub fn type_into(pid: u32, text: &str) -> Result<()> {
+    plan::typing(text, &main_thread::now(keyboard::layout)).into_iter().try_for_each(|post| {
+        main_thread::now(|main| {
+            make(post, main).map(|event| CGEvent::post_to_pid(pid.cast_signed(), Some(&event)))
+        })
+    })
+}
+
+/// Posting only queues an event. Waiting until it is counted keeps a later question about the
+/// pointer, or to the app, from overtaking it.
+fn deliver(post: Post) -> Result<()> {
+    let count =
+        |kind| CGEventSource::counter_for_event_type(CGEventSourceStateID::CombinedSessionState, kind);
+    let (kind, before) = main_thread::now(|main| {
+        let event = make(post, main)?;
+        let kind = CGEvent::r#type(Some(&event));
+        let before = count(kind);
+        CGEvent::post(CGEventTapLocation::HIDEventTap, Some(&event));
+        Ok::<_, Error>((kind, before))
+    })?;
+    let posted = Instant::now();
+    while count(kind) == before && posted.elapsed() < DELIVERY {
+        thread::sleep(DELIVERY_POLL);
+    }
+    Ok(())
+}
+
+/// A source with its own state, so that Caps Lock and the person's keys stay out of our events.
+fn source() -> Option<CFRetained<CGEventSource>> {
+    let source = CGEventSource::new(CGEventSourceStateID::Private)?;
+    CGEventSource::set_user_data(Some(&source), MARK);
+    // By default, posting shuts out the person's own input for a while, and during a whole drag.
+    CGEventSource::set_local_events_suppression_interval(Some(&source), 0.0);
+    for state in [
+        CGEventSuppressionState::EventSuppressionStateSuppressionInterval,
+        CGEventSuppressionState::EventSuppressionStateRemoteMouseDrag,
+    ] {
+        let all = CGEventFilterMask::all();
+        CGEventSource::set_local_events_filter_during_suppression_state(Some(&source), all, state);
+    }
+    Some(source)
+}
+
+fn make(post: Post, _: MainThreadMarker) -> Result<CFRetained<CGEvent>> {
+    let event = SOURCE.with(|source| bare(post.event, source.as_deref()?)).ok_or_else(unmade)?;
+    CGEvent::set_flags(Some(&event), CGEventFlags::from_bits_retain(post.flags));
+    CGEvent::set_integer_value_field(Some(&event), CGEventField::EventSourceUserData, MARK);
+    Ok(event)
+}
+
+fn bare(event: Event, source: &CGEventSource) -> Option<CFRetained<CGEvent>> {
+    let source = Some(source);
+    match event {
+        Event::Key { code, is_down, text } => {
+            let event = CGEvent::new_keyboard_event(source, code, is_down)?;
+            if let Some(character) = text {
+                let mut units = [0; 2];
+                let units = character.encode_utf16(&mut units);
+                let (length, start) = (units.len() as _, units.as_ptr());
+                // SAFETY: the buffer is as long as the call is told, and is copied.
+                unsafe { CGEvent::keyboard_set_unicode_string(Some(&event), length, start) };
+            }
+            Some(event)
+        }
+        Event::Media(data) => {
+            let event = NSEvent::otherEventWithType_location_modifierFlags_timestamp_windowNumber_context_subtype_data1_data2(
+                NSEventType::SystemDefined, CGPoint::ZERO, NSEventModifierFlags::empty(), 0.0, 0, None, MEDIA_KEY, data, -1,
+            );
+            CGEvent::new_copy(event?.CGEvent().as_deref())
+        }
+        Event::Mouse { kind, button, at, clicks, moved: [across, down] } => {
+            let (kind, button) = (CGEventType(kind), CGMouseButton(button));
+            let event = CGEvent::new_mouse_event(source, kind, position(at), button)?;
+            for (field, value) in [
+                (CGEventField::MouseEventClickState, clicks.into()),
+                (CGEventField::MouseEventDeltaX, across.into()),
+                (CGEventField::MouseEventDeltaY, down.into()),
+            ] {
+                CGEvent::set_integer_value_field(Some(&event), field, value);
+            }
+            Some(event)
+        }
+        Event::Wheel { up, left, at } => {
+            let lines = CGScrollEventUnit::Line;
+            let event = CGEvent::new_scroll_wheel_event2(source, lines, 2, up, left, 0)?;
+            CGEvent::set_location(Some(&event), position(at));
+            Some(event)
+        }
+    }
+}
+
+fn unmade() -> Error {
+    Code::Io.because("the window server would not make an input event; retry")
+}
