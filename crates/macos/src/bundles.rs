@@ -27,7 +27,12 @@ pub fn installed() -> Vec<PathBuf> {
 }
 
 /// The app at `path`, which Finder shows as `shown`. One without a bundle id goes by its path.
-pub fn entry(path: &Path, shown: &str, id: Option<String>, executable: Option<String>) -> InstalledApp {
+pub fn entry(
+    path: &Path,
+    shown: &str,
+    id: Option<String>,
+    executable: Option<String>,
+) -> InstalledApp {
     let name = shown.strip_suffix(".app").unwrap_or(shown).to_owned();
     let untranslated = path.file_stem().map(|stem| stem.display().to_string());
     InstalledApp {

@@ -16,7 +16,11 @@ pub fn rounded([left, top, width, height]: [f64; 4]) -> Rect {
 
 /// `rect` counted from the other end of a space that is `height` high. It is its own inverse.
 pub fn flipped(rect: Rect, height: i32) -> Rect {
-    Rect { top: height.saturating_sub(rect.bottom), bottom: height.saturating_sub(rect.top), ..rect }
+    Rect {
+        top: height.saturating_sub(rect.bottom),
+        bottom: height.saturating_sub(rect.top),
+        ..rect
+    }
 }
 
 /// `rect` counted from the top left corner of `outer`.

@@ -14,7 +14,8 @@ pub fn join(area: Rect, pieces: &[(Rect, Image)]) -> Image {
         let rows = whole.rgba.as_chunks_mut::<4>().0.chunks_mut(width as usize);
         let sources = piece.rgba.as_chunks::<4>().0.chunks(piece.width as usize);
         for (row, source) in rows.skip(place.top as usize).zip(sources) {
-            for (pixel, &[red, green, blue, _]) in row[place.left as usize..].iter_mut().zip(source) {
+            for (pixel, &[red, green, blue, _]) in row[place.left as usize..].iter_mut().zip(source)
+            {
                 *pixel = [red, green, blue, 255];
             }
         }

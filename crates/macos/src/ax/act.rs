@@ -11,7 +11,12 @@ use super::text;
 /// How long an action may take before the app is asked whether it is in a menu or a dialog.
 const MODAL_SUSPICION: Duration = Duration::from_millis(300);
 
-pub fn act<E: Element>(app: &E, known: &Known<E>, action: &Action, deadline: Instant) -> Answer<()> {
+pub fn act<E: Element>(
+    app: &E,
+    known: &Known<E>,
+    action: &Action,
+    deadline: Instant,
+) -> Answer<()> {
     let element = &known.element;
     match action {
         Action::Press => perform(element, &["AXPress", "AXOpen", "AXPick"], deadline),
@@ -23,9 +28,11 @@ pub fn act<E: Element>(app: &E, known: &Known<E>, action: &Action, deadline: Ins
         Action::Expand => expand(known, true, deadline),
         Action::Collapse => expand(known, false, deadline),
         Action::Focus => set(element, "AXFocused", Value::Flag(true), deadline),
-        Action::ScrollIntoView => or_else(perform(element, &["AXScrollToVisible"], deadline), || {
-            scroll_by_bars(element, deadline)
-        }),
+        Action::ScrollIntoView => {
+            or_else(perform(element, &["AXScrollToVisible"], deadline), || {
+                scroll_by_bars(element, deadline)
+            })
+        }
     }
 }
 

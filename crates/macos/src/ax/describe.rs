@@ -81,7 +81,8 @@ impl<E: Element> Describer<'_, E> {
         let mut children: Vec<_> =
             listings.iter().flat_map(|name| children_in(&attributes, name)).collect();
         // A table or list may not tell which of its parts show.
-        let is_untold = |name: &&str| name.starts_with("AXVisible") && attributes.get(name).is_none();
+        let is_untold =
+            |name: &&str| name.starts_with("AXVisible") && attributes.get(name).is_none();
         if listings.iter().any(is_untold) {
             children = element.list("AXChildren", self.deadline)?;
         }
@@ -154,7 +155,9 @@ fn particulars<E>(role: Role, common: &Attributes<E>) -> &'static [&'static str]
         }
         Role::Edit => &["AXValue", "AXPlaceholderValue"],
         Role::ComboBox => &["AXValue", "AXPlaceholderValue", "AXExpanded"],
-        Role::ProgressBar | Role::Slider | Role::Spinner => &["AXValue", "AXMinValue", "AXMaxValue"],
+        Role::ProgressBar | Role::Slider | Role::Spinner => {
+            &["AXValue", "AXMinValue", "AXMaxValue"]
+        }
         Role::MenuItem => &["AXMenuItemCmdChar", "AXMenuItemCmdModifiers", "AXMenuItemMarkChar"],
         Role::TreeItem => &["AXDisclosing"],
         Role::Pane => &["AXVerticalScrollBar", "AXHorizontalScrollBar"],
@@ -222,6 +225,7 @@ fn states<E>(role: Role, attributes: &Attributes<E>) -> States {
     let is_chosen_tab = role == Role::TabItem && attributes.is("AXValue");
     let facts = [
         (States::DISABLED, takes_input && attributes.flag("AXEnabled") == Some(false)),
+        (States::OFFSCREEN, role == Role::MenuItem && attributes.bounds().is_empty()),
         (States::FOCUSABLE, matches!(role, ComboBox | Document | Edit | List | Table | Tree)),
         (States::FOCUSED, attributes.is("AXFocused")),
         (States::SELECTED, attributes.is("AXSelected") || is_chosen_tab),

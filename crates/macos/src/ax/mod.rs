@@ -27,7 +27,7 @@ use parking_lot::Mutex;
 
 use browser::Browsers;
 use describe::{Describer, Outline};
-pub use element::{Answer, Attributes, Element, Fault, Span, Value, optional};
+pub use element::{Answer, Element, Fault, Span, Value, optional};
 use registry::{Known, Registry};
 use walk::Walk;
 
@@ -76,7 +76,8 @@ impl<S: WindowServer> Trees<S> {
         };
         // The menu bar serves all of an app's windows, and shows with the one that has its keys.
         let has_menus = request.root.is_none()
-            && (root.is_key || request.scope == Scope::Everything && window.kind == WindowKind::Main);
+            && (root.is_key
+                || request.scope == Scope::Everything && window.kind == WindowKind::Main);
         let menu_bar = has_menus.then(|| optional(root.app.related("AXMenuBar", deadline)));
         let walk = Walk {
             describer: self.describer(request.scope, deadline),

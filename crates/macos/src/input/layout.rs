@@ -8,6 +8,9 @@ use super::keys::Stroke;
 /// The characters of a US keyboard, in the order of their codes.
 const US_KEYS: &str = "asdfhgzxcv§bqweryt123465=97-80]ou[ip\rlj'k;\\,/nm.\t `";
 
+/// The yen and underscore keys.
+const JAPANESE_KEYS: [u16; 2] = [93, 94];
+
 /// The modifiers that reach characters, the plainest first.
 const LEVELS: [u64; 4] = [0, flag::SHIFT, flag::OPTION, flag::OPTION | flag::SHIFT];
 
@@ -24,7 +27,7 @@ impl Layout {
         let mut layout = Self::default();
         // The number pad is left out, since shortcuts tell its digits from the others.
         for flags in LEVELS.into_iter().chain([flag::COMMAND]) {
-            for (_, code) in US_KEYS.chars().zip(0..) {
+            for code in (0..).take(US_KEYS.chars().count()).chain(JAPANESE_KEYS) {
                 let stroke = Stroke { code, flags };
                 match translate(stroke).filter(|character| !character.is_control()) {
                     Some(it) if flags == flag::COMMAND => {

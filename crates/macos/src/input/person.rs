@@ -59,8 +59,12 @@ impl Observer {
                 return false;
             }
             // Its repeats would delete text once the modifiers are let go.
-            kind::KEY_DOWN if is_backspace && self.is_chord_down && report.is_repeat => return false,
-            kind::KEY_UP if is_backspace && std::mem::take(&mut self.is_chord_down) => return false,
+            kind::KEY_DOWN if is_backspace && self.is_chord_down && report.is_repeat => {
+                return false;
+            }
+            kind::KEY_UP if is_backspace && std::mem::take(&mut self.is_chord_down) => {
+                return false;
+            }
             kind::KEY_DOWN => {
                 self.is_chord_down &= !is_backspace;
                 sink(PersonEvent::Pressed(key));
@@ -126,7 +130,8 @@ mod tests {
     #[test]
     fn a_nudge_after_our_own_jump_is_only_as_long_as_itself() {
         let to = |at, user_data| Report { kind: kind::MOVED, at, user_data, ..Report::default() };
-        let (events, _) = observe(&[to([0.0, 0.0], 0), to([900.0, 0.0], MARK), to([903.0, 4.0], 0)]);
+        let (events, _) =
+            observe(&[to([0.0, 0.0], 0), to([900.0, 0.0], MARK), to([903.0, 4.0], 0)]);
         assert_eq!(events, [PersonEvent::Moved { device: 0, motion: Motion::Pixels(5.0) }]);
     }
 

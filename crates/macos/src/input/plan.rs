@@ -20,12 +20,26 @@ pub struct Post {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// With `text`, it types that whatever the key is.
-    Key { code: u16, is_down: bool, text: Option<char> },
+    Key {
+        code: u16,
+        is_down: bool,
+        text: Option<char>,
+    },
     /// The first data field of a system event for a media key.
     Media(isize),
-    Mouse { kind: u32, button: u32, at: Point, clicks: u8, moved: [i32; 2] },
+    Mouse {
+        kind: u32,
+        button: u32,
+        at: Point,
+        clicks: u8,
+        moved: [i32; 2],
+    },
     /// Lines, which Quartz counts the other way than we do.
-    Wheel { up: i32, left: i32, at: Point },
+    Wheel {
+        up: i32,
+        left: i32,
+        at: Point,
+    },
 }
 
 /// What we hold.
@@ -39,7 +53,12 @@ pub struct Planner {
 
 impl Planner {
     /// The events for `steps`. If one cannot be expressed, nothing changes.
-    pub fn plan(&mut self, steps: &[InputEvent], layout: &Layout, from: Point) -> Result<Vec<Post>> {
+    pub fn plan(
+        &mut self,
+        steps: &[InputEvent],
+        layout: &Layout,
+        from: Point,
+    ) -> Result<Vec<Post>> {
         let (mut after, mut at, mut posts) = (self.clone(), from, Vec::new());
         // Only clicks that are sent together make a double click.
         let mut last_click = None;
@@ -110,7 +129,9 @@ impl Planner {
         });
         let stroke = stroke.ok_or_else(|| {
             Code::Unsupported.because(match key {
-                Key::Character(it) => format!("the keyboard layout has no key for {it:?}; use Type"),
+                Key::Character(it) => {
+                    format!("the keyboard layout has no key for {it:?}; use Type")
+                }
                 _ => format!("macOS takes no {key:?} key from a program; use the app's menus"),
             })
         })?;

@@ -17,13 +17,18 @@ pub enum News {
 }
 
 /// Runs for as long as there can be news.
-pub fn run(news: &Receiver<News>, is_session_usable: impl Fn() -> bool, sink: impl Fn(PersonEvent)) {
+pub fn run(
+    news: &Receiver<News>,
+    is_session_usable: impl Fn() -> bool,
+    sink: impl Fn(PersonEvent),
+) {
     let mut is_lost = !is_session_usable();
     if is_lost {
         sink(PersonEvent::Lost);
     }
     loop {
-        let next = if is_lost { news.recv_timeout(RECHECK) } else { news.recv().map_err(Into::into) };
+        let next =
+            if is_lost { news.recv_timeout(RECHECK) } else { news.recv().map_err(Into::into) };
         if is_lost && is_session_usable() {
             is_lost = false;
             sink(PersonEvent::Restored);

@@ -39,7 +39,9 @@ impl Apps for LaunchServices {
             })?;
             opened(&app.name, deadline, |settings, handler| {
                 let handler = Some(handler);
-                workspace.openApplicationAtURL_configuration_completionHandler(&bundle, settings, handler);
+                workspace.openApplicationAtURL_configuration_completionHandler(
+                    &bundle, settings, handler,
+                );
             })
         })
     }
@@ -77,7 +79,11 @@ impl Apps for LaunchServices {
 
 fn url(target: &str) -> Option<Retained<NSURL>> {
     let text = NSString::from_str(target);
-    if target.starts_with('/') { Some(NSURL::fileURLWithPath(&text)) } else { NSURL::URLWithString(&text) }
+    if target.starts_with('/') {
+        Some(NSURL::fileURLWithPath(&text))
+    } else {
+        NSURL::URLWithString(&text)
+    }
 }
 
 fn describe(path: &Path) -> Option<InstalledApp> {

@@ -172,7 +172,9 @@ impl Element for Remote {
         let name = CFString::from_str(name);
         // SAFETY: it is a `Copy` function, and gets its kind of range and the out-pointer.
         let string = unsafe {
-            self.copy(deadline, |raw, out| raw.copy_parameterized_attribute_value(&name, &range, out))
+            self.copy(deadline, |raw, out| {
+                raw.copy_parameterized_attribute_value(&name, &range, out)
+            })
         }?;
         string.downcast_ref().map(text).ok_or(Fault::Unsupported)
     }

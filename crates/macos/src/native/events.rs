@@ -79,8 +79,9 @@ pub fn type_into(pid: u32, text: &str) -> Result<()> {
 /// Posting only queues an event. Waiting until it is counted keeps a later question about the
 /// pointer, or to the app, from overtaking it.
 fn deliver(post: Post) -> Result<()> {
-    let count =
-        |kind| CGEventSource::counter_for_event_type(CGEventSourceStateID::CombinedSessionState, kind);
+    let count = |kind| {
+        CGEventSource::counter_for_event_type(CGEventSourceStateID::CombinedSessionState, kind)
+    };
     let (kind, before) = main_thread::now(|main| {
         let event = make(post, main)?;
         let kind = CGEvent::r#type(Some(&event));
@@ -101,11 +102,13 @@ fn source() -> Option<CFRetained<CGEventSource>> {
     CGEventSource::set_user_data(Some(&source), MARK);
     // By default, posting shuts out the person's own input for a while, and during a whole drag.
     CGEventSource::set_local_events_suppression_interval(Some(&source), 0.0);
+    let all = CGEventFilterMask::PermitLocalMouseEvents
+        | CGEventFilterMask::PermitLocalKeyboardEvents
+        | CGEventFilterMask::PermitSystemDefinedEvents;
     for state in [
         CGEventSuppressionState::EventSuppressionStateSuppressionInterval,
         CGEventSuppressionState::EventSuppressionStateRemoteMouseDrag,
     ] {
-        let all = CGEventFilterMask::all();
         CGEventSource::set_local_events_filter_during_suppression_state(Some(&source), all, state);
     }
     Some(source)

@@ -90,7 +90,8 @@ fn serve(main: MainThreadMarker) {
     while !HAS_ENDED.load(Ordering::SeqCst) {
         autoreleasepool(|_| {
             let any = NSEventMask::Any;
-            let event = app.nextEventMatchingMask_untilDate_inMode_dequeue(any, Some(&never), mode, true);
+            let event =
+                app.nextEventMatchingMask_untilDate_inMode_dequeue(any, Some(&never), mode, true);
             if let Some(event) = event {
                 app.sendEvent(&event);
             }

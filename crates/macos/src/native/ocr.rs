@@ -27,9 +27,12 @@ impl Ocr for Vision {
             return Ok(Vec::new());
         }
         let image = image.clone();
-        errand::until(deadline, move || autoreleasepool(|_| recognize(&image))).ok_or_else(|| {
-            Code::Timeout.because("text recognition did not finish in time; its first use is slow")
-        })?
+        errand::until(deadline, move || autoreleasepool(|_| recognize(&image))).ok_or_else(
+            || {
+                Code::Timeout
+                    .because("text recognition did not finish in time; its first use is slow")
+            },
+        )?
     }
 }
 

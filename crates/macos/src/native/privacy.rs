@@ -29,7 +29,8 @@ pub fn check_accessibility() -> Result<()> {
     }
     // SAFETY: the key is a constant of the framework, and takes a boolean. The call does not wait.
     PROMPT.call_once(|| unsafe {
-        let options = CFDictionary::from_slices(&[kAXTrustedCheckOptionPrompt], &[CFBoolean::new(true)]);
+        let options =
+            CFDictionary::from_slices(&[kAXTrustedCheckOptionPrompt], &[CFBoolean::new(true)]);
         AXIsProcessTrustedWithOptions(Some(options.as_opaque()));
     });
     Err(match check_screen_recording() {
@@ -48,7 +49,10 @@ pub fn check_screen_recording() -> Result<()> {
 }
 
 pub fn refusal(missing: &[Permission]) -> Error {
-    permission::refusal(missing, undocumented::responsible_process().and_then(executable).as_deref())
+    permission::refusal(
+        missing,
+        undocumented::responsible_process().and_then(executable).as_deref(),
+    )
 }
 
 fn executable(pid: libc::pid_t) -> Option<PathBuf> {

@@ -25,7 +25,8 @@ use crate::input::relay::{self, News};
 use crate::permission::Permission;
 
 /// What the login window broadcasts as the screen locks, and as the user is switched out.
-const SESSION_NOTICES: [&str; 2] = ["com.apple.screenIsLocked", "com.apple.sessionDidMoveOffConsole"];
+const SESSION_NOTICES: [&str; 2] =
+    ["com.apple.screenIsLocked", "com.apple.sessionDidMoveOffConsole"];
 
 const BUTTONS: std::ops::Range<u32> = 0..5;
 

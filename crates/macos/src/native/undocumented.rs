@@ -51,7 +51,9 @@ pub fn window_number(element: &AXUIElement, number: &mut u32) -> AXError {
 
 /// Each display's Spaces.
 pub fn display_spaces() -> Value {
-    let (Some(connection), Some(copy)) = (connection(), *DISPLAY_SPACES) else { return Value::Null };
+    let (Some(connection), Some(copy)) = (connection(), *DISPLAY_SPACES) else {
+        return Value::Null;
+    };
     // SAFETY: the connection is our own, and the copy is ours to release.
     let displays = unsafe { owned(copy(connection)) };
     displays.map_or(Value::Null, |it| json(&it))

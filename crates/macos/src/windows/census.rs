@@ -10,9 +10,11 @@ use parking_lot::{Condvar, Mutex};
 /// The latest answer of each process. A process has one question open at most, so a hung one holds
 /// one thread however often it is asked.
 pub struct Census<T> {
-    shared: Arc<(Mutex<HashMap<u32, Entry<T>>>, Condvar)>,
+    shared: Arc<(Mutex<Entries<T>>, Condvar)>,
     patience: Duration,
 }
+
+type Entries<T> = HashMap<u32, Entry<T>>;
 
 struct Entry<T> {
     answer: Option<Arc<T>>,
@@ -72,7 +74,9 @@ mod tests {
 
     type Question = Box<dyn FnOnce() -> Option<&'static str> + Send>;
 
-    fn only(question: impl FnOnce() -> Option<&'static str> + Send + 'static) -> HashMap<u32, Question> {
+    fn only(
+        question: impl FnOnce() -> Option<&'static str> + Send + 'static,
+    ) -> HashMap<u32, Question> {
         HashMap::from([(1, Box::new(question) as Question)])
     }
 

@@ -46,7 +46,9 @@ impl<E: Element> Scene<E> {
                 class: class.cloned().unwrap_or_default(),
                 app: process.app.clone(),
                 // The Dock's surface spans its display.
-                bounds: frame.filter(|_| kind == WindowKind::Panel).map_or(surface.bounds, |it| it.bounds),
+                bounds: frame
+                    .filter(|_| kind == WindowKind::Panel)
+                    .map_or(surface.bounds, |it| it.bounds),
                 state: self.state(surface, process, &is_on_another_space),
                 kind,
                 owner: self.owner(surface),

@@ -109,7 +109,8 @@ impl<S: WindowServer> Manager<S> {
         let Shared { server, census, .. } = &*self.0;
         let surfaces = server.surfaces()?;
         let (mut processes, mut questions) = (HashMap::new(), HashMap::new());
-        let mut pids: Vec<_> = surfaces.iter().filter(|it| is_candidate(it)).map(|it| it.pid).collect();
+        let mut pids: Vec<_> =
+            surfaces.iter().filter(|it| is_candidate(it)).map(|it| it.pid).collect();
         pids.sort_unstable();
         pids.dedup();
         for pid in pids {
