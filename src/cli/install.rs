@@ -49,8 +49,8 @@ impl Install {
         if let Some(file) = settings.file.as_ref().filter(|_| named_file) {
             command.push(format!("--config={}", as_text(file)?));
         }
-        // systemd keeps a unit's log, and the Windows scheduler does not.
-        if cfg!(windows) && settings.log_file.is_none() {
+        // systemd keeps a unit's log, and launchd and the Windows scheduler do not.
+        if !cfg!(target_os = "linux") && settings.log_file.is_none() {
             let log = config::folder()?.join("server.log");
             private::write(&log, "")?;
             command.push(format!("--log-file={}", as_text(&log)?));

@@ -64,6 +64,11 @@ pub fn size(bytes: u64) -> String {
     }
 }
 
+/// `text` as the content of an XML element.
+pub(crate) fn escape_markup(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,15 +1,23 @@
-//! Starts the server whenever the user logs on: a scheduled task, or a systemd user unit.
+//! Starts the server whenever the user logs on: a scheduled task, a launchd agent or a systemd unit.
 
+#[cfg(any(target_os = "macos", test))]
+mod agent;
+#[cfg(target_os = "macos")]
+mod launchd;
 #[cfg(windows)]
 mod scheduler;
-#[cfg(not(windows))]
+#[cfg(not(any(windows, target_os = "macos")))]
 mod systemd;
 #[cfg(any(windows, test))]
 mod task;
 
+#[cfg(target_os = "macos")]
+pub use agent::NAME;
+#[cfg(target_os = "macos")]
+pub use launchd::{install, is_installed, uninstall};
 #[cfg(windows)]
 pub use scheduler::{NAME, install, is_installed, uninstall};
-#[cfg(not(windows))]
+#[cfg(not(any(windows, target_os = "macos")))]
 pub use systemd::{NAME, install, is_installed, uninstall};
 
 /// What to start.

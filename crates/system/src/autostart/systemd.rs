@@ -43,8 +43,8 @@ pub fn uninstall() -> Result<()> {
 
 fn unit_path() -> Result<PathBuf> {
     let settings = dirs::config_dir().filter(|_| cfg!(target_os = "linux"));
-    let settings =
-        settings.ok_or_else(|| Code::Unsupported.because("this needs Windows, or systemd"))?;
+    let settings = settings
+        .ok_or_else(|| Code::Unsupported.because("this needs Windows, macOS or systemd"))?;
     Ok(settings.join("systemd/user").join(NAME))
 }
 

@@ -39,6 +39,16 @@ pub(super) fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
     symlink(fs::read_link(from)?, to)
 }
 
+/// Not through Finder, which would need the Automation permission.
+#[cfg(target_os = "macos")]
+pub(super) fn trash(path: &Path) -> io::Result<()> {
+    use trash::macos::{DeleteMethod, TrashContextExtMacos};
+    let mut trash = trash::TrashContext::new();
+    trash.set_delete_method(DeleteMethod::NsFileManager);
+    trash.delete(path).map_err(io::Error::other)
+}
+
+#[cfg(not(target_os = "macos"))]
 pub(super) fn trash(path: &Path) -> io::Result<()> {
     trash::delete(path).map_err(io::Error::other)
 }

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use desktop::{Code, Error, Result};
 use zbus::{Connection, Variant};
 
-use super::{Notification, PATIENCE, escape_markup};
+use super::{Notification, PATIENCE};
+use crate::text::escape_markup;
 
 const SERVICE: Option<&str> = Some("org.freedesktop.Notifications");
 const OBJECT: &str = "/org/freedesktop/Notifications";

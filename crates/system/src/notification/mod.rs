@@ -2,6 +2,8 @@
 
 #[cfg(target_os = "linux")]
 mod freedesktop;
+#[cfg(target_os = "macos")]
+mod osascript;
 #[cfg(windows)]
 mod toast;
 
@@ -11,6 +13,8 @@ use desktop::{Cancel, Code, Result};
 
 #[cfg(target_os = "linux")]
 use self::freedesktop::show;
+#[cfg(target_os = "macos")]
+use self::osascript::show;
 #[cfg(windows)]
 use self::toast::show;
 use crate::worker;
@@ -50,13 +54,7 @@ impl Notification {
     }
 }
 
-#[cfg(not(any(windows, target_os = "linux")))]
+#[cfg(not(any(windows, target_os = "linux", target_os = "macos")))]
 fn show(_: &Notification) -> Result<()> {
     Err(Code::Unsupported.because("notifications are not available on this system"))
-}
-
-/// `text` as the content of an XML element.
-#[cfg(any(windows, target_os = "linux"))]
-fn escape_markup(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -9,7 +9,8 @@ use windows::UI::Notifications::{
 };
 use windows::Win32::System::Com::CoIncrementMTAUsage;
 
-use super::{Notification, escape_markup};
+use super::Notification;
+use crate::text::escape_markup;
 use crate::win32::failure;
 
 pub(super) fn show(notification: &Notification) -> Result<()> {
