@@ -2,10 +2,13 @@
 //!
 //! Nothing waits for a desktop at start-up, and the tools that need none work without one.
 
+use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 
 #[cfg(target_os = "linux")]
 use deskhand_linux::connect as backend;
+#[cfg(target_os = "macos")]
+use deskhand_macos::connect as backend;
 #[cfg(windows)]
 use deskhand_windows::connect as backend;
 use desktop::{Backend, Result};
@@ -18,6 +21,14 @@ use crate::config::Settings;
 
 /// How many notices a slow client may fall behind before it misses the oldest.
 const NOTICE_BACKLOG: usize = 16;
+
+/// Runs `program`, from the main thread. On macOS the back end keeps that thread for itself.
+pub fn host(program: fn() -> ExitCode) -> ExitCode {
+    #[cfg(target_os = "macos")]
+    return deskhand_macos::run(program);
+    #[cfg(not(target_os = "macos"))]
+    program()
+}
 
 /// A desktop, connected or not yet.
 pub struct Desk {
@@ -72,7 +83,7 @@ impl Desk {
     }
 }
 
-#[cfg(not(any(windows, target_os = "linux")))]
+#[cfg(not(any(windows, target_os = "linux", target_os = "macos")))]
 fn backend() -> Result<Backend> {
     Err(desktop::Code::DesktopUnavailable.because("deskhand has no back end for this system"))
 }

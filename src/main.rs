@@ -1,5 +1,5 @@
 //! The `deskhand` command.
 
 fn main() -> std::process::ExitCode {
-    deskhand::cli::main()
+    deskhand::desk::host(deskhand::cli::main)
 }
