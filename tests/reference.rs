@@ -38,6 +38,7 @@ fn row(cells: &[&str]) -> String {
 
 /// Windows has every tool.
 #[test]
+#[cfg_attr(target_os = "macos", ignore = "needs Windows or Wine")]
 fn the_tools_page_matches_the_schemas() {
     check("tools.md", &Desktop::windows().serve().tools().iter().map(tool).collect::<String>());
 }

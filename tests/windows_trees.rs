@@ -1,4 +1,5 @@
 //! Windows' three sources of trees, and the Window tool's native side.
+#![cfg(not(target_os = "macos"))]
 
 use lab::{App, Client, Desktop, Value, json, wait_for};
 

@@ -156,6 +156,7 @@ fn spellings(value: &Value, is_choice: bool) -> Vec<Value> {
 }
 
 #[test]
+#[cfg_attr(target_os = "macos", ignore = "needs Windows or Wine")]
 fn every_tool_is_served_with_its_hints_arguments_and_defaults() {
     let served = Desktop::windows().serve().tools();
     let mut faults = Vec::new();

@@ -5,6 +5,7 @@ mod files;
 mod guarded_files;
 mod notification;
 mod process;
+#[cfg(not(target_os = "macos"))]
 mod registry;
 mod scrape;
 mod shell;

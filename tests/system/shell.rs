@@ -176,6 +176,7 @@ lab::on_both! {
 }
 
 #[test]
+#[cfg_attr(target_os = "macos", ignore = "needs Windows or Wine")]
 fn powershell_gets_the_variables_that_the_client_left_out() {
     let desktop = Desktop::windows();
     let deskhand = desktop.spell(desktop.deskhand_path());
@@ -195,6 +196,7 @@ fn powershell_gets_the_variables_that_the_client_left_out() {
 }
 
 #[test]
+#[cfg_attr(target_os = "macos", ignore = "needs Windows or Wine")]
 fn powershell_prints_a_table_that_comes_last() {
     let desktop = Desktop::windows();
     let script = "using namespace System.Text\n[pscustomobject]@{Fruit = 'pear'; Count = 3}";

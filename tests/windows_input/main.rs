@@ -1,4 +1,5 @@
 //! Input, capture and launching on Windows, each judged by the app that it reaches.
+#![cfg(not(target_os = "macos"))]
 
 mod apps;
 mod keyboard;

@@ -9,6 +9,7 @@ mod demo;
 mod process;
 mod report;
 mod setup;
+#[cfg(not(target_os = "macos"))]
 mod shell;
 #[cfg(target_os = "linux")]
 mod soak;
@@ -40,6 +41,7 @@ enum Task {
     #[cfg(target_os = "linux")]
     Soak(soak::Options),
     /// Run a command on a private desktop.
+    #[cfg(not(target_os = "macos"))]
     Shell(shell::Options),
 }
 
@@ -53,6 +55,7 @@ fn main() -> Result<ExitCode> {
         Task::Bench(options) => bench::run(&options),
         #[cfg(target_os = "linux")]
         Task::Soak(options) => soak::run(&options),
+        #[cfg(not(target_os = "macos"))]
         Task::Shell(options) => shell::run(&options),
     }
 }

@@ -1,7 +1,7 @@
 //! Every check, in the order of how soon it tells.
 
 use std::env;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use anyhow::{Result, bail};
 use lab::WINDOWS_TARGET;
@@ -10,9 +10,6 @@ use crate::process::{Run, python_module};
 use crate::report::Report;
 use crate::setup::{self, MACOS_TARGET};
 use crate::workspace;
-
-/// What builds for macOS without Apple's SDK: the other crates compile C.
-const MACOS_PACKAGES: [&str; 3] = ["deskhand-desktop", "deskhand-engine", "deskhand-macos"];
 
 /// The packages with code that only a Windows build contains.
 const WINDOWS_PACKAGES: [&str; 3] = ["deskhand", "deskhand-system", "deskhand-windows"];
@@ -28,15 +25,12 @@ pub fn run() -> Result<ExitCode> {
     report.step("rustfmt", || lab::cargo().args(["fmt", "--all", "--check"]).run());
     report.step("ruff", || python_module("ruff").arg("check").run());
     report.step("mypy", mypy);
-    report.step("Clippy", || clippy(&["--workspace"]));
+    report.step("Clippy", || clippy(&["--workspace"]).run());
     if cfg!(target_os = "linux") {
-        report.step("Clippy for Windows", || clippy(&["--workspace", "--target", WINDOWS_TARGET]));
-        if setup::has_macos_back_end() {
-            let packages = select(&MACOS_PACKAGES);
-            report.step("Clippy for macOS", || {
-                clippy(&[&packages[..], &["--target", MACOS_TARGET]].concat())
-            });
-        }
+        report.step("Clippy for Windows", || {
+            clippy(&["--workspace", "--target", WINDOWS_TARGET]).run()
+        });
+        report.step("Clippy for macOS", clippy_for_macos);
     }
     report.step("tests", || test(&["--workspace", "--exclude", "xtask"]));
     if cfg!(target_os = "linux") {
@@ -64,8 +58,16 @@ fn select<'a>(packages: &[&'a str]) -> Vec<&'a str> {
     packages.iter().flat_map(|package| ["--package", package]).collect()
 }
 
-fn clippy(selection: &[&str]) -> Result<()> {
-    lab::cargo().args(["clippy", "--all-targets"]).args(selection).args(["--", "-Dwarnings"]).run()
+fn clippy(selection: &[&str]) -> Command {
+    let mut cargo = lab::cargo();
+    cargo.args(["clippy", "--all-targets"]).args(selection).args(["--", "-Dwarnings"]);
+    cargo
+}
+
+/// A check links nothing, so `true` stands in for Apple's compiler on the C parts of `ring`.
+fn clippy_for_macos() -> Result<()> {
+    let stand_ins = ["CC", "AR"].map(|tool| (format!("{tool}_{MACOS_TARGET}"), "true"));
+    clippy(&["--workspace", "--target", MACOS_TARGET]).envs(stand_ins).run()
 }
 
 fn test(selection: &[&str]) -> Result<()> {

@@ -30,7 +30,7 @@ fn is_foreign(system: System) -> bool {
     system == System::Windows && !cfg!(windows)
 }
 
-/// The deskhand binary for `system`. `LAB_LINUX_EXE` and `LAB_WINDOWS_EXE` name another build.
+/// The deskhand binary for `system`. A variable such as `LAB_LINUX_EXE` names another build.
 pub(crate) fn deskhand(system: System) -> PathBuf {
     let beside_test = env::var_os("CARGO_BIN_EXE_deskhand").filter(|_| !is_foreign(system));
     chosen(system)
@@ -38,13 +38,18 @@ pub(crate) fn deskhand(system: System) -> PathBuf {
         .unwrap_or_else(|| build(system, "deskhand", &["--bin", "deskhand"]))
 }
 
-/// The optimised binary for `system`, unless `LAB_LINUX_EXE` or `LAB_WINDOWS_EXE` names another.
+/// The optimised binary for `system`, unless a variable such as `LAB_LINUX_EXE` names another.
 pub fn release_build(system: System) -> PathBuf {
     chosen(system).unwrap_or_else(|| build(system, "deskhand", &["--bin", "deskhand", "--release"]))
 }
 
 fn chosen(system: System) -> Option<PathBuf> {
-    env::var_os(system.pick("LAB_LINUX_EXE", "LAB_WINDOWS_EXE")).map(PathBuf::from)
+    let variable = match system {
+        System::Linux => "LAB_LINUX_EXE",
+        System::Windows => "LAB_WINDOWS_EXE",
+        System::Mac => "LAB_MACOS_EXE",
+    };
+    env::var_os(variable).map(PathBuf::from)
 }
 
 /// An example of the back end crate for `system`.

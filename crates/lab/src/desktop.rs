@@ -1,4 +1,4 @@
-//! One type for a Linux or a Windows desktop.
+//! One type for a Linux, a Windows or a Mac desktop.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -15,12 +15,14 @@ pub enum System {
     Linux,
     /// Wine on a Linux host, and the real desktop on a Windows host.
     Windows,
+    /// The real desktop of a Mac host.
+    Mac,
 }
 
 impl System {
     pub(crate) fn pick<T>(self, linux: T, windows: T) -> T {
         match self {
-            Self::Linux => linux,
+            Self::Linux | Self::Mac => linux,
             Self::Windows => windows,
         }
     }
@@ -41,10 +43,27 @@ pub struct Window {
     pub active: bool,
 }
 
+#[cfg(not(target_os = "linux"))]
+impl Window {
+    /// Reads a probe's list of windows.
+    pub(crate) fn all_in(windows: &serde_json::Value) -> Vec<Self> {
+        let window = |window: &serde_json::Value| {
+            Some(Self {
+                id: window["id"].as_u64()?,
+                title: window["title"].as_str()?.into(),
+                pid: window["pid"].as_u64()?.try_into().ok(),
+                area: serde_json::from_value(window["area"].clone()).ok()?,
+                active: window["active"] == true,
+            })
+        };
+        windows.as_array().and_then(|all| all.iter().map(window).collect()).expect("windows")
+    }
+}
+
 /// A desktop for one test.
 ///
 /// On a Linux host it is private: its own screen, home folder, environment and, under Wine,
-/// registry. What runs on it ends when it is dropped or the test process dies. On a Windows host
+/// registry. What runs on it ends when it is dropped or the test process dies. On other hosts
 /// it is the real desktop, and a second `Desktop` waits until the first is dropped.
 pub struct Desktop {
     system: System,
@@ -66,6 +85,12 @@ impl Desktop {
         Self::start(System::Windows, Self::SCREEN)
     }
 
+    /// A Mac's desktop.
+    #[cfg(target_os = "macos")]
+    pub fn mac() -> Self {
+        Self::start(System::Mac, Self::SCREEN)
+    }
+
     /// A desktop with a screen of this width and height. A real desktop keeps its own.
     pub fn start(system: System, screen: [u16; 2]) -> Self {
         Self::new(system, Some(screen))
@@ -81,7 +106,9 @@ impl Desktop {
     pub fn windowless() -> Self {
         #[cfg(target_os = "linux")]
         return Self::none();
-        #[cfg(not(target_os = "linux"))]
+        #[cfg(target_os = "macos")]
+        return Self::mac();
+        #[cfg(windows)]
         Self::windows()
     }
 
@@ -97,7 +124,7 @@ impl Desktop {
         self.system
     }
 
-    /// The one of two values that suits this system.
+    /// The one of two values that suits this system. A Mac takes the one for Linux.
     pub fn pick<T>(&self, linux: T, windows: T) -> T {
         self.system.pick(linux, windows)
     }

@@ -28,7 +28,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Get a desktop | [`on_both!`], `Desktop::linux`, [`Desktop::windows`], [`Desktop::start`] (a chosen size), `Desktop::none` |
+//! | Get a desktop | [`on_both!`], `Desktop::linux`, [`Desktop::windows`], `Desktop::mac`, [`Desktop::start`] (a chosen size), `Desktop::none` |
 //! | Talk MCP | [`Desktop::serve`], [`Desktop::serve_with`] (flags), [`Client::start`] (any command, so any environment) |
 //! | Make a command | [`Desktop::deskhand`], [`Desktop::command`], [`Desktop::python`], [`Desktop::example`], `Desktop::chromium`, `Desktop::firefox` |
 //! | Start it | [`run`] (to its end), [`Desktop::launch`] (until its window shows), [`App::spawn`] (no window) |
@@ -37,8 +37,8 @@
 //! | Interfere | [`Desktop::freeze`], [`Desktop::thaw`], [`App::kill`], `Desktop::person` |
 //! | Wait | [`wait_until`], [`wait_for`], [`wait_eq`] |
 //!
-//! The items without a link exist on Linux hosts only, so a test that uses one is marked
-//! `#[cfg(target_os = "linux")]`.
+//! The items without a link exist on Linux hosts only, or `mac` on a Mac, so a test that uses one is
+//! marked `#[cfg(target_os = "linux")]` or the like.
 
 mod app;
 mod binaries;
@@ -50,7 +50,9 @@ mod client;
 mod desktop;
 mod host;
 mod image;
+#[cfg(not(target_os = "macos"))]
 mod keys;
+#[cfg(not(target_os = "macos"))]
 mod probe;
 mod reply;
 mod site;
@@ -70,7 +72,7 @@ pub use wait::{wait_eq, wait_for, wait_until};
 
 /// Declares tests that run once on each system, as `NAME::linux` and `NAME::windows`.
 ///
-/// The Linux half exists on Linux hosts only. See the [crate's example](crate).
+/// The Linux half exists on Linux hosts only, and a Mac runs neither. See the [crate's example](crate).
 #[macro_export]
 macro_rules! on_both {
     ($($(#[$attribute:meta])* fn $name:ident($desktop:ident: $type:ty $(,)?) $body:block)*) => {$(
@@ -86,6 +88,7 @@ macro_rules! on_both {
             }
 
             #[test]
+            #[cfg_attr(target_os = "macos", ignore = "needs Windows or Wine")]
             fn windows() {
                 super::$name(&$crate::Desktop::windows());
             }

@@ -57,6 +57,7 @@ on_both! {
 }
 
 #[test]
+#[cfg_attr(target_os = "macos", ignore = "needs Windows or Wine")]
 fn keys_that_a_windows_program_injects_count_as_held() {
     let desktop = Desktop::windows();
     let inject = |flags| {
@@ -71,6 +72,7 @@ fn keys_that_a_windows_program_injects_count_as_held() {
 }
 
 #[test]
+#[cfg_attr(target_os = "macos", ignore = "needs Windows or Wine")]
 fn powershell_is_on_the_windows_path() {
     let desktop = Desktop::windows();
     let source = r#"

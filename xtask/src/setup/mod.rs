@@ -55,9 +55,10 @@ impl Part {
 
 /// All that `cargo xtask test` needs.
 pub fn everything() -> Result<Report> {
-    ensure!(cfg!(any(target_os = "linux", windows)), "the tests need a Linux or Windows host");
+    let is_known = cfg!(any(target_os = "linux", target_os = "macos", windows));
+    ensure!(is_known, "the tests need a Linux, Windows or Mac host");
     let mut parts = vec![rust::component("rustfmt", "fmt"), rust::component("clippy", "clippy")];
-    if cfg!(windows) {
+    if !cfg!(target_os = "linux") {
         parts.extend([packages::venv(), packages::nodejs(), packages::npm_project()]);
         return install(parts);
     }
@@ -72,7 +73,7 @@ pub fn everything() -> Result<Report> {
         &[lab::WINE_SETTINGS],
         lab::create_wine_template,
     ));
-    parts.extend(has_macos_back_end().then(|| rust::target(MACOS_TARGET)));
+    parts.push(rust::target(MACOS_TARGET));
     install(parts)
 }
 
@@ -86,10 +87,6 @@ pub fn for_demo() -> Result<Report> {
 #[cfg(target_os = "linux")]
 pub fn peers() -> Result<Report> {
     install(vec![packages::peers(), packages::windows_mcp()])
-}
-
-pub fn has_macos_back_end() -> bool {
-    crate::workspace().join("crates/macos").exists()
 }
 
 fn install(mut parts: Vec<Part>) -> Result<Report> {

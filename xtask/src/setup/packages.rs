@@ -25,7 +25,12 @@ pub fn venv() -> Part {
     // A Windows host runs its fixtures on this Python too.
     let wanted = [&PYTHON_TOOLS[..], if cfg!(windows) { &QT } else { &[] }].concat();
     Part::folder("Python tools", cache::venv(), &wanted.clone(), move || {
-        let python = if cfg!(windows) { "python" } else { "/usr/bin/python3" };
+        let python = match env::consts::OS {
+            "windows" => "python",
+            // The one that comes with macOS is too old.
+            "macos" => "python3",
+            _ => "/usr/bin/python3",
+        };
         Command::new(python).args(["-m", "venv"]).arg(cache::venv()).run()?;
         pip_install().args(&wanted).run()
     })

@@ -1,11 +1,15 @@
 //! What a desktop is made of, which depends on the machine that runs the tests.
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(target_os = "macos")]
+mod mac;
+#[cfg(windows)]
 mod native;
 #[cfg(target_os = "linux")]
 mod private;
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(target_os = "macos")]
+pub(crate) use mac::{Session, kill};
+#[cfg(windows)]
 pub(crate) use native::{Session, kill};
 #[cfg(target_os = "linux")]
 pub use private::{Person, WINE_SETTINGS, create_wine_template};

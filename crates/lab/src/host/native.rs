@@ -22,7 +22,7 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) fn start(system: System, _screen: Option<[u16; 2]>) -> Result<Self> {
-        ensure!(cfg!(windows) && system == System::Windows, "this host cannot provide one");
+        ensure!(system == System::Windows, "this host cannot provide one");
         let turn = File::create(cache::root().join("desktop.lock"))?;
         turn.lock()?;
         let folder = TempDir::with_prefix("lab-")?;
@@ -62,17 +62,7 @@ impl Session {
     }
 
     pub(crate) fn windows(&self) -> Vec<Window> {
-        let window = |window: &Value| {
-            Some(Window {
-                id: window["id"].as_u64()?,
-                title: window["title"].as_str()?.into(),
-                pid: window["pid"].as_u64()?.try_into().ok(),
-                area: serde_json::from_value(window["area"].clone()).ok()?,
-                active: window["active"] == true,
-            })
-        };
-        let windows = self.ask("windows");
-        windows.as_array().and_then(|all| all.iter().map(window).collect()).expect("windows")
+        Window::all_in(&self.ask("windows"))
     }
 
     pub(crate) fn freeze(&self, pid: u32) {
