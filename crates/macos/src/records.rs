@@ -42,11 +42,20 @@ fn surface(record: &Value) -> Option<Surface> {
 }
 
 /// From `CGSessionCopyCurrentDictionary`, which gives nothing outside a graphical session.
+pub fn check_graphical(session: &Value) -> Result<()> {
+    if session.is_null() {
+        return Err(Code::DesktopUnavailable.because(
+            "there is no graphical session here, as over SSH; log in at the Mac and start deskhand \
+             there, or run `deskhand install`",
+        ));
+    }
+    Ok(())
+}
+
+/// As [`check_graphical`], and the session has to be showing and unlocked.
 pub fn check_session(session: &Value) -> Result<()> {
-    let state = if session.is_null() {
-        "there is no graphical session here, as over SSH; log in at the Mac and start deskhand \
-         there, or run `deskhand install`"
-    } else if !is_set(&session["kCGSSessionOnConsoleKey"]) {
+    check_graphical(session)?;
+    let state = if !is_set(&session["kCGSSessionOnConsoleKey"]) {
         "another user, or the login window, has the screen; the user has to switch back"
     } else if is_set(&session["CGSSessionScreenIsLocked"]) {
         "the screen is locked; the user has to unlock it"

@@ -26,15 +26,14 @@ use desktop::{Backend, Result};
 pub use main_thread::run;
 
 use crate::ax::Trees;
+use crate::records;
 use crate::windows::{GLANCE, Manager};
 
 /// Connects to the user's graphical session. It needs the Accessibility permission, and has to be
 /// called under [`run`].
 pub fn connect() -> Result<Backend> {
     // AppKit ends a process that starts it without a window server.
-    if screen::session().is_null() {
-        screen::check_session()?;
-    }
+    records::check_graphical(&screen::session())?;
     privacy::check_accessibility()?;
     main_thread::start_app_kit()?;
     let windows = Manager::new(server::Quartz, GLANCE);

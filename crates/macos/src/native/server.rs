@@ -60,6 +60,10 @@ impl WindowServer for Quartz {
     }
 
     fn process(&self, pid: u32) -> Option<Process> {
+        // A request to our own process would run AppKit on the calling thread.
+        if pid == std::process::id() {
+            return None;
+        }
         autoreleasepool(|_| {
             let app = running(pid)?;
             let file = app.executableURL().and_then(|url| url.lastPathComponent());

@@ -18,7 +18,7 @@ pub trait WindowServer: Send + Sync + 'static {
 
     fn displays(&self) -> Result<Vec<Display>>;
 
-    /// `None` for a process that is no app, such as the window server itself.
+    /// `None` for our own, and for one that is no app, such as the window server itself.
     fn process(&self, pid: u32) -> Option<Process>;
 
     fn app_element(&self, pid: u32) -> Self::Element;
