@@ -1,6 +1,6 @@
 use std::fs;
 
-use lab::{Client, Desktop, json, run, wait_eq, wait_for};
+use lab::{Client, Desktop, json, wait_eq, wait_for};
 
 use crate::recorder::Recorder;
 
@@ -29,7 +29,7 @@ fn a_start_menu_entry_in_any_language_yields_the_window_behind_its_stub() {
     fs::create_dir_all(&folder).unwrap();
     let (link, stub) = (desktop.spell(folder.join("记录器.lnk")), example(&desktop, "launcher"));
     let argument = format!("stub \"{}\"", example(&desktop, "recorder"));
-    run(desktop.example("launcher").args(["shortcut", &link, &stub, &argument])).success();
+    lab::run(desktop.example("launcher").args(["shortcut", &link, &stub, &argument])).success();
 
     let reply = desktop.serve().ok("App", json!({"name": "记录器"}));
 

@@ -348,7 +348,7 @@ fn insert(operator: &Operator, found: &Found, typing: Typing) -> Result<Typed> {
         Some(before) => read_back(operator, element, &before, typing)?,
         None => Effect::Sent(None),
     };
-    Ok(Typed { point: Position::of(&found), is_secret, outcome: watch.report(operator, effect)? })
+    Ok(Typed { point: Position::of(found), is_secret, outcome: watch.report(operator, effect)? })
 }
 
 /// All the text of a field, if it tells.

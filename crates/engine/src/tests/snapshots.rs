@@ -5,7 +5,7 @@ use desktop::{Code, NodeKey, Rect, Role, States, WindowKind};
 use crate::fake::{Bench, point};
 use crate::observe::{self, Area, Elements, Page, Picture, Snapshot};
 use crate::text::REPLY_BYTES;
-use crate::{Aim, AppPolicy, Settings, Viewer};
+use crate::{Aim, AppPolicy, Settings};
 
 #[test]
 fn lines_have_the_documented_shape() {
@@ -135,7 +135,7 @@ fn a_diff_lists_what_this_client_has_not_seen() {
     bench.world().remove("removed");
     bench.world().add("added", Role::Button, "added");
 
-    let first_client = std::mem::replace(&mut bench.viewer, Viewer::default());
+    let first_client = std::mem::take(&mut bench.viewer);
     let diff = Elements { diff: true, ..Elements::default() };
     assert!(bench.tree(diff).contains(r#"  #0 (150,10) text "kept""#));
     bench.viewer = first_client;

@@ -21,7 +21,7 @@ struct Watch(Option<Sink>);
 
 impl Presence for Watch {
     fn watch(&self, sink: Box<dyn Fn(PersonEvent) + Send + Sync>) -> Result<()> {
-        let slot = self.0.as_ref().ok_or_else(|| Code::Unsupported.because("no hooks"))?;
+        let slot = self.0.as_ref().ok_or_else(|| Code::Io.because("no hooks"))?;
         assert!(slot.set(sink).is_ok());
         Ok(())
     }
