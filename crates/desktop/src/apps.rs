@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use crate::Result;
+use crate::{App, Result};
 
 /// A system's launcher. What it starts shares none of our standard streams, and outlives us.
 pub trait Apps: Send + Sync {
@@ -20,8 +20,8 @@ pub trait Apps: Send + Sync {
     /// Opens an absolute path or a URL in its default app.
     fn open(&self, target: &str, deadline: Instant) -> Result<()>;
 
-    /// The executable file name of the app that [`open`](Self::open) would start, if it is known.
-    fn opener(&self, target: &str) -> Option<String>;
+    /// The app that [`open`](Self::open) would start, if it is known.
+    fn opener(&self, target: &str) -> Option<App>;
 }
 
 /// An entry of the Start menu, or its like.

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use desktop::{Apps, Code, Error, InstalledApp, Program, Result};
+use desktop::{App, Apps, Code, Error, InstalledApp, Program, Result};
 use freedesktop_desktop_entry::{DesktopEntry, Iter, current_desktop, default_paths};
 use url::Url;
 
@@ -116,9 +116,10 @@ impl Apps for DesktopEntries {
         self.start(&handler(&target, deadline)?, Some(&target)).map(drop)
     }
 
-    fn opener(&self, target: &str) -> Option<String> {
+    fn opener(&self, target: &str) -> Option<App> {
         let target = as_path(target).unwrap_or_else(|| target.to_owned());
-        executable(&handler(&target, Instant::now() + LOOKUP_PATIENCE).ok()?)
+        let entry = handler(&target, Instant::now() + LOOKUP_PATIENCE).ok()?;
+        Some(App { executable: executable(&entry)?, ..App::default() })
     }
 }
 

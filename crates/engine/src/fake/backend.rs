@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    Accessibility, Action, Apps, Backend, Button, ChildWindow, Code, Display, Held, Hit, Image,
-    Input, InputEvent, InstalledApp, Key, Node, NodeId, NodeIndex, NodeKey, Ocr, Overlay,
+    Accessibility, Action, App, Apps, Backend, Button, ChildWindow, Code, Display, Held, Hit,
+    Image, Input, InputEvent, InstalledApp, Key, Node, NodeId, NodeIndex, NodeKey, Ocr, Overlay,
     PersonEvent, Point, Presence, Program, Rect, Result, Role, Screen, Sprite, States, Table,
     TextLine, TextPart, Tree, TreeRequest, Window, WindowCommand, WindowId, Windows, Workspace,
 };
@@ -281,7 +281,7 @@ impl Apps for Fake {
         unsupported()
     }
 
-    fn opener(&self, _: &str) -> Option<String> {
-        None
+    fn opener(&self, _: &str) -> Option<App> {
+        Some(App { pid: 0, executable: "Viewer".into(), id: Some("org.example.Reader".into()) })
     }
 }

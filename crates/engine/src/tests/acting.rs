@@ -183,3 +183,13 @@ fn a_launch_returns_the_window_behind_a_stub() {
     let (_, launched) = Bench::new().call(|operator| window::launch(operator, "stub")).unwrap();
     assert_eq!(launched.window.unwrap().title, "Real");
 }
+
+#[test]
+fn nothing_is_opened_in_an_app_that_is_denied_by_its_executable_or_its_id() {
+    for name in ["viewer", "org.example.Reader"] {
+        let apps = AppPolicy::new(vec![], vec![name.into()]);
+        let bench = Bench::with(Settings { apps, ..Settings::default() });
+        let opened = bench.call(|operator| window::open(operator, "/report.pdf"));
+        assert_eq!(opened.unwrap_err().code, Code::PolicyDenied, "{name}");
+    }
+}

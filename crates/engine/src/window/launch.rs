@@ -62,7 +62,7 @@ pub fn open(operator: &Operator, target: &str) -> Result<Launched> {
             quoted(target)
         )));
     }
-    let app = App { executable: opener.unwrap_or_default(), ..App::default() };
+    let app = opener.unwrap_or_default();
     let patience = operator.settings.app_timeout * APP_PATIENCE;
     started(operator, &app, patience, || {
         apps.open(target, Instant::now() + patience).map(|()| None)

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 use std::sync::mpsc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use block2::{DynBlock, RcBlock};
-use desktop::{Apps, Code, InstalledApp, Program, Result};
+use desktop::{App, Apps, Code, InstalledApp, Program, Result};
 use objc2::rc::{Retained, autoreleasepool};
 use objc2_app_kit::{NSRunningApplication, NSWorkspace, NSWorkspaceOpenConfiguration};
 use objc2_foundation::{NSBundle, NSError, NSFileManager, NSString, NSURL};
@@ -14,6 +14,9 @@ use super::convert::{complaint, string};
 use crate::{bundles, errand, spawn};
 
 type Handler = DynBlock<dyn Fn(*mut NSRunningApplication, *mut NSError)>;
+
+/// How long to look for a file's app. The file may be on a share that has gone.
+const LOOKUP_PATIENCE: Duration = Duration::from_secs(5);
 
 pub struct LaunchServices;
 
@@ -63,18 +66,22 @@ impl Apps for LaunchServices {
         })
     }
 
-    fn opener(&self, target: &str) -> Option<String> {
-        autoreleasepool(|_| {
-            let url = url(target)?;
-            // To open an app, or a link to one, is to launch it.
-            let file = url.isFileURL().then(|| url.to_file_path()?.canonicalize().ok()).flatten();
-            let app = match file.filter(|file| bundles::is_app(file)) {
-                Some(app) => NSURL::from_directory_path(app)?,
-                None => NSWorkspace::sharedWorkspace().URLForApplicationToOpenURL(&url)?,
-            };
-            executable(&*NSBundle::bundleWithURL(&app)?)
-        })
+    fn opener(&self, target: &str) -> Option<App> {
+        let (target, deadline) = (target.to_owned(), Instant::now() + LOOKUP_PATIENCE);
+        errand::until(deadline, move || autoreleasepool(|_| opener(&target)))?
     }
+}
+
+fn opener(target: &str) -> Option<App> {
+    let url = url(target)?;
+    // To open an app, or a link to one, is to launch it.
+    let file = url.isFileURL().then(|| url.to_file_path()?.canonicalize().ok()).flatten();
+    let app = match file.filter(|file| bundles::is_app(file)) {
+        Some(app) => NSURL::from_directory_path(app)?,
+        None => NSWorkspace::sharedWorkspace().URLForApplicationToOpenURL(&url)?,
+    };
+    let bundle = NSBundle::bundleWithURL(&app)?;
+    Some(App { pid: 0, executable: executable(&bundle)?, id: identifier(&bundle) })
 }
 
 fn url(target: &str) -> Option<Retained<NSURL>> {
@@ -90,8 +97,11 @@ fn describe(path: &Path) -> Option<InstalledApp> {
     let spelt = NSString::from_str(path.to_str()?);
     let bundle = NSBundle::bundleWithPath(&spelt)?;
     let shown = string(&NSFileManager::defaultManager().displayNameAtPath(&spelt));
-    let id = bundle.bundleIdentifier().map(|id| string(&id));
-    Some(bundles::entry(path, &shown, id, executable(&bundle)))
+    Some(bundles::entry(path, &shown, identifier(&bundle), executable(&bundle)))
+}
+
+fn identifier(bundle: &NSBundle) -> Option<String> {
+    bundle.bundleIdentifier().map(|id| string(&id))
 }
 
 fn executable(bundle: &NSBundle) -> Option<String> {

@@ -9,7 +9,7 @@ mod spawn;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use desktop::{Apps, Code, Error, InstalledApp, Program, Result};
+use desktop::{App, Apps, Code, Error, InstalledApp, Program, Result};
 use windows::Win32::System::Com::COINIT_APARTMENTTHREADED;
 
 use crate::errand;
@@ -61,9 +61,10 @@ impl Apps for ShellApps {
         })
     }
 
-    fn opener(&self, target: &str) -> Option<String> {
+    fn opener(&self, target: &str) -> Option<App> {
         let (target, deadline) = (target.to_owned(), Instant::now() + LOOKUP_LIMIT);
-        let find = move || Ok(opener::of(&target));
+        let find =
+            move || Ok(opener::of(&target).map(|executable| App { executable, ..App::default() }));
         errand::run("find the default app", COINIT_APARTMENTTHREADED, deadline, find).ok()?
     }
 }
