@@ -1,6 +1,6 @@
 //! Finds and opens apps through `NSWorkspace`, whose methods here are safe on any thread.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
@@ -22,24 +22,18 @@ pub struct LaunchServices;
 
 impl Apps for LaunchServices {
     fn installed(&self, deadline: Instant) -> Result<Vec<InstalledApp>> {
-        let list = || {
-            let paths = bundles::installed();
-            paths.iter().filter_map(|path| autoreleasepool(|_| describe(path))).collect()
-        };
-        errand::until(deadline, list)
-            .ok_or_else(|| Code::Timeout.because("the apps could not be listed in time; retry"))
+        Ok(listing(deadline)?.into_iter().map(|(app, _)| app).collect())
     }
 
     fn launch(&self, app: &InstalledApp, deadline: Instant) -> Result<Option<u32>> {
+        // An app and its beta may share a bundle id, and the system would choose between them.
+        let path = listing(deadline)?.into_iter().find(|(listed, _)| listed == app);
         autoreleasepool(|_| {
-            let (workspace, id) = (NSWorkspace::sharedWorkspace(), NSString::from_str(&app.id));
-            let bundle = match app.id.starts_with('/') {
-                true => Some(NSURL::fileURLWithPath(&id)),
-                false => workspace.URLForApplicationWithBundleIdentifier(&id),
-            };
+            let bundle = path.and_then(|(_, path)| NSURL::from_directory_path(path));
             let bundle = bundle.ok_or_else(|| {
                 Code::NotFound.because(format!("{} is no longer installed", app.name))
             })?;
+            let workspace = NSWorkspace::sharedWorkspace();
             opened(&app.name, deadline, |settings, handler| {
                 let handler = Some(handler);
                 workspace.openApplicationAtURL_configuration_completionHandler(
@@ -70,6 +64,14 @@ impl Apps for LaunchServices {
         let (target, deadline) = (target.to_owned(), Instant::now() + LOOKUP_PATIENCE);
         errand::until(deadline, move || autoreleasepool(|_| opener(&target)))?
     }
+}
+
+fn listing(deadline: Instant) -> Result<Vec<(InstalledApp, PathBuf)>> {
+    let described = |path: PathBuf| Some((autoreleasepool(|_| describe(&path))?, path));
+    errand::until(deadline, move || {
+        bundles::installed().into_iter().filter_map(described).collect()
+    })
+    .ok_or_else(|| Code::Timeout.because("the apps could not be listed in time; retry"))
 }
 
 fn opener(target: &str) -> Option<App> {
