@@ -70,6 +70,21 @@ fn type_any_text_over_the_old_and_save_with_command_s() {
 }
 
 #[test]
+fn type_at_either_end_of_the_text() {
+    let desktop = Desktop::mac();
+    let (_editor, note) = text_edit(&desktop, "2");
+    batch(
+        &mut desktop.serve(),
+        &[
+            ("Type", json!({"target": "edit", "text": "3", "caret_position": "end"})),
+            ("Type", json!({"target": "edit", "text": "1", "caret_position": "start"})),
+            ("Shortcut", json!({"shortcut": "cmd+s"})),
+        ],
+    );
+    wait_eq(|| saved(&note), "123");
+}
+
+#[test]
 fn replace_one_word_and_save_through_the_menu_bar() {
     let desktop = Desktop::mac();
     let (_editor, note) = text_edit(&desktop, "We ship on Monday.\n");

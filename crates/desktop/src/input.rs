@@ -26,6 +26,11 @@ pub trait Input: Send + Sync {
         Key::Control
     }
 
+    /// The chords that put the caret at the start of a field, and at its end.
+    fn caret_chords(&self) -> [&'static [Key]; 2] {
+        [&[Key::Home], &[Key::End]]
+    }
+
     /// The key that turns the vertical wheel sideways, where apps do not know a horizontal one.
     fn sideways_key(&self) -> Option<Key> {
         None

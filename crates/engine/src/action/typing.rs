@@ -192,9 +192,10 @@ fn send_keys(
     let before = readable.and_then(|element| contents(operator, element));
 
     let keyboard = Keyboard { operator, hands: operator.permit.hands()?, holder };
+    let [to_start, to_end] = operator.backend.input.caret_chords();
     match typing.caret {
-        Some(Caret::Start) => keyboard.tap(&[Key::Home])?,
-        Some(Caret::End) => keyboard.tap(&[Key::End])?,
+        Some(Caret::Start) => keyboard.tap(to_start)?,
+        Some(Caret::End) => keyboard.tap(to_end)?,
         None => {}
     }
     if typing.clear {

@@ -65,6 +65,11 @@ impl Input for Poster {
     fn command_key(&self) -> Key {
         Key::Meta
     }
+
+    /// Home and End only scroll here, and Command+Left goes back a page outside a field.
+    fn caret_chords(&self) -> [&'static [Key]; 2] {
+        [&[Key::Meta, Key::Up], &[Key::Meta, Key::Down]]
+    }
 }
 
 /// Types into one process, past the pointer and the window in front.
