@@ -28,7 +28,8 @@ const BROWSERS: [&str; 8] = [
 /// Chromium lets two seconds pass before it believes the switch.
 const WAKING: Duration = Duration::from_secs(3);
 
-const CLOSING: Duration = Duration::from_millis(250);
+/// How long an app gets to take its switch back.
+const PUTTING_BACK: Duration = Duration::from_millis(250);
 
 pub struct Browsers<E> {
     /// Each app that was tried, and until when its page is awaited, unless it has shown or has none.
@@ -65,10 +66,30 @@ impl<E: Element> Browsers<E> {
         self.awaited.lock().insert(element.clone(), None);
     }
 
+    /// Runs `moves` with VoiceOver's switch off, or each would cut the animation of the last short.
+    pub fn without_animation(
+        &self,
+        app: &E,
+        deadline: Instant,
+        moves: impl FnOnce() -> Answer<()>,
+    ) -> Answer<()> {
+        if !optional(app.read(&[ENHANCED], deadline))?.is_some_and(|about| about.is(ENHANCED)) {
+            return moves();
+        }
+        let outcome =
+            optional(app.set(ENHANCED, Value::Flag(false), deadline)).and_then(|_| moves());
+        _ = app.set(ENHANCED, Value::Flag(true), Instant::now() + PUTTING_BACK);
+        // Chromium drops its page at once, and is as slow to bring it back as at first.
+        if self.enhanced.lock().contains(app) {
+            self.awaited.lock().insert(app.clone(), Some(Instant::now() + WAKING));
+        }
+        outcome
+    }
+
     /// Turns VoiceOver's switch off wherever we turned it on.
     pub fn put_back(&self) {
         for app in std::mem::take(&mut *self.enhanced.lock()) {
-            _ = app.set(ENHANCED, Value::Flag(false), Instant::now() + CLOSING);
+            _ = app.set(ENHANCED, Value::Flag(false), Instant::now() + PUTTING_BACK);
         }
     }
 }

@@ -25,7 +25,7 @@ use desktop::{
 };
 use parking_lot::Mutex;
 
-use browser::Browsers;
+pub use browser::Browsers;
 use describe::{Describer, Outline};
 pub use element::{Answer, Element, Fault, Span, Value, optional};
 use registry::{Known, Registry};
@@ -39,12 +39,11 @@ const PAGE_POLL: Duration = Duration::from_millis(100);
 pub struct Trees<S: WindowServer> {
     windows: Manager<S>,
     registry: Mutex<Registry<S::Element>>,
-    browsers: Browsers<S::Element>,
 }
 
 impl<S: WindowServer> Trees<S> {
     pub fn new(windows: Manager<S>) -> Self {
-        Self { windows, registry: Mutex::default(), browsers: Browsers::new() }
+        Self { windows, registry: Mutex::default() }
     }
 
     fn known(&self, key: &NodeKey) -> Result<Known<S::Element>> {
@@ -92,14 +91,14 @@ impl<S: WindowServer> Trees<S> {
 impl<S: WindowServer> Accessibility for Trees<S> {
     fn read(&self, window: &Window, request: &TreeRequest, deadline: Instant) -> Result<Tree> {
         let root = self.windows.root(window.id, deadline)?;
-        let awaited = self.browsers.wake(&root.app, &window.app, deadline)?;
+        let awaited = self.windows.browsers().wake(&root.app, &window.app, deadline)?;
         let awaited = awaited.filter(|_| request.root.is_none() && window.kind == WindowKind::Main);
         loop {
             let started = Instant::now();
             let mut tree = self.walk(window, &root, request, deadline)?;
             let Some(until) = awaited.filter(|_| tree.gap().is_none()) else { return Ok(tree) };
             if browser::has_page(&tree) {
-                self.browsers.note_awake(&root.app);
+                self.windows.browsers().note_awake(&root.app);
                 return Ok(tree);
             }
             let next_would_end = Instant::now() + PAGE_POLL + started.elapsed() * 2;
@@ -171,7 +170,7 @@ impl<S: WindowServer> Accessibility for Trees<S> {
     }
 
     fn close(&self) {
-        self.browsers.put_back();
+        self.windows.browsers().put_back();
     }
 }
 

@@ -250,3 +250,21 @@ fn a_browsers_switch_is_put_back() {
     bench.trees.close();
     assert_eq!(app.get("AXEnhancedUserInterface"), Some(Value::Flag(false)));
 }
+
+#[test]
+fn a_browser_is_moved_with_its_switch_off_and_its_page_is_awaited_again() {
+    const SWITCH: &str = "AXEnhancedUserInterface";
+    let mut mac = Mac::new();
+    mac.bundle_id = "com.google.Chrome";
+    let app = mac.app.settable(&[SWITCH]);
+    let bench = Bench::on(mac, &[&Fake::new("AXWebArea")]);
+    bench.nodes(Scope::Visible);
+
+    let moved = bench.trees.windows.browsers().without_animation(&app, later(), || {
+        assert_eq!(app.get(SWITCH), Some(Value::Flag(false)));
+        bench.window.holding(&[]);
+        Err(Fault::Unsupported)
+    });
+    assert_eq!((moved, app.get(SWITCH)), (Err(Fault::Unsupported), Some(Value::Flag(true))));
+    assert_eq!(bench.read_by(Scope::Visible, Instant::now()).gap(), Some(Gap::DormantPage));
+}

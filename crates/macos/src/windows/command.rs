@@ -22,11 +22,10 @@ impl<E: Element> Root<E> {
         set(&self.element, "AXMinimized", Value::Flag(true), deadline)
     }
 
-    /// Brings it back from the Dock, and gives it `bounds` if there are any.
-    pub(super) fn show(&self, bounds: Option<Rect>, deadline: Instant) -> Answer<()> {
+    /// Brings it back from the Dock.
+    pub(super) fn show(&self, deadline: Instant) -> Answer<()> {
         optional(self.app.set("AXHidden", Value::Flag(false), deadline))?;
-        self.switch_off("AXMinimized", deadline)?;
-        bounds.map_or(Ok(()), |bounds| self.place(bounds, deadline))
+        self.switch_off("AXMinimized", deadline).map(drop)
     }
 
     /// Whether it was in full screen, on leaving which it takes its old bounds by itself.

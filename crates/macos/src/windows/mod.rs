@@ -23,7 +23,7 @@ use listing::{Scene, is_candidate, work_area};
 pub use server::{Process, Surface, WindowServer, level};
 use survey::Survey;
 
-use crate::ax::{Answer, Element, Fault, optional};
+use crate::ax::{Answer, Browsers, Element, Fault, optional};
 use crate::errand;
 
 /// How long a call without a deadline stays for an app's answer.
@@ -68,6 +68,7 @@ struct Shared<S: WindowServer> {
     roots: Mutex<HashMap<WindowId, Root<S::Element>>>,
     /// Where windows were before we maximized them, which macOS has no notion of.
     former_bounds: Mutex<HashMap<WindowId, Rect>>,
+    browsers: Browsers<S::Element>,
     glance: Duration,
 }
 
@@ -80,7 +81,13 @@ impl<S: WindowServer> Clone for Manager<S> {
 impl<S: WindowServer> Manager<S> {
     pub fn new(server: S, glance: Duration) -> Self {
         let (roots, former_bounds) = Default::default();
-        Self(Arc::new(Shared { server, census: Census::new(glance), roots, former_bounds, glance }))
+        let (census, browsers) = (Census::new(glance), Browsers::new());
+        Self(Arc::new(Shared { server, census, roots, former_bounds, browsers, glance }))
+    }
+
+    /// They are kept here because moving a browser's window disturbs its page.
+    pub fn browsers(&self) -> &Browsers<S::Element> {
+        &self.0.browsers
     }
 
     /// The root that the last listing found.
@@ -152,31 +159,38 @@ impl<S: WindowServer> Manager<S> {
 
     /// Carries out `command`, taking as long as the app does.
     fn obey(&self, surface: &Surface, command: WindowCommand) -> Result<()> {
-        let Shared { server, former_bounds, .. } = &*self.0;
+        let Shared { server, former_bounds, browsers, .. } = &*self.0;
         let deadline = Instant::now() + PATIENCE;
         let root = self.root(surface.id, deadline);
         let area = work_area(&server.displays()?, surface.bounds);
         let is_maximized = area == Some(surface.bounds);
+        let place = |root: &Root<S::Element>, bounds| {
+            browsers.without_animation(&root.app, deadline, || root.place(bounds, deadline))
+        };
+        let show = |root: &Root<S::Element>, bounds: Option<Rect>| {
+            root.show(deadline)?;
+            bounds.map_or(Ok(()), |bounds| place(root, bounds))
+        };
         let answer = match command {
             // An app without a tree can still come to the front as a whole.
             WindowCommand::Focus => {
                 server.activate(surface.pid);
                 root.map_or(Ok(()), |root| optional(root.focus(deadline)).map(drop))
             }
-            WindowCommand::Place(bounds) => root?.place(bounds, deadline),
+            WindowCommand::Place(bounds) => place(&root?, bounds),
             WindowCommand::Minimize => root?.minimize(deadline),
             WindowCommand::Maximize => {
                 if !is_maximized {
                     former_bounds.lock().insert(surface.id, surface.bounds);
                 }
-                root?.show(area, deadline)
+                show(&root?, area)
             }
             WindowCommand::Restore => {
                 let (root, former) = (root?, former_bounds.lock().remove(&surface.id));
                 let bounds = former.or(area.map(command::modest_bounds)).filter(|_| is_maximized);
                 match root.leave_full_screen(deadline)? {
                     true => Ok(()),
-                    false => root.show(bounds, deadline),
+                    false => show(&root, bounds),
                 }
             }
             WindowCommand::Close => root?.close(deadline),
