@@ -174,7 +174,7 @@ impl Element for Fake {
         self.answering()?.window.ok_or(Fault::Unsupported)
     }
 
-    fn post_text(&self, text: &str) -> Answer<()> {
+    fn post_text(&self, text: &str, _: Instant) -> Answer<()> {
         self.answering().map(|mut state| state.done.push(format!("keys {text}")))
     }
 }

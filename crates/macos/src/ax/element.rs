@@ -36,7 +36,7 @@ pub trait Element: Clone + Eq + Hash + Send + Sync + 'static {
     fn window_number(&self, deadline: Instant) -> Answer<u32>;
 
     /// Delivers `text` as keys to the element's process alone, which need not be in front.
-    fn post_text(&self, text: &str) -> Answer<()>;
+    fn post_text(&self, text: &str, deadline: Instant) -> Answer<()>;
 
     fn read(&self, names: &[&'static str], deadline: Instant) -> Answer<Attributes<Self>> {
         let values = if names.is_empty() { Vec::new() } else { self.values(names, deadline)? };

@@ -57,7 +57,7 @@ pub fn insert<E: Element>(app: &E, element: &E, text: &str, deadline: Instant) -
         && !text.contains(char::is_control)
         && app.related("AXFocusedUIElement", deadline)?.as_ref() == Some(element)
     {
-        return element.post_text(text);
+        return element.post_text(text, deadline);
     }
     super::act::set(element, "AXSelectedText", Value::Text(text.into()), deadline)
 }

@@ -192,9 +192,9 @@ impl Element for Remote {
         Some(number).filter(|&number| number != 0).ok_or(Fault::Unsupported)
     }
 
-    fn post_text(&self, text: &str) -> Answer<()> {
+    fn post_text(&self, text: &str, deadline: Instant) -> Answer<()> {
         // Some of the text may have gone out, so a failure leaves the outcome unknown.
-        events::type_into(self.pid().ok_or(Fault::Gone)?, text).map_err(|_| Fault::Silent)
+        events::type_into(self.pid().ok_or(Fault::Gone)?, text, deadline).map_err(|_| Fault::Silent)
     }
 }
 

@@ -73,12 +73,21 @@ impl Input for Poster {
 }
 
 /// Types into one process, past the pointer and the window in front.
-pub fn type_into(pid: u32, text: &str) -> Result<()> {
-    plan::typing(text, &main_thread::now(keyboard::layout)).into_iter().try_for_each(|post| {
+pub fn type_into(pid: u32, text: &str, deadline: Instant) -> Result<()> {
+    let posts = plan::typing(text, &main_thread::now(keyboard::layout));
+    // A press and its release go together, so that the deadline leaves no key down.
+    for &[press, release] in posts.as_chunks().0 {
+        if Instant::now() >= deadline {
+            return Err(Code::Timeout.because("the text is too long to type in the background"));
+        }
         main_thread::now(|main| {
-            make(post, main).map(|event| CGEvent::post_to_pid(pid.cast_signed(), Some(&event)))
-        })
-    })
+            for event in [make(press, main)?, make(release, main)?] {
+                CGEvent::post_to_pid(pid.cast_signed(), Some(&event));
+            }
+            Ok::<_, Error>(())
+        })?;
+    }
+    Ok(())
 }
 
 /// Posting only queues an event. Waiting until it is counted keeps a later question about the
