@@ -184,7 +184,12 @@ fn running(table: &System, cpu_is_sampled: bool) -> Vec<Process> {
 }
 
 fn is_running(process: &sysinfo::Process) -> bool {
-    !matches!(process.status(), ProcessStatus::Zombie | ProcessStatus::Dead)
+    match process.status() {
+        ProcessStatus::Zombie => false,
+        // On macOS, that is sysinfo's word for an uninterruptible wait.
+        ProcessStatus::Dead => cfg!(target_os = "macos"),
+        _ => true,
+    }
 }
 
 /// Whether some stretch of `name` is spelled much like `wanted`.
