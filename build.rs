@@ -1,4 +1,5 @@
-//! Gives the Windows executable its manifest and its version resource.
+//! Gives the Windows executable its manifest and its version resource, and lets the macOS one start
+//! without ScreenCaptureKit.
 
 use std::env;
 
@@ -6,6 +7,10 @@ const MANIFEST: &str = "deskhand.manifest";
 
 fn main() {
     println!("cargo::rerun-if-changed={MANIFEST}");
+    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "macos") {
+        // It came with macOS 12.3. Captures look for their class before they use it.
+        println!("cargo::rustc-link-arg=-Wl,-weak_framework,ScreenCaptureKit");
+    }
     if env::var_os("CARGO_CFG_WINDOWS").is_none() {
         return;
     }
