@@ -6,6 +6,8 @@ mod bench;
 mod board;
 #[cfg(target_os = "linux")]
 mod demo;
+#[cfg(target_os = "linux")]
+mod dist;
 mod process;
 mod report;
 mod setup;
@@ -23,7 +25,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
-/// Sets up, tests, demonstrates and measures deskhand.
+/// Sets up, tests, demonstrates, measures and packages deskhand.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
@@ -40,6 +42,9 @@ enum Task {
     /// Make thousands of calls while apps open, freeze, move and die.
     #[cfg(target_os = "linux")]
     Soak(soak::Options),
+    /// Make the release packages for Linux and Windows, in target/dist.
+    #[cfg(target_os = "linux")]
+    Dist(dist::Options),
     /// Run a command on a private desktop.
     #[cfg(not(target_os = "macos"))]
     Shell(shell::Options),
@@ -55,6 +60,8 @@ fn main() -> Result<ExitCode> {
         Task::Bench(options) => bench::run(&options),
         #[cfg(target_os = "linux")]
         Task::Soak(options) => soak::run(&options),
+        #[cfg(target_os = "linux")]
+        Task::Dist(options) => dist::run(options),
         #[cfg(not(target_os = "macos"))]
         Task::Shell(options) => shell::run(&options),
     }

@@ -1,10 +1,10 @@
 //! Every check, in the order of how soon it tells.
 
-use std::env;
 use std::process::{Command, ExitCode};
+use std::{env, fs};
 
 use anyhow::{Result, bail};
-use lab::WINDOWS_TARGET;
+use lab::{WINDOWS_TARGET, cache};
 
 use crate::process::{Run, python_module};
 use crate::report::Report;
@@ -25,6 +25,10 @@ pub fn run() -> Result<ExitCode> {
     report.step("rustfmt", || lab::cargo().args(["fmt", "--all", "--check"]).run());
     report.step("ruff", || python_module("ruff").arg("check").run());
     report.step("mypy", mypy);
+    if cfg!(target_os = "linux") {
+        report.step("actionlint", actionlint);
+        report.step("cargo deny", deny);
+    }
     report.step("Clippy", || clippy(&["--workspace"]).run());
     if cfg!(target_os = "linux") {
         report.step("Clippy for Windows", || {
@@ -42,6 +46,7 @@ pub fn run() -> Result<ExitCode> {
         report.step("the libraries' tests under Wine", || {
             test(&[&select(&libraries)[..], &["--target", WINDOWS_TARGET, "--tests"]].concat())
         });
+        report.step("the packages", || test(&["--package", "xtask"]));
     }
     #[cfg(target_os = "linux")]
     crate::soak::briefly(&mut report);
@@ -72,6 +77,23 @@ fn clippy_for_macos() -> Result<()> {
 
 fn test(selection: &[&str]) -> Result<()> {
     lab::cargo().args(["test", "--no-fail-fast"]).args(selection).run()
+}
+
+fn actionlint() -> Result<()> {
+    let mut actionlint = Command::new(cache::release_tool("actionlint"));
+    actionlint.arg("-shellcheck").arg(cache::release_tool("shellcheck"));
+    // By itself it finds the workflows only in a Git checkout.
+    for workflow in fs::read_dir(".github/workflows")? {
+        actionlint.arg(workflow?.path());
+    }
+    actionlint.run()
+}
+
+/// Advisories are left out: they need the network, and change without a commit.
+fn deny() -> Result<()> {
+    lab::cargo().args(["fetch", "--quiet", "--locked"]).run()?;
+    let mut deny = Command::new(cache::release_tool("cargo-deny"));
+    deny.args(["--frozen", "--workspace", "check", "licenses", "sources"]).run()
 }
 
 /// Each script stands alone, and one for a single system says so with `assert sys.platform`.

@@ -31,7 +31,7 @@ fn is_foreign(system: System) -> bool {
 }
 
 /// The deskhand binary for `system`. A variable such as `LAB_LINUX_EXE` names another build.
-pub(crate) fn deskhand(system: System) -> PathBuf {
+pub fn debug_build(system: System) -> PathBuf {
     let beside_test = env::var_os("CARGO_BIN_EXE_deskhand").filter(|_| !is_foreign(system));
     chosen(system)
         .or(beside_test.map(PathBuf::from))

@@ -55,6 +55,21 @@ pub fn npm_project() -> PathBuf {
     root().join("node")
 }
 
+/// An npm project with `@anthropic-ai/mcpb`, the official tool for MCP bundles.
+pub fn mcpb() -> PathBuf {
+    root().join("mcpb")
+}
+
+/// actionlint, ShellCheck, cargo-deny and uv.
+pub fn release_tools() -> PathBuf {
+    root().join("release-tools")
+}
+
+/// A program of [`release_tools`].
+pub fn release_tool(name: &str) -> PathBuf {
+    release_tools().join("bin").join(name)
+}
+
 /// A virtual environment with cua-driver and xa11y, for the benchmark.
 pub fn peers() -> PathBuf {
     root().join("peers")

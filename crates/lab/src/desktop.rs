@@ -146,7 +146,7 @@ impl Desktop {
 
     /// The host path of this system's deskhand binary, which is built if need be.
     pub fn deskhand_path(&self) -> PathBuf {
-        binaries::deskhand(self.system)
+        binaries::debug_build(self.system)
     }
 
     /// A command that runs deskhand.

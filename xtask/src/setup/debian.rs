@@ -19,12 +19,15 @@ pub fn desktop() -> Part {
     packages("a headless desktop", "xvfb dbus at-spi2-core openbox fonts-dejavu-core galculator")
 }
 
+pub fn build_tools() -> Part {
+    packages("build tools", "gcc-mingw-w64-x86-64 python3-venv ca-certificates")
+}
+
 pub fn tools() -> Part {
     packages(
-        "build and X11 tools",
-        "gcc-mingw-w64-x86-64 debootstrap debian-archive-keyring bubblewrap python3-venv \
-         ca-certificates xdotool xclip x11-utils x11-xkb-utils x11-xserver-utils xdg-utils \
-         xcompmgr",
+        "tools for Wine and X11",
+        "debootstrap debian-archive-keyring bubblewrap xdotool xclip x11-utils x11-xkb-utils \
+         x11-xserver-utils xdg-utils xcompmgr",
     )
 }
 

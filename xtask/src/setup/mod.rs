@@ -62,8 +62,10 @@ pub fn everything() -> Result<Report> {
         parts.extend([packages::venv(), packages::nodejs(), packages::npm_project()]);
         return install(parts);
     }
-    parts.extend([debian::desktop(), debian::tools(), debian::apps(), debian::browsers()]);
+    parts.extend([debian::desktop(), debian::build_tools(), debian::tools()]);
+    parts.extend([debian::apps(), debian::browsers()]);
     parts.extend([packages::venv(), packages::nodejs(), packages::npm_project()]);
+    parts.extend([packages::mcpb(), packages::release_tools()]);
     parts.extend([rust::target(WINDOWS_TARGET), debian::wine()]);
     parts.extend([packages::powershell(), packages::windows_python()]);
     #[cfg(target_os = "linux")]
@@ -81,6 +83,14 @@ pub fn everything() -> Result<Report> {
 #[cfg(target_os = "linux")]
 pub fn for_demo() -> Result<Report> {
     install(vec![debian::desktop()])
+}
+
+/// The cross-compiler, and the validator of bundles.
+#[cfg(target_os = "linux")]
+pub fn for_dist() -> Result<Report> {
+    let mut parts = vec![debian::build_tools(), packages::venv(), rust::target(WINDOWS_TARGET)];
+    parts.extend([packages::nodejs(), packages::mcpb()]);
+    install(parts)
 }
 
 /// The servers that the benchmark compares deskhand with.

@@ -1,7 +1,7 @@
 //! The parts that come from PyPI, conda-forge and npm.
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
@@ -81,22 +81,38 @@ pub fn nodejs() -> Part {
 }
 
 pub fn npm_project() -> Part {
-    Part::folder("the MCP packages for Node.js", cache::npm_project(), &NPM_PACKAGES, || {
+    npm("the MCP packages for Node.js", cache::npm_project(), &NPM_PACKAGES)
+}
+
+pub fn mcpb() -> Part {
+    npm("the MCP bundle tool", cache::mcpb(), &["@anthropic-ai/mcpb@2.1.2"])
+}
+
+pub fn release_tools() -> Part {
+    const SPECS: &str = "actionlint=1.7 cargo-deny=0.19 shellcheck=0.11 uv=0.12";
+    Part::folder("actionlint, cargo-deny and uv", cache::release_tools(), &[SPECS], || {
+        conda(&cache::release_tools(), "host", SPECS)
+    })
+}
+
+fn npm(name: &str, folder: PathBuf, wanted: &'static [&str]) -> Part {
+    Part::folder(name, folder.clone(), wanted, move || {
         let npm = cache::node().with_file_name(if cfg!(windows) { "npm.cmd" } else { "npm" });
         let path = env::var_os("PATH").unwrap_or_default();
         let path = npm.parent().map(Path::to_owned).into_iter().chain(env::split_paths(&path));
         let mut install = Command::new(&npm);
         install.env("PATH", env::join_paths(path)?);
         install.args(["install", "--no-audit", "--no-fund", "--ignore-scripts", "--prefix"]);
-        install.arg(cache::npm_project()).args(NPM_PACKAGES).run()
+        install.arg(&folder).args(wanted).run()
     })
 }
 
-/// Installs `spec` from conda-forge into `folder`, for `platform` or for `"host"`.
-pub fn conda(folder: &Path, platform: &str, spec: &str) -> Result<()> {
+/// Installs space-separated `specs` from conda-forge into `folder`, for `platform` or `"host"`.
+pub fn conda(folder: &Path, platform: &str, specs: &str) -> Result<()> {
     let mut python = Command::new(cache::python());
     python.env("RATTLER_CACHE_DIR", cache::root().join("conda"));
-    python.args(["-c", include_str!("conda.py")]).arg(folder).args([platform, spec]).run()
+    python.args(["-c", include_str!("conda.py")]).arg(folder).arg(platform);
+    python.args(specs.split(' ')).run()
 }
 
 fn pip_install() -> Command {
