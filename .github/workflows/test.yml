@@ -30,9 +30,13 @@ jobs:
           persist-credentials: false
       - run: .ci/run
 
-  windows:
-    name: Windows
-    runs-on: windows-latest
+  native:
+    name: ${{ matrix.runner }}
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.runner }}
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v6
@@ -43,17 +47,3 @@ jobs:
           python-version: "3.12"
       - run: rustup default 1.95
       - run: cargo xtask test
-
-  macos:
-    name: macOS
-    runs-on: macos-latest
-    timeout-minutes: 60
-    steps:
-      - uses: actions/checkout@v6
-        with:
-          persist-credentials: false
-      - run: rustup default 1.95 && rustup component add clippy
-      - run: cargo clippy --locked --workspace -- -Dwarnings
-      # The lab cannot start a macOS desktop, so only the unit tests run.
-      - run: cargo test --locked --workspace --lib --no-fail-fast
-      - run: cargo run --locked -- call Process mode=list

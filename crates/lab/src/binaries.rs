@@ -43,6 +43,12 @@ pub fn release_build(system: System) -> PathBuf {
     chosen(system).unwrap_or_else(|| build(system, "deskhand", &["--bin", "deskhand", "--release"]))
 }
 
+/// As [`release_build`], but optimised for size.
+pub fn small_build(system: System) -> PathBuf {
+    let selection = ["--bin", "deskhand", "--profile", "small"];
+    chosen(system).unwrap_or_else(|| build(system, "deskhand", &selection))
+}
+
 fn chosen(system: System) -> Option<PathBuf> {
     let variable = match system {
         System::Linux => "LAB_LINUX_EXE",

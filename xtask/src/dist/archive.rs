@@ -10,8 +10,8 @@ use crate::workspace;
 
 pub fn make(release: &Release, program: &Program) -> Result<Entry> {
     let (system, extension, pack): (_, _, fn(&[Entry], _) -> _) = match program.system {
-        System::Linux => ("linux", "tar.gz", container::tar_gz),
         System::Windows => ("windows", "zip", container::zip),
+        _ => ("linux", "tar.gz", container::tar_gz),
     };
     let folder = format!("deskhand-{}-{system}-x86_64", release.version);
     let entries = [vec![program.entry()], release.notices.clone(), manual()?].concat();

@@ -47,11 +47,12 @@ pub fn run(options: Options) -> Result<ExitCode> {
     }
 
     let release = Release::describe(options.repository, Compression::best())?;
-    let build = |system| {
+    let load = |system, build: fn(System) -> PathBuf| {
         eprintln!("Building for {system:?}");
-        Program::load(system, &attempt(|| lab::release_build(system))?, &release.version)
+        Program::load(system, &attempt(|| build(system))?, &release.version)
     };
-    let (linux, windows) = (build(System::Linux)?, build(System::Windows)?);
+    let linux = load(System::Linux, lab::release_build)?;
+    let windows = load(System::Windows, lab::small_build)?;
     let size = windows.bytes.len();
     ensure!(size < MOST_WINDOWS_BYTES, "deskhand.exe has {size} bytes, over {MOST_WINDOWS_BYTES}");
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use lab::System;
 
 use super::container::Entry;
@@ -28,6 +28,7 @@ impl Program {
                 ensure!(said == format!("deskhand {version}"), "it is {said}, not {version}");
                 Ok(format!("manylinux_2_{}_x86_64", inspect::linux(&bytes)?))
             }
+            System::Mac => bail!("there are no packages for macOS"),
         };
         let platform_tag =
             platform_tag().with_context(|| format!("{} is not fit to ship", path.display()))?;

@@ -69,8 +69,8 @@ fn assert_has_notices(folder: &Path) {
 lab::on_both! {
     fn the_archive_holds_a_working_program_and_its_manual(desktop: &Desktop) {
         let (mut unpack, archive) = match desktop.system() {
-            System::Linux => (Command::new("tar"), package(".tar.gz")),
             System::Windows => (python_module("zipfile"), package(".zip")),
+            _ => (Command::new("tar"), package(".tar.gz")),
         };
         unpack.arg(desktop.pick("-xzf", "-e")).arg(archive).args(desktop.pick(None, Some(".")));
         lab::run(unpack.current_dir(desktop.path(""))).success();
