@@ -31,7 +31,7 @@ fn is_foreign(system: System) -> bool {
 }
 
 /// The deskhand binary for `system`. A variable such as `LAB_LINUX_EXE` names another build.
-pub(crate) fn deskhand(system: System) -> PathBuf {
+pub fn debug_build(system: System) -> PathBuf {
     let beside_test = env::var_os("CARGO_BIN_EXE_deskhand").filter(|_| !is_foreign(system));
     chosen(system)
         .or(beside_test.map(PathBuf::from))
@@ -41,6 +41,12 @@ pub(crate) fn deskhand(system: System) -> PathBuf {
 /// The optimised binary for `system`, unless a variable such as `LAB_LINUX_EXE` names another.
 pub fn release_build(system: System) -> PathBuf {
     chosen(system).unwrap_or_else(|| build(system, "deskhand", &["--bin", "deskhand", "--release"]))
+}
+
+/// As [`release_build`], but optimised for size.
+pub fn small_build(system: System) -> PathBuf {
+    let selection = ["--bin", "deskhand", "--profile", "small"];
+    chosen(system).unwrap_or_else(|| build(system, "deskhand", &selection))
 }
 
 fn chosen(system: System) -> Option<PathBuf> {
