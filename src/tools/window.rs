@@ -93,10 +93,14 @@ impl Tool for Window {
     fn access(args: &Args) -> Access {
         match args.mode {
             Mode::List | Mode::Find | Mode::Children | Mode::Text => Access::Observe,
-            Mode::SetText | Mode::Message | Mode::Close => Access::Input,
-            Mode::Focus | Mode::Move | Mode::Minimize | Mode::Maximize | Mode::Restore => {
-                Access::Input
-            }
+            Mode::SetText
+            | Mode::Message
+            | Mode::Close
+            | Mode::Focus
+            | Mode::Move
+            | Mode::Minimize
+            | Mode::Maximize
+            | Mode::Restore => Access::Input,
         }
     }
 

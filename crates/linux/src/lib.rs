@@ -40,7 +40,7 @@ pub fn connect() -> Result<Backend> {
         presence,
         overlay,
         screen,
-        ocr: Box::new(ocr::Tesseract::new()),
+        ocr: Box::new(ocr::Tesseract),
         apps: Box::new(apps::DesktopEntries::new()),
     })
 }

@@ -21,12 +21,6 @@ const MIN_CONFIDENCE: f32 = 30.0;
 
 pub(crate) struct Tesseract;
 
-impl Tesseract {
-    pub fn new() -> Self {
-        Self
-    }
-}
-
 impl Ocr for Tesseract {
     fn recognize(&self, image: &Image, deadline: Instant) -> Result<Vec<TextLine>> {
         let installed = helper::output(tesseract().arg("--list-langs"), PACKAGE, deadline)?;

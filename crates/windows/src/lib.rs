@@ -32,11 +32,11 @@ pub fn connect() -> Result<Backend> {
     Ok(Backend {
         accessibility: Box::new(accessibility::Controls::default()),
         windows: Box::new(manager::Manager::default()),
-        input: Box::new(input::SystemInput::new()),
-        presence: Box::new(presence::Hooks::new()),
-        overlay: Box::new(overlay::LayeredOverlay::new()),
-        screen: Box::new(screen::GdiScreen::new()),
-        ocr: Box::new(ocr::MediaOcr::new()),
-        apps: Box::new(apps::ShellApps::new()),
+        input: Box::new(input::SystemInput::default()),
+        presence: Box::new(presence::Hooks),
+        overlay: Box::new(overlay::LayeredOverlay),
+        screen: Box::new(screen::GdiScreen),
+        ocr: Box::new(ocr::MediaOcr),
+        apps: Box::new(apps::ShellApps),
     })
 }

@@ -20,15 +20,7 @@ const ENLARGEMENT: f64 = 2.0;
 const LONGEST_ENLARGED: f64 = 4000.0;
 
 /// The text recognition that Windows includes.
-#[derive(Default)]
 pub struct MediaOcr;
-
-impl MediaOcr {
-    /// Loads nothing yet.
-    pub fn new() -> Self {
-        Self
-    }
-}
 
 impl Ocr for MediaOcr {
     fn recognize(&self, image: &Image, deadline: Instant) -> Result<Vec<TextLine>> {

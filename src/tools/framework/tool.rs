@@ -124,8 +124,6 @@ type Work = Box<dyn FnOnce(&Call) -> Result<Reply>>;
 pub struct Prepared {
     /// The tool's name.
     pub name: &'static str,
-    /// The tool's hints.
-    pub hints: Hints,
     /// What the call would do to the machine.
     pub access: Access,
     /// The arguments, after coercion.
@@ -139,7 +137,6 @@ impl Prepared {
         T::check(&args)?;
         Ok(Self {
             name: T::NAME,
-            hints: T::HINTS,
             access: T::access(&args),
             arguments,
             work: Box::new(move |call| T::run(args, call)),

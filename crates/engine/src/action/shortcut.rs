@@ -20,9 +20,6 @@ pub fn press(operator: &Operator, chord: &Chord, name: Option<&str>) -> Result<O
     };
     check_input_goes_to(operator, holder.as_ref())?;
     let watch = Watch::window(operator, holder.as_ref())?;
-    let focused = watch.view().and_then(|view| view.focused());
-    operator.trace.text_goes_to(focused.is_some_and(|element| !element.is_password()));
-
     let hands = operator.permit.hands()?;
     // One stroke can move the focus to another app, where the next must not go if that is denied.
     let check_focus = || {

@@ -19,15 +19,7 @@ use crate::error::Context;
 const LOOKUP_LIMIT: Duration = Duration::from_secs(5);
 
 /// The Start menu, and the shell's idea of what opens what.
-#[derive(Default)]
 pub struct ShellApps;
-
-impl ShellApps {
-    /// Reads nothing yet.
-    pub fn new() -> Self {
-        Self
-    }
-}
 
 impl Apps for ShellApps {
     fn installed(&self, deadline: Instant) -> Result<Vec<InstalledApp>> {

@@ -32,13 +32,6 @@ struct Burst {
     inputs: Vec<INPUT>,
 }
 
-impl SystemInput {
-    /// Sends nothing yet.
-    pub fn new() -> Self {
-        Self::default()
-    }
-}
-
 impl Input for SystemInput {
     fn pointer(&self) -> Result<Point> {
         mouse::position()

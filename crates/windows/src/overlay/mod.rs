@@ -53,15 +53,7 @@ struct Exposure {
 }
 
 /// The one overlay of this process.
-#[derive(Default)]
 pub struct LayeredOverlay;
-
-impl LayeredOverlay {
-    /// Shows nothing yet.
-    pub fn new() -> Self {
-        Self
-    }
-}
 
 impl Overlay for LayeredOverlay {
     fn show(&self, sprites: Vec<Sprite>) {

@@ -24,7 +24,6 @@ use crate::screen::session;
 const RECHECK: Duration = Duration::from_secs(1);
 
 /// The system's hooks.
-#[derive(Default)]
 pub struct Hooks;
 
 /// What the watcher has found.
@@ -35,13 +34,6 @@ enum Signal {
     HooksRenewed {
         working: bool,
     },
-}
-
-impl Hooks {
-    /// Installs nothing yet.
-    pub fn new() -> Self {
-        Self
-    }
 }
 
 impl Presence for Hooks {

@@ -250,7 +250,7 @@ mod tests {
         let deadline = Instant::now() + Duration::from_secs(120);
         let mut signals = std::iter::from_fn(|| {
             assert!(Instant::now() < deadline, "the hook stays silent");
-            SystemInput::new().send(&[InputEvent::Down(ours), InputEvent::Up(ours)]).unwrap();
+            SystemInput::default().send(&[InputEvent::Down(ours), InputEvent::Up(ours)]).unwrap();
             another_program_taps_f24();
             Some(inbox.recv_timeout(Duration::from_millis(50)).ok())
         })

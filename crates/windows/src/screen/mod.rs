@@ -26,15 +26,7 @@ use crate::overlay::Curtain;
 use crate::wide;
 
 /// The displays of this session.
-#[derive(Default)]
 pub struct GdiScreen;
-
-impl GdiScreen {
-    /// Reads nothing yet.
-    pub fn new() -> Self {
-        Self
-    }
-}
 
 impl Screen for GdiScreen {
     fn check_available(&self) -> Result<()> {
