@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use desktop::{Backend, Image, Scope, Tree, TreeRequest, Window, WindowKind, WindowState};
+use desktop::{Backend, Image, Scope, Tree, TreeRequest, Window, WindowKind};
 use engine::control::State;
 
 use super::{process, say};
@@ -129,7 +129,7 @@ fn permissions(windows: &[Window]) -> Result<String> {
 
 fn is_worth_reading(window: &Window, settings: &Settings) -> bool {
     matches!(window.kind, WindowKind::Main | WindowKind::Dialog)
-        && matches!(window.state, WindowState::Normal | WindowState::Maximized)
+        && window.state.is_shown()
         && !window.elevated
         && settings.engine.apps.permits(&window.app)
         && !settings.engine.excludes(&window.app)

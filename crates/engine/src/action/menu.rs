@@ -3,7 +3,7 @@
 use desktop::{Abilities, Action, Code, Key, Result, Role, Scope, Window, WindowKind};
 
 use super::reach::{self, perform};
-use super::{Effect, Outcome, Watch};
+use super::{Outcome, Watch};
 use crate::chord::tap;
 use crate::locate::{self, Found, Need};
 use crate::text::quoted;
@@ -48,7 +48,7 @@ pub(super) fn follow(
     let pressed = closed_item
         .transpose()?
         .filter(is_pressable)
-        .map(|found| press(operator, &found, background));
+        .map(|found| reach::perform_and_settle(operator, &found, &Action::Press, background));
     let outcome = match pressed {
         Some(Err(error)) if error.code == Code::Unsupported && !background => None,
         None if background => {
@@ -77,15 +77,6 @@ fn item<'a>(
     let target = Target::named(names.iter().copied());
     let matches = target.select(view, |element| is_entry(element) && eligible(element));
     matches.first().map(|&position| &view.elements[position])
-}
-
-fn press(operator: &Operator, found: &Found, background: bool) -> Result<Outcome> {
-    let watch = Watch::element(operator, found)?;
-    match perform(operator, &found.element, &Action::Press, background) {
-        Ok(()) => watch.settle(operator),
-        Err(error) if error.code == Code::Unresponsive => watch.report(operator, Effect::unknown()),
-        Err(error) => Err(error),
-    }
 }
 
 /// Clicks through the path as a person would, for menus that are built as they open.

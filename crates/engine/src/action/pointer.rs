@@ -112,14 +112,7 @@ fn own_press(found: &Found) -> Option<Action> {
 fn press(operator: &Operator, found: &Found, background: bool) -> Result<Done> {
     operator.aim_input_at(&found.window)?;
     let action = own_press(found).ok_or_else(|| reach::needs_foreground(&found.element))?;
-    let watch = Watch::element(operator, found)?;
-    let outcome = match reach::perform(operator, &found.element, &action, background) {
-        Ok(()) => watch.settle(operator)?,
-        Err(error) if error.code == Code::Unresponsive => {
-            watch.report(operator, Effect::unknown())?
-        }
-        Err(error) => return Err(error),
-    };
+    let outcome = reach::perform_and_settle(operator, found, &action, background)?;
     Ok(Done { point: Position::of(found), outcome })
 }
 

@@ -1,4 +1,4 @@
-//! Gets the pointer a clear way to an element or a point.
+//! Gets the pointer a clear way to an element or a point, or has the element act by itself.
 
 use std::time::{Duration, Instant};
 
@@ -7,6 +7,7 @@ use desktop::{
     WindowKind,
 };
 
+use super::{Effect, Outcome, Watch};
 use crate::control::Hands;
 use crate::locate::{self, Found, Need};
 use crate::view::Element;
@@ -207,6 +208,21 @@ pub(super) fn perform(
     }
     operator.permit.check()?;
     accessibility.act(&id, action, operator.deadline())
+}
+
+/// Like [`perform`], and waits to see what comes of it.
+pub(super) fn perform_and_settle(
+    operator: &Operator,
+    found: &Found,
+    action: &Action,
+    background: bool,
+) -> Result<Outcome> {
+    let watch = Watch::element(operator, found)?;
+    match perform(operator, &found.element, action, background) {
+        Ok(()) => watch.settle(operator),
+        Err(error) if error.code == Code::Unresponsive => watch.report(operator, Effect::unknown()),
+        Err(error) => Err(error),
+    }
 }
 
 pub(super) fn needs_foreground(element: &Element) -> Error {

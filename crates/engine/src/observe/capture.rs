@@ -1,8 +1,9 @@
 //! Which part of the desktop is wanted, and its pixels without those of denied apps.
 
-use desktop::{Code, Display, Image, Rect, Result, Window, WindowKind};
+use desktop::{Code, Display, Image, Rect, Result, Window};
 
 use crate::reader::desktop_bounds;
+use crate::window::is_solid;
 use crate::{Operator, picture};
 
 /// A part of the desktop, as a caller names it. A region beats displays, and neither means all.
@@ -67,8 +68,7 @@ pub(super) fn capture(operator: &Operator, windows: &[Window], area: Rect) -> Re
 /// The windows in front of `window` that overlap it.
 pub(super) fn covering<'a>(windows: &'a [Window], window: &Window) -> Vec<&'a Window> {
     let in_front = windows.iter().take_while(|other| other.id != window.id);
-    let is_solid = |other: &&Window| other.state.is_shown() && other.kind != WindowKind::Hint;
-    in_front.filter(is_solid).filter(|other| other.bounds.touches(window.bounds)).collect()
+    in_front.filter(|other| is_solid(other) && other.bounds.touches(window.bounds)).collect()
 }
 
 /// The parts of `window` that no other covers.

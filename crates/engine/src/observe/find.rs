@@ -1,6 +1,6 @@
 //! Lists the elements that match a target, on screen or not.
 
-use desktop::{Code, Result, WindowKind};
+use desktop::{Code, Result};
 
 use crate::locate::{Search, labelled_line};
 use crate::text::REPLY_BYTES;
@@ -17,9 +17,7 @@ pub fn find(
     let mut places = match name {
         Some(name) => window::family(&windows, &window::matching(operator, &windows, name)?),
         None => (windows.iter())
-            .filter(|each| {
-                each.state.is_shown() && each.kind != WindowKind::Hint && operator.permits(each)
-            })
+            .filter(|each| window::is_solid(each) && operator.permits(each))
             .collect(),
     };
     places.sort_by_key(|window| !window.focused);

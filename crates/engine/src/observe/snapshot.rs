@@ -245,8 +245,7 @@ fn keep_browsers(readings: &mut Vec<Reading>) -> Result<()> {
 fn exposed_boxes(windows: &[Window], boxes: &[(u32, Element, Rect)]) -> Vec<(u32, Rect)> {
     let is_exposed = |element: &Element, area: Rect| {
         let mut in_front = windows.iter().take_while(|window| window.id != element.window);
-        let is_solid = |window: &Window| window.state.is_shown() && window.kind != WindowKind::Hint;
-        !in_front.any(|window| is_solid(window) && window.bounds.contains(area.centre()))
+        !in_front.any(|window| window::is_solid(window) && window.bounds.contains(area.centre()))
     };
     let exposed = boxes.iter().filter(|(_, element, area)| is_exposed(element, *area));
     exposed.map(|(label, _, area)| (*label, *area)).collect()

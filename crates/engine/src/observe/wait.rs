@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use desktop::{Code, Result, States, Window, WindowKind};
+use desktop::{Code, Result, States, Window};
 
 use crate::action::field_contents;
 use crate::locate::{Found, Search, labelled_line, may_pass};
@@ -169,9 +169,7 @@ impl Wait<'_> {
     }
 
     fn places<'w>(&self, operator: &Operator, windows: &'w [Window]) -> Result<Vec<&'w Window>> {
-        let shown = |each: &&Window| {
-            each.state.is_shown() && each.kind != WindowKind::Hint && operator.permits(each)
-        };
+        let shown = |each: &&Window| window::is_solid(each) && operator.permits(each);
         Ok(match (self.window, &self.target) {
             (None, None) => windows.iter().filter(shown).collect(),
             (name, _) => window::scope(operator, windows, name)?.concat(),

@@ -48,3 +48,8 @@ pub(crate) fn state_name(state: WindowState) -> &'static str {
 pub(crate) fn is_app_window(window: &Window) -> bool {
     matches!(window.kind, WindowKind::Main | WindowKind::Dialog)
 }
+
+/// Whether it is drawn and stays, unlike a tooltip, so that it is worth reading and hides others.
+pub(crate) fn is_solid(window: &Window) -> bool {
+    window.state.is_shown() && window.kind != WindowKind::Hint
+}

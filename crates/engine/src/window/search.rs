@@ -2,7 +2,7 @@
 
 use desktop::{Code, Error, Result, Window, WindowKind};
 
-use super::{is_app_window, title};
+use super::{is_app_window, is_solid, title};
 use crate::Operator;
 use crate::settings::is_called;
 use crate::text::{escaped, loose, mentions, quoted};
@@ -107,7 +107,6 @@ pub(crate) fn scope<'w>(
     windows: &'w [Window],
     name: Option<&str>,
 ) -> Result<Vec<Vec<&'w Window>>> {
-    let shown = || windows.iter().filter(|window| window.state.is_shown());
     let (near, far): (_, Vec<_>) = match (name, windows.iter().find(|window| window.focused)) {
         (Some(name), _) => (family(windows, &matching(operator, windows, name)?), Vec::new()),
         (None, Some(focused)) => {
@@ -116,11 +115,10 @@ pub(crate) fn scope<'w>(
                 window.kind == WindowKind::Panel
                     || window.app.pid == focused.app.pid && is_app_window(window)
             };
-            (family(windows, &[focused]), shown().filter(is_related).collect())
+            let shown = windows.iter().filter(|window| window.state.is_shown());
+            (family(windows, &[focused]), shown.filter(is_related).collect())
         }
-        (None, None) => {
-            (shown().filter(|window| window.kind != WindowKind::Hint).collect(), Vec::new())
-        }
+        (None, None) => (windows.iter().filter(|window| is_solid(window)).collect(), Vec::new()),
     };
     let mut tiers = vec![Vec::new(); 4];
     for window in windows.iter().filter(|window| operator.permits(window)) {

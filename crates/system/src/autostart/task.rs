@@ -3,6 +3,7 @@
 use desktop::{Code, Result};
 
 use super::Service;
+use crate::text::escape_markup;
 
 /// The task runs unelevated on the user's desktop. The defaults that it overrides would stop it
 /// after 72 hours or on battery, and give it and every app that it starts a low priority.
@@ -12,7 +13,7 @@ pub(super) fn definition(service: &Service, user: &str) -> Result<String> {
         return Err(Code::InvalidArgument.because(reason));
     }
     let words: Vec<_> = service.command.iter().map(|word| quote(word)).collect();
-    let command = words.join(" ").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let command = escape_markup(&words.join(" "));
     // A console program that the scheduler starts gets a window, unless its console is headless.
     Ok(format!(
         r#"<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">

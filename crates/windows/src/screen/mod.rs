@@ -24,6 +24,7 @@ use crate::canvas::Canvas;
 use crate::error::Context;
 use crate::overlay::Curtain;
 use crate::wide;
+use crate::win32::rect;
 
 /// The displays of this session.
 pub struct GdiScreen;
@@ -110,7 +111,6 @@ fn describe(monitor: HMONITOR) -> Option<Display> {
         GetMonitorInfoW(monitor, (&raw mut info).cast()).ok().ok()?;
         GetDpiForMonitor(monitor, MDT_EFFECTIVE_DPI, &mut dpi, &mut vertical_dpi).is_ok()
     };
-    let rect = |rect: RECT| Rect::new(rect.left, rect.top, rect.right, rect.bottom);
     Some(Display {
         device: wide::until_null(&info.szDevice),
         primary: info.monitorInfo.dwFlags & MONITORINFOF_PRIMARY != 0,
