@@ -6,8 +6,9 @@ use desktop::{
     Abilities, Action, Code, Error, Expansion, Result, Role, Scope, States, Toggle, WindowKind,
 };
 
+use super::field::{contents, selection};
 use super::reach::{self, perform};
-use super::typing::{self, Typing, contents, selection};
+use super::typing::{self, Typing};
 use super::{Effect, Outcome, Watch, menu};
 use crate::locate::{self, Found, Need};
 use crate::text::{loose, quoted, with_line_feeds};

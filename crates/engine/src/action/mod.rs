@@ -3,6 +3,7 @@
 //! Each action finds its element afresh, starts a [`Watch`], acts once, and reports.
 
 mod act;
+mod field;
 mod menu;
 mod outcome;
 mod pointer;
@@ -17,5 +18,5 @@ pub use pointer::{Click, click, click_each, drag, scroll};
 pub use shortcut::press;
 pub use typing::{Caret, Typed, Typing, fill_each, type_text, typeable};
 
-pub(crate) use typing::contents as field_contents;
+pub(crate) use field::contents as field_contents;
 pub(crate) use watch::Watch;

@@ -1,14 +1,13 @@
-//! Typing into a field, and reading it back.
+//! Typing into a field, with keys or through its own interface.
 
-use desktop::{Abilities, Action, Button, Code, Key, Point, Result, States, TextPart, Window};
+use desktop::{Abilities, Action, Button, Code, Key, Point, Result, States, Window};
 
+use super::field::{contents, read_back, selection};
 use super::reach::{self, perform};
 use super::{Effect, Outcome, Position, Watch};
 use crate::chord::tap;
 use crate::control::Hands;
 use crate::locate::{self, Found, Need};
-use crate::observe::TEXT_LIMIT;
-use crate::text::{quoted, with_line_feeds};
 use crate::view::Element;
 use crate::{Aim, Operator, Spot, window};
 
@@ -350,63 +349,4 @@ fn insert(operator: &Operator, found: &Found, typing: Typing) -> Result<Typed> {
         None => Effect::Sent(None),
     };
     Ok(Typed { point: Position::of(found), is_secret, outcome: watch.report(operator, effect)? })
-}
-
-/// All the text of a field, if it tells.
-pub(crate) fn contents(operator: &Operator, element: &Element) -> Option<String> {
-    let (accessibility, id) = (&operator.backend.accessibility, element.id());
-    if element.is_password() {
-        return None;
-    }
-    match accessibility.text(&id, TextPart::Whole, TEXT_LIMIT, operator.deadline()) {
-        Err(error) if error.code == Code::Unsupported => {
-            accessibility.refresh(&id, operator.deadline()).ok()?.value
-        }
-        text => text.ok(),
-    }
-}
-
-pub(super) fn selection(operator: &Operator, element: &Element) -> Option<String> {
-    let accessibility = &operator.backend.accessibility;
-    accessibility.text(&element.id(), TextPart::Selection, TEXT_LIMIT, operator.deadline()).ok()
-}
-
-/// Waits for the text to show in the field, for as long as the field keeps changing.
-fn read_back(
-    operator: &Operator,
-    element: &Element,
-    before: &str,
-    typing: Typing,
-) -> Result<Effect> {
-    // Enter or Tab leaves a one-line field, and the rest of the text goes on from there.
-    let stays = |c: &char| element.node.is(States::MULTILINE) || !c.is_control();
-    let expected: String = typing.text.chars().take_while(stays).collect();
-    let is_whole =
-        expected.len() == typing.text.trim_end_matches(['\n', '\t']).len().max(expected.len());
-    let has_arrived = |now: &str| match with_line_feeds(now) {
-        now if typing.clear => now.trim_end_matches('\n') == expected.trim_end_matches('\n'),
-        lines => lines.contains(&expected) && (now != before || expected.is_empty()),
-    };
-    let mut last = before.to_owned();
-    loop {
-        let news = operator.poll(operator.settings.glance(), || {
-            let now = contents(operator, element);
-            Ok(match now {
-                Some(now) if now == last && !has_arrived(&now) => None,
-                now => Some(now),
-            })
-        })?;
-        match news {
-            Some(Some(now)) if has_arrived(&now) => return Ok(Effect::confirmed_if(is_whole)),
-            Some(Some(now)) if now.len() > last.len() => last = now,
-            Some(Some(now)) if now.len() < last.len() && typing.clear && last == before => {
-                last = now
-            }
-            Some(None) => return Ok(Effect::Sent(None)),
-            now => {
-                let now = now.flatten().unwrap_or(last);
-                return Ok(Effect::doubt(format!("The field reads {}.", quoted(&now))));
-            }
-        }
-    }
 }
