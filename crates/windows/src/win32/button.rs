@@ -6,7 +6,8 @@ use windows::Win32::UI::WindowsAndMessaging::{
     BS_AUTORADIOBUTTON, BS_CHECKBOX, BS_GROUPBOX, BS_RADIOBUTTON, BS_TYPEMASK, WS_GROUP,
 };
 
-use super::control::{Class, notify};
+use super::control::Class;
+use super::window::notify;
 use super::{Hwnd, Kind, caption};
 use crate::accessibility::{Call, Found, child_windows, unsupported};
 

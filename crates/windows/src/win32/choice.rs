@@ -12,10 +12,11 @@ use windows::Win32::UI::WindowsAndMessaging::{
     LBS_HASSTRINGS, LBS_MULTIPLESEL, LBS_OWNERDRAWFIXED, LBS_OWNERDRAWVARIABLE,
 };
 
-use super::control::{Class, count_items, notify, post_click};
+use super::control::{Class, count_items};
 use super::edit::Edit;
 use super::hwnd::rect;
 use super::label::field_name;
+use super::window::{notify, post_click};
 use super::{Hwnd, Kind};
 use crate::accessibility::{Call, Found, unsupported};
 use crate::wide;

@@ -8,8 +8,9 @@ use windows::Win32::UI::Controls::{
 use windows::Win32::UI::WindowsAndMessaging::{WM_HSCROLL, WM_USER, WM_VSCROLL};
 
 use super::Hwnd;
-use super::control::{Class, pair};
+use super::control::Class;
 use super::label::field_name;
+use super::window::pair;
 use crate::accessibility::{Call, unsupported};
 use crate::error;
 

@@ -15,8 +15,8 @@ use windows::Win32::UI::WindowsAndMessaging::{
 };
 use windows_core::{BOOL, HSTRING, PCWSTR, PWSTR};
 
-use super::control::operate;
 use super::hwnd::rect;
+use super::window::operate;
 use super::{Hwnd, caption};
 use crate::accessibility::{Call, Element, Found, unsupported};
 use crate::process::Process;

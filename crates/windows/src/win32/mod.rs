@@ -16,8 +16,9 @@ mod menu;
 mod remote;
 mod strips;
 mod tree_view;
+mod window;
 
-pub use control::{Control, focus, hit, operate, window_node};
+pub use control::Control;
 pub use edit::is_password;
 pub use hwnd::{Hwnd, rect};
 pub use idle::await_idle;
@@ -25,3 +26,4 @@ pub use kind::Kind;
 pub use label::caption;
 pub use menu::{Menu, MenuTemplate};
 pub use remote::Remote;
+pub use window::{focus, hit, operate, window_node};

@@ -9,8 +9,9 @@ use windows::Win32::UI::Controls::{
     TCM_SETCURFOCUS, TCS_BUTTONS, TTM_GETTEXTW,
 };
 
-use super::control::{Class, post_click};
+use super::control::Class;
 use super::remote::Field::{self, Int, Text, Word};
+use super::window::post_click;
 use super::{Hwnd, Remote, caption};
 use crate::accessibility::{Call, unsupported};
 

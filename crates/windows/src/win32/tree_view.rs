@@ -14,10 +14,11 @@ use windows::Win32::UI::Controls::{
 use windows::Win32::UI::Input::KeyboardAndMouse::VK_SPACE;
 use windows::Win32::UI::WindowsAndMessaging::WM_KEYDOWN;
 
-use super::control::{Class, focus, hit_item, operate, place_item};
+use super::control::{Class, place_item};
 use super::label::field_name;
 use super::list_view::check_box;
 use super::remote::Field::{Int, Text, Word};
+use super::window::{focus, hit_item, operate};
 use super::{Hwnd, Remote};
 use crate::accessibility::{Call, Children, Element, Found, unsupported};
 use crate::error;
