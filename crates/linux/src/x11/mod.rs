@@ -4,6 +4,7 @@
 
 mod capture;
 mod devices;
+mod frame;
 mod input;
 mod keyboard;
 mod keymap;

@@ -14,7 +14,8 @@ use x11rb::protocol::xproto::{
 use x11rb::wrapper::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 
-use super::listing::{self, Area, EVERY_DESKTOP, ICONIC, Margins, Names, id, split_class};
+use super::frame::{Area, Margins};
+use super::listing::{self, EVERY_DESKTOP, ICONIC, Names, id, split_class};
 use super::server::{Answer, Server, coordinate, unless_gone};
 use super::{settle, stack};
 
