@@ -4,7 +4,8 @@
 //! makes every decision and never sees a native handle.
 //!
 //! All positions are in one space: the virtual desktop, whose origin is the top left corner of
-//! the primary display. Trees, captures and input agree on it, and it may be negative.
+//! the primary display or, on X11, of the root window. Trees, captures and input agree on it, and
+//! it may be negative.
 
 mod accessibility;
 mod apps;
