@@ -4,7 +4,7 @@
 
 use std::process::Command;
 
-use lab::{App, Client, Desktop, Reply, Site, Value, json, wait_for, wait_until};
+use lab::{App, Client, Desktop, Reply, Site, Value, json, wait_eq, wait_for};
 
 /// A browser showing the first of some pages, and a server on the same desktop.
 struct Visit {
@@ -190,7 +190,6 @@ fn read_row_1500_of_a_sheet_and_enter_a_formula() {
         json!({"condition": "element_exists", "target": r#"button ~"Use Text CSV""#}),
     );
     server.ok("Click", json!({"target": r#"button ~"Use Text CSV""#}));
-    wait_until("the sum is saved", || {
-        std::fs::read_to_string(&file).is_ok_and(|saved| saved.contains("item 1500,1500,4500,6000"))
-    });
+    let saved_row = || std::fs::read_to_string(&file).ok()?.lines().nth(1499).map(String::from);
+    wait_eq(saved_row, Some("item 1500,1500,4500,6000".to_owned()));
 }

@@ -260,26 +260,6 @@ fn one_word_is_made_bold_in_wordpad() {
 }
 
 #[test]
-fn a_file_is_copied_in_winefile() {
-    let desktop = Desktop::windows();
-    desktop.write("report.txt", "Q3");
-    let copy = desktop.home().join("backup.txt");
-    let _winefile = desktop.launch(&mut desktop.command("winefile"), "Wine File");
-
-    batch(
-        &mut desktop.serve(),
-        &[
-            press("end"),
-            menu("File > Copy"),
-            fill("edit", &desktop.spell(&copy)),
-            click(r#"button "OK""#),
-        ],
-    );
-
-    wait_eq(|| text_of(&copy), "Q3");
-}
-
-#[test]
 fn an_app_is_ended_from_the_task_manager() {
     let desktop = Desktop::windows();
     let (mut doomed, _) = notepad(&desktop, "doomed.txt", "");

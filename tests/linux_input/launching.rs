@@ -61,6 +61,17 @@ fn a_program_gets_its_arguments_and_outlives_the_server() {
 }
 
 #[test]
+fn an_app_does_not_inherit_the_servers_key() {
+    let desktop = Desktop::linux();
+    let mut command = desktop.deskhand(&["serve"]);
+    let mut server = Client::start(command.env("DESKHAND_AUTH_KEY", "a-key-that-is-long-enough"));
+    server.ok("App", json!({"name": "galculator"}));
+    let pid = desktop.wait_for_window("galculator").pid.unwrap();
+    let variables = fs::read_to_string(format!("/proc/{pid}/environ")).unwrap();
+    assert!(variables.contains("DISPLAY=") && !variables.contains("long-enough"), "{variables}");
+}
+
+#[test]
 fn an_app_that_ends_leaves_no_zombie() {
     let desktop = Desktop::linux();
     let mut server = serve(&desktop);

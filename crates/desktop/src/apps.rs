@@ -5,7 +5,16 @@ use std::time::Instant;
 
 use crate::{App, Result};
 
-/// A system's launcher. What it starts shares none of our standard streams, and outlives us.
+/// The server's own secrets, which no program that it starts may inherit.
+pub const SECRET_VARIABLES: [&str; 4] = [
+    "DESKHAND_AUTH_KEY",
+    "DESKHAND_OAUTH_CLIENT_SECRET",
+    "WINDOWS_MCP_AUTH_KEY",
+    "WINDOWS_MCP_OAUTH_CLIENT_SECRET",
+];
+
+/// A system's launcher. What it starts outlives us, and shares none of our standard streams or
+/// [`SECRET_VARIABLES`].
 pub trait Apps: Send + Sync {
     /// What the Start menu, or its like, offers.
     fn installed(&self, deadline: Instant) -> Result<Vec<InstalledApp>>;

@@ -24,7 +24,7 @@ mod tree;
 mod window;
 
 pub use accessibility::{Accessibility, Action, Hit, Scope, Table, TextPart, TreeRequest};
-pub use apps::{Apps, InstalledApp, Program};
+pub use apps::{Apps, InstalledApp, Program, SECRET_VARIABLES};
 pub use cancel::Cancel;
 pub use error::{Code, Error, Result};
 pub use geometry::{Point, Rect};

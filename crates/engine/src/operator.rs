@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use desktop::{App, Backend, Code, Point, Result, Window};
+use desktop::{App, Backend, Code, Point, Rect, Result, Window, WindowId};
 use parking_lot::Mutex;
 
 use crate::control::Permit;
@@ -22,14 +22,22 @@ pub struct Engine {
     settings: Settings,
     reader: Reader,
     labels: Mutex<Labels>,
-    last_click: Mutex<Option<(Point, Instant)>>,
+    pointer: Mutex<PointerPast>,
+}
+
+/// What the pointer did last.
+#[derive(Default)]
+pub(crate) struct PointerPast {
+    pub click: Option<(Point, Instant)>,
+    /// The window that it was brought to, and where that was.
+    pub window: Option<(WindowId, Rect)>,
 }
 
 impl Engine {
     /// An engine that has seen nothing yet.
     pub fn new(backend: Arc<Backend>, settings: Settings) -> Self {
         let reader = Reader::new(Arc::clone(&backend), settings.clone());
-        Self { backend, settings, reader, labels: Mutex::default(), last_click: Mutex::default() }
+        Self { backend, settings, reader, labels: Mutex::default(), pointer: Mutex::default() }
     }
 }
 
@@ -63,7 +71,7 @@ pub struct Operator<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) reader: &'a Reader,
     pub(crate) labels: &'a Mutex<Labels>,
-    pub(crate) last_click: &'a Mutex<Option<(Point, Instant)>>,
+    pub(crate) pointer: &'a Mutex<PointerPast>,
     pub(crate) viewer: &'a Viewer,
     pub(crate) permit: &'a Permit,
     pub(crate) trace: &'a Trace,
@@ -83,7 +91,7 @@ impl<'a> Operator<'a> {
             settings: &engine.settings,
             reader: &engine.reader,
             labels: &engine.labels,
-            last_click: &engine.last_click,
+            pointer: &engine.pointer,
             viewer,
             permit,
             trace,

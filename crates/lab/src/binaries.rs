@@ -38,15 +38,9 @@ pub fn debug_build(system: System) -> PathBuf {
         .unwrap_or_else(|| build(system, "deskhand", &["--bin", "deskhand"]))
 }
 
-/// The optimised binary for `system`, unless a variable such as `LAB_LINUX_EXE` names another.
+/// The binary that is shipped for `system`, unless a variable such as `LAB_LINUX_EXE` names another.
 pub fn release_build(system: System) -> PathBuf {
     chosen(system).unwrap_or_else(|| build(system, "deskhand", &["--bin", "deskhand", "--release"]))
-}
-
-/// As [`release_build`], but optimised for size.
-pub fn small_build(system: System) -> PathBuf {
-    let selection = ["--bin", "deskhand", "--profile", "small"];
-    chosen(system).unwrap_or_else(|| build(system, "deskhand", &selection))
 }
 
 fn chosen(system: System) -> Option<PathBuf> {

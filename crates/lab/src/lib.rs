@@ -59,7 +59,7 @@ mod site;
 mod wait;
 
 pub use app::{App, Output, run, run_with_input};
-pub use binaries::{WINDOWS_TARGET, cargo, debug_build, release_build, small_build};
+pub use binaries::{WINDOWS_TARGET, cargo, debug_build, release_build};
 pub use client::{Client, Pending, Traffic};
 pub use desktop::{Desktop, System, Window};
 #[cfg(target_os = "linux")]

@@ -97,6 +97,9 @@ impl Apps for DesktopEntries {
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(Stdio::null());
+        for name in desktop::SECRET_VARIABLES {
+            command.env_remove(name);
+        }
         if let Some(cwd) = &program.cwd {
             command.current_dir(cwd);
         }

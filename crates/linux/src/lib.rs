@@ -5,6 +5,7 @@ mod apps;
 mod atspi;
 mod headless;
 mod helper;
+mod memory;
 mod ocr;
 mod wayland;
 mod x11;
@@ -18,6 +19,7 @@ use wayland::Withheld;
 /// The desktop of this session. On Wayland it has trees and their actions, and no pointer, keyboard
 /// or pixels.
 pub fn connect() -> Result<Backend> {
+    memory::give_back_large_blocks();
     let (atspi, parts) = if wayland::is_session() {
         let atspi = Atspi::on_wayland()?;
         let parts = x11::Parts {

@@ -11,6 +11,9 @@ pub fn detached(program: &Program) -> Result<u32> {
     let mut command = Command::new(&program.executable);
     command.args(&program.args).process_group(0);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    for name in desktop::SECRET_VARIABLES {
+        command.env_remove(name);
+    }
     if let Some(cwd) = &program.cwd {
         command.current_dir(cwd);
     }

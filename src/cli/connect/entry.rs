@@ -40,6 +40,8 @@ pub struct Entry {
     pub program: String,
     /// What follows `serve`.
     pub flags: Vec<String>,
+    /// The settings file, which takes the place of any that the flags name.
+    pub config: Option<String>,
     /// Whether the settings file would have `serve` listen on the network instead.
     pub must_ask_for_stdio: bool,
 }
@@ -112,6 +114,13 @@ impl Entry {
         let old_flags = old.iter().position(|arg| arg == "serve").map(|serve| &old[serve + 1..]);
         let flags = old_flags.filter(|_| self.flags.is_empty()).unwrap_or(&self.flags);
         let mut new = [&["serve".to_owned()], flags].concat();
+        if let Some(file) = &self.config {
+            if let Some(at) = new.iter().position(|flag| flag == "--config") {
+                new.drain(at..new.len().min(at + 2));
+            }
+            new.retain(|flag| !flag.starts_with("--config="));
+            new.push(format!("--config={file}"));
+        }
         if self.must_ask_for_stdio && !flags.iter().any(|flag| flag.starts_with("--transport")) {
             new.push("--transport=stdio".to_owned());
         }

@@ -29,11 +29,10 @@ pub struct Connect {
 
 impl Connect {
     pub fn run(self, config: Option<PathBuf>) -> Result<ExitCode> {
-        let mut flags = self.flags;
+        let flags = self.flags;
         let saved = Settings::saved(Flags { config: config.clone(), ..Flags::default() })?;
-        if let Some(file) = config {
-            flags.push(format!("--config={}", as_text(&std::path::absolute(file)?)?));
-        }
+        let config = config.map(std::path::absolute).transpose()?;
+        let config = config.as_deref().map(as_text).transpose()?.map(String::from);
         // A client shows little of why a server would not start.
         if let Err(mistake) =
             Cli::try_parse_from(["deskhand", "serve"].map(String::from).iter().chain(&flags))
@@ -44,6 +43,7 @@ impl Connect {
             format: self.client.format(),
             program: this_program()?,
             flags,
+            config,
             must_ask_for_stdio: saved.network.transport != Transport::Stdio,
         };
         let alone = entry.add_to("")?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use lab::{Client, Desktop, Reply, System, Value, Window, json, wait_until};
+use lab::{Client, Desktop, Reply, System, Value, Window, json, wait_for, wait_until};
 
 use super::servers::{self, Server, Server::CuaDriver, Server::Deskhand, Server::Xa11y};
 use super::sheet::{Figure, Sheet};
@@ -67,21 +67,17 @@ fn clear(deskhand: &mut Client) {
     });
 }
 
-/// Looks at the window, presses the keys and reads the display, by the server's quickest route.
+/// Finds and presses the keys and reads the display, by the server's quickest route.
 fn multiply(server: Server, client: &mut Client, window: &Window) -> Reply {
     let (tool, arguments) = server.snapshot(window);
-    let seen = client.ok(tool, arguments);
     match server {
         Deskhand | Server::WindowsMcp => {
-            let lines = seen.lines();
-            let steps = KEYS.map(|key| {
-                let button = format!("button {key:?}");
-                let line = lines.iter().find(|line| line.text.starts_with(&button));
-                json!({"tool": "Click", "args": {"label": line.expect("the key").label}})
-            });
+            let steps = KEYS
+                .map(|key| json!({"tool": "Click", "args": {"target": format!("button {key:?}")}}));
             client.ok("Batch", json!({"steps": steps}))
         }
         CuaDriver => {
+            let seen = client.ok(tool, arguments);
             let snapshot = seen.raw()["structuredContent"]["snapshot_id"].as_str().expect("an id");
             let steps = KEYS.map(|key| {
                 let button = format!("] toggle button {key:?}");
@@ -96,12 +92,17 @@ fn multiply(server: Server, client: &mut Client, window: &Window) -> Reply {
         }
         Xa11y => {
             // Its `action` tool would walk the tree again for each key.
+            let seen = client.ok(tool, arguments);
             for key in KEYS {
                 let button = named(&seen.raw()["structuredContent"]["tree"], key).expect("the key");
                 client.ok("click", button["center"].clone());
             }
-            client
-                .ok("find", json!({"pid": window.pid, "selector": format!("[value={PRODUCT:?}]")}))
+            // Its clicks do not wait for the app.
+            let display = json!({"pid": window.pid, "selector": format!("[value={PRODUCT:?}]")});
+            wait_for("the product", || {
+                let reply = client.call("find", display.clone());
+                if reply.is_error() { Err(reply) } else { Ok(reply) }
+            })
         }
     }
 }

@@ -5,7 +5,7 @@ import time
 
 import gi
 
-gi.require_version("Gtk", "3.0")
+gi.require_versions({"Gdk": "3.0", "Gtk": "3.0"})
 from gi.repository import Gdk, GLib, Gtk
 
 KEYS = 6

@@ -47,12 +47,12 @@ pub fn run(options: Options) -> Result<ExitCode> {
     }
 
     let release = Release::describe(options.repository, Compression::best())?;
-    let load = |system, build: fn(System) -> PathBuf| {
+    let load = |system| {
         eprintln!("Building for {system:?}");
-        Program::load(system, &attempt(|| build(system))?, &release.version)
+        Program::load(system, &attempt(|| lab::release_build(system))?, &release.version)
     };
-    let linux = load(System::Linux, lab::release_build)?;
-    let windows = load(System::Windows, lab::small_build)?;
+    let linux = load(System::Linux)?;
+    let windows = load(System::Windows)?;
     let size = windows.bytes.len();
     ensure!(size < MOST_WINDOWS_BYTES, "deskhand.exe has {size} bytes, over {MOST_WINDOWS_BYTES}");
 

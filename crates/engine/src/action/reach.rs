@@ -59,12 +59,22 @@ pub(super) fn expose(operator: &Operator, found: &mut Found) -> Result<Option<Po
     if found.element.visible.is_none() && found.element.node.role != Role::MenuItem {
         scroll_into_view(operator, found)?;
     }
-    let Some(point) =
-        found.element.visible.map(|area| aiming_point(operator, area)).transpose()?.flatten()
-    else {
-        return Ok(None);
-    };
+    let Some(mut point) = uncovered_point(operator, found)? else { return Ok(None) };
+    if moves_when_approached(operator, found, point)? {
+        reread(operator, found)?;
+        let Some(moved) = uncovered_point(operator, found)? else { return Ok(None) };
+        point = moved;
+    }
+    let hit = operator.backend.accessibility.hit(&found.element.id(), point, operator.deadline());
+    Ok((hit != Ok(Hit::Other)).then_some(point))
+}
+
+/// A point of the element that no other window covers, once its own is raised.
+fn uncovered_point(operator: &Operator, found: &Found) -> Result<Option<Point>> {
+    let Some(area) = found.element.visible else { return Ok(None) };
+    let Some(point) = aiming_point(operator, area)? else { return Ok(None) };
     if !is_uncovered(operator, found, point)? {
+        operator.pointer.lock().window = None;
         match window::bring_forward(operator, &found.window) {
             Err(error) if error.code != Code::NotForeground => return Err(error),
             _ => {}
@@ -73,8 +83,19 @@ pub(super) fn expose(operator: &Operator, found: &mut Found) -> Result<Option<Po
             return Ok(None);
         }
     }
-    let hit = operator.backend.accessibility.hit(&found.element.id(), point, operator.deadline());
-    Ok((hit != Ok(Hit::Other)).then_some(point))
+    Ok(Some(point))
+}
+
+/// Brings the pointer to a window that it is new to. Some apps shift their controls under it, and
+/// LibreOffice only learns from it where its own window is.
+fn moves_when_approached(operator: &Operator, found: &Found, point: Point) -> Result<bool> {
+    let window = Some((found.window.id, found.window.bounds));
+    if std::mem::replace(&mut operator.pointer.lock().window, window) == window {
+        return Ok(false);
+    }
+    operator.permit.hands()?.send(&[InputEvent::MoveTo(point)])?;
+    operator.backend.windows.await_input_taken(found.window.id, operator.deadline())?;
+    Ok(found.again(operator)?.node.bounds != found.element.node.bounds)
 }
 
 /// Like [`expose`], for an action that only the pointer can do.
@@ -153,7 +174,7 @@ pub(super) fn apart_from_last_click(
     under: Option<&Element>,
     room: Option<Rect>,
 ) -> Result<Point> {
-    let Some((last, time)) = *operator.last_click.lock() else { return Ok(point) };
+    let Some((last, time)) = operator.pointer.lock().click else { return Ok(point) };
     let is_near =
         |point: Point| point.x.abs_diff(last.x).max(point.y.abs_diff(last.y)) <= DOUBLE_CLICK_REACH;
     let wait = DOUBLE_CLICK_TIME.saturating_sub(time.elapsed());
@@ -180,7 +201,7 @@ pub(super) fn click_at(
     let click = [InputEvent::Down(Held::Button(button)), InputEvent::Up(Held::Button(button))];
     hands.send(&[&[InputEvent::MoveTo(point)], &click.repeat(count)[..]].concat())?;
     if count > 0 {
-        *operator.last_click.lock() = Some((point, Instant::now()));
+        operator.pointer.lock().click = Some((point, Instant::now()));
         *operator.viewer.editing.lock() = None;
     }
     Ok(())

@@ -71,6 +71,8 @@ pub fn type_text(operator: &Operator, aim: &Aim, typing: Typing) -> Result<Typed
             })?;
             reach::apart_from_last_click(operator, *point, None, None)?;
             let watch = Watch::window(operator, Some(&window))?;
+            // Reading the window took time, in which another may have come over the point.
+            reach::window_at(operator, *point)?;
             reach::click_at(operator, &operator.permit.hands()?, *point, Button::Left, 1)?;
             type_at_focus(operator, watch, &window, *point, typing)
         }

@@ -174,7 +174,10 @@ impl Input for Fake {
         let mut world = self.0.lock();
         for event in events {
             match *event {
-                InputEvent::MoveTo(point) => world.pointer = point,
+                InputEvent::MoveTo(point) => {
+                    world.pointer = point;
+                    world.react("hover");
+                }
                 InputEvent::Down(held) => world.held.push(held),
                 InputEvent::Up(released) => world.held.retain(|held| *held != released),
                 InputEvent::Wheel(..) => {}

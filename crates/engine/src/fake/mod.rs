@@ -125,7 +125,8 @@ impl World {
         self.widgets.retain(|widget| widget.node.key.as_str() != key);
     }
 
-    /// Has the app react when the control `key` is pressed, or the character `key` is typed.
+    /// Has the app react when the control `key` is pressed, or the character `key` is typed. The
+    /// key `hover` stands for a move of the pointer.
     pub fn on(&mut self, key: &str, reaction: impl Fn(&mut Self) + Send + Sync + 'static) {
         self.reactions.insert(key.into(), Arc::new(reaction));
     }

@@ -24,6 +24,19 @@ fn a_click_is_confirmed_by_a_change_and_not_by_taking_the_focus() {
 }
 
 #[test]
+fn a_control_that_moves_when_the_pointer_arrives_is_clicked_where_it_then_is() {
+    let bench = Bench::new();
+    let upper = bench.world().add("keep", Role::Button, "Keep").node.bounds;
+    let lower = bench.world().add("drop", Role::Button, "Drop").node.bounds;
+    bench.world().on("hover", move |world| {
+        world.node("keep").bounds = lower;
+        world.node("drop").bounds = upper;
+    });
+    click(&bench, &target("Keep")).unwrap();
+    assert_eq!(bench.world().pressed, ["keep"]);
+}
+
+#[test]
 fn a_dialog_that_opens_is_listed_with_its_text_and_buttons() {
     let bench = Bench::new();
     bench.world().add("delete", Role::Button, "Delete");

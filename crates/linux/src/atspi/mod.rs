@@ -7,6 +7,7 @@
 //! away from a frozen app, and no thread runs between calls.
 
 mod act;
+mod census;
 mod describe;
 mod element;
 mod frames;
@@ -119,7 +120,9 @@ impl Atspi {
                 let space = pairings.space(&pairing).await?;
                 let walk =
                     Walk { scope: request.scope, space, enters_menus: !pairings.has_popups() };
-                let (tree, jobs) = walk.start(root.clone(), request.node_limit).await?;
+                let object = pairing.app.ready_to_walk(&root.object).await;
+                let start = Element { object, part: root.part };
+                let (tree, jobs) = walk.start(start, request.node_limit).await?;
                 let tree = read.insert(tree);
                 walk.finish(tree, jobs).await;
                 // Calls to an app that quits midway fail one by one, and leave a hollow tree.

@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use zbus::address::transport::{Transport, UnixSocket};
 use zbus::{Connection, DynamicType, OwnedObjectPath, Type, Variant, as_variant, fdo};
 
+use super::census::{Census, Facts};
 use super::vocabulary::{Kind, State, Toolkit};
 
 pub const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
@@ -73,6 +74,8 @@ pub struct Link {
     pub bus: Connection,
     /// The app's own socket, which halves the cost of a call.
     pub direct: Option<Direct>,
+    /// Only for the objects of one read.
+    pub census: Option<Arc<Census>>,
 }
 
 /// A connection straight to an app, and where to get another.
@@ -107,12 +110,11 @@ impl Direct {
 impl Link {
     /// The way to another process, whose objects are shown inside this one's windows.
     pub fn embedded(&self, name: String) -> Self {
-        let bus = self.bus.clone();
-        Self { serial: self.serial, name, toolkit: Toolkit::Embedded, bus, direct: None }
+        Self { name, toolkit: Toolkit::Embedded, direct: None, census: None, ..self.clone() }
     }
 }
 
-/// An accessible object. Nothing about it is kept: every method asks the app.
+/// An accessible object. Nothing about it is kept: every method asks the app, or a census just taken.
 #[derive(Clone)]
 pub struct Object {
     pub link: Arc<Link>,
@@ -135,6 +137,16 @@ impl Object {
 
     pub fn toolkit(&self) -> Toolkit {
         self.link.toolkit
+    }
+
+    /// The same object, which with all that it leads to answers from `census` where it can.
+    pub fn with(&self, census: Census) -> Self {
+        let link = Link { census: Some(Arc::new(census)), ..Link::clone(&self.link) };
+        Self { link: Arc::new(link), path: self.path.clone() }
+    }
+
+    fn facts(&self) -> Option<&Facts> {
+        self.link.census.as_ref()?.get(&self.path)
     }
 
     pub async fn call<R>(
@@ -207,7 +219,10 @@ impl Object {
     }
 
     pub async fn kind(&self) -> Answer<Kind> {
-        let kind = Kind(self.call(ACCESSIBLE, "GetRole", &()).await?);
+        let kind = match self.facts() {
+            Some(facts) => facts.kind,
+            None => Kind(self.call(ACCESSIBLE, "GetRole", &()).await?),
+        };
         let may_be_masked = kind == Kind::TEXT && self.toolkit() == Toolkit::Gtk4;
         Ok(if may_be_masked && self.is_masked().await { Kind::PASSWORD_TEXT } else { kind })
     }
@@ -227,15 +242,21 @@ impl Object {
 
     /// Its states. Every object has them, so no answer means that it is gone.
     pub async fn state(&self) -> Answer<State> {
-        let words: Vec<u32> =
-            self.call(ACCESSIBLE, "GetState", &()).await.map_err(|_| Fault::Gone)?;
-        let word = |index: usize| u64::from(words.get(index).copied().unwrap_or(0));
-        let state = State::from_bits_truncate(word(0) | word(1) << 32);
+        let state = match self.facts() {
+            Some(facts) => facts.state,
+            None => {
+                let words = self.call::<Vec<u32>>(ACCESSIBLE, "GetState", &()).await;
+                State::from_words(&words.map_err(|_| Fault::Gone)?)
+            }
+        };
         if state.contains(State::DEFUNCT) { Err(Fault::Gone) } else { Ok(state) }
     }
 
     pub async fn name(&self) -> String {
-        let name: String = self.get(ACCESSIBLE, "Name").await.unwrap_or_default();
+        let name = match self.facts() {
+            Some(facts) => facts.name.clone(),
+            None => self.get(ACCESSIBLE, "Name").await.unwrap_or_default(),
+        };
         if self.toolkit().is_placeholder_name(&name) { String::new() } else { name }
     }
 
@@ -275,8 +296,10 @@ impl Object {
 
     /// All its children. Count them first if it may be a table: a sheet has two billion.
     pub async fn children(&self) -> Vec<Self> {
-        let children: Vec<Reference> =
-            self.call(ACCESSIBLE, "GetChildren", &()).await.unwrap_or_default();
+        let children = match self.facts().and_then(|facts| facts.children.clone()) {
+            Some(children) => children,
+            None => self.call(ACCESSIBLE, "GetChildren", &()).await.unwrap_or_default(),
+        };
         children.into_iter().filter_map(|child| self.resolve(child)).collect()
     }
 

@@ -124,11 +124,13 @@ pub async fn used_rows(sheet: &Object, columns: Range<usize>) -> usize {
 async fn last_used(is_used: impl AsyncFn(usize) -> bool) -> usize {
     let mut count = 0;
     loop {
-        let strides = (0..GAP).chain((3..20).map(|power| 1 << power));
+        // The time that LibreOffice takes over a cell grows with its row.
+        let reach = count.max(512) * 4;
+        let strides = (0..GAP).chain((3..20).map(|power| 1 << power).filter(|&s| s <= reach));
         let probes: Vec<_> = strides.map(|s| count + s).filter(|&row| row < ROW_LIMIT).collect();
         let used = join_all(probes.iter().map(|&row| is_used(row))).await;
         let Some(last) = used.iter().rposition(|&used| used) else { return count };
-        let (mut low, mut high) = (probes[last], *probes.get(last + 1).unwrap_or(&ROW_LIMIT));
+        let (mut low, mut high) = (probes[last], *probes.get(last + 1).unwrap_or(&probes[last]));
         while high - low > 1 {
             let middle = low.midpoint(high);
             if is_used(middle).await { low = middle } else { high = middle }

@@ -97,6 +97,14 @@ bitflags! {
     }
 }
 
+impl State {
+    /// From the two halves that cross the bus.
+    pub fn from_words(words: &[u32]) -> Self {
+        let word = |index: usize| u64::from(words.get(index).copied().unwrap_or(0));
+        Self::from_bits_truncate(word(0) | word(1) << 32)
+    }
+}
+
 /// A member of `AtspiRole`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Kind(pub u32);

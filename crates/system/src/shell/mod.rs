@@ -27,14 +27,6 @@ use crate::text::REPLY_BYTES;
 
 const GLANCE: Duration = Duration::from_millis(5);
 
-/// The server's own secrets, which a listing of the environment would hand to the model.
-const WITHHELD: [&str; 4] = [
-    "DESKHAND_AUTH_KEY",
-    "DESKHAND_OAUTH_CLIENT_SECRET",
-    "WINDOWS_MCP_AUTH_KEY",
-    "WINDOWS_MCP_OAUTH_CLIENT_SECRET",
-];
-
 /// What a script printed, cut in the middle to fit a reply, and how it ended.
 #[derive(Debug)]
 pub struct Outcome {
@@ -97,7 +89,7 @@ impl Shell {
     fn start(script: String, stdout: &Capture, stderr: &Capture) -> Result<Self> {
         let mut command = os::command()?;
         command.env("NO_COLOR", "1").env("TERM", "dumb");
-        for name in WITHHELD {
+        for name in desktop::SECRET_VARIABLES {
             command.env_remove(name);
         }
         if let Some(home) = dirs::home_dir().filter(|home| home.is_dir()) {

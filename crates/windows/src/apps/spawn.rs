@@ -28,9 +28,6 @@ use crate::error::Context;
 use crate::handle::OwnedHandle;
 use crate::process::Process;
 
-/// Variables that start so are our settings, which may hold credentials.
-const OWN_PREFIXES: [&str; 2] = ["DESKHAND_", "WINDOWS_MCP_"];
-
 type Variable = (OsString, OsString);
 
 /// Starts `program` with none of our handles, and returns its process id.
@@ -156,7 +153,7 @@ fn environment_block(defaults: Vec<Variable>, ours: impl Iterator<Item = Variabl
     let mut by_name: BTreeMap<_, _> = (defaults.into_iter().chain(ours))
         .map(|variable| (variable.0.to_string_lossy().to_uppercase(), variable))
         .collect();
-    by_name.retain(|name, _| !OWN_PREFIXES.iter().any(|prefix| name.starts_with(prefix)));
+    by_name.retain(|name, _| !desktop::SECRET_VARIABLES.contains(&name.as_str()));
     let entries = by_name.values().flat_map(|(name, value)| {
         name.encode_wide().chain([u16::from(b'=')]).chain(value.encode_wide()).chain([0])
     });
@@ -172,7 +169,7 @@ mod tests {
     }
 
     #[test]
-    fn gaps_are_filled_and_our_settings_are_withheld() {
+    fn gaps_are_filled_and_our_secrets_are_withheld() {
         let defaults = variables(&[("windir", r"C:\Windows"), ("Path", "theirs")]);
         let ours = variables(&[("PATH", "ours"), ("deskhand_auth_key", "secret")]);
         let block = String::from_utf16(&environment_block(defaults, ours.into_iter())).unwrap();

@@ -1,0 +1,12 @@
+//! Keeps a server that has taken screenshots as small as one that has not.
+
+/// Left to itself, glibc raises this threshold to the largest block that it has seen freed, and
+/// from then on keeps a screen's worth of pixels for each thread.
+#[allow(unsafe_code, reason = "the allocator's options have no safe interface")]
+pub fn give_back_large_blocks() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it takes two plain numbers, and locks the allocator while it sets the option.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 256 * 1024);
+    }
+}
