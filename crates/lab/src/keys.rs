@@ -3,7 +3,7 @@
 //! Letters and digits are named by themselves, in lower case.
 
 /// Name, X keysym and Windows virtual key. The modifiers are the left-hand ones.
-const KEYS: [(&str, u32, u32); 14] = [
+const KEYS: [(&str, u32, u32); 15] = [
     ("shift", 0xffe1, 0xa0),
     ("ctrl", 0xffe3, 0xa2),
     ("alt", 0xffe9, 0xa4),
@@ -14,6 +14,7 @@ const KEYS: [(&str, u32, u32); 14] = [
     ("escape", 0xff1b, 0x1b),
     ("space", 0x20, 0x20),
     ("capslock", 0xffe5, 0x14),
+    ("f5", 0xffc2, 0x74),
     ("left", 0xff51, 0x25),
     ("up", 0xff52, 0x26),
     ("right", 0xff53, 0x27),
