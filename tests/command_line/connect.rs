@@ -90,8 +90,8 @@ fn an_earlier_entry_keeps_its_variables_and_flags_until_others_are_given() {
         .map(|name| format!("--config={}", desktop.write(name, "").display()));
     for (flags, arguments) in [
         (&[][..], json!(["serve", "--read-only"])),
-        (&[&first], json!(["serve", "--read-only", first])),
-        (&[&second], json!(["serve", "--read-only", second])),
+        (&[first.as_str()], json!(["serve", "--read-only", first])),
+        (&[second.as_str()], json!(["serve", "--read-only", second])),
         (&["--", "--no-control"], json!(["serve", "--no-control"])),
     ] {
         lab::run(desktop.deskhand(&["connect", "cursor"]).args(flags)).success();
