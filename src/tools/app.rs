@@ -1,5 +1,6 @@
 //! Launches apps, and switches to and resizes their windows.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use desktop::{Code, Error, Program, Result, WindowState};
@@ -43,9 +44,9 @@ enum Mode {
 
 impl Tool for App {
     const NAME: &str = "App";
-    const DESCRIPTION: &str = "Launch an installed app by `name` or an `executable` by path, open \
-        a file or URL (`name`), or switch to or resize a window. Waits for the new window and \
-        lists its controls.";
+    const DESCRIPTION: &str = "Launch an installed app by `name`, open a file or URL (`name`), or \
+        switch to or resize a window. Waits for the new window and lists its controls. \
+        launch_executable takes a whole path and `args`, and gives only the window.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
 
@@ -72,7 +73,9 @@ impl Tool for App {
     fn run(args: Args, call: &Call) -> Result<Reply> {
         let (operator, name) = (call.operator()?, args.name.as_deref());
         let text = match args.mode {
-            Mode::Launch => match window::launch(&operator, name.unwrap_or_default())? {
+            Mode::Launch => match window::launch(&operator, name.unwrap_or_default())
+                .map_err(|error| pointing_to_path(error, name.unwrap_or_default()))?
+            {
                 (name, Launched { window: Some(_), outcome, .. }) => {
                     format!("{} launched.\n{outcome}", title_case(&name))
                 }
@@ -113,13 +116,10 @@ impl Tool for App {
 }
 
 fn launch_executable(operator: &Operator, args: Args) -> Result<String> {
+    let executable = args.executable.unwrap_or_default();
     let program = Program {
-        executable: existing(
-            "executable",
-            &args.executable.unwrap_or_default(),
-            "a file",
-            Path::is_file,
-        )?,
+        executable: existing("executable", &executable, "a file", Path::is_file)
+            .map_err(|error| pointing_to_path(error, &executable))?,
         args: args.args.unwrap_or_default(),
         cwd: args.cwd.map(|cwd| existing("cwd", &cwd, "a directory", Path::is_dir)).transpose()?,
     };
@@ -129,6 +129,20 @@ fn launch_executable(operator: &Operator, args: Args) -> Result<String> {
     let (executable, cwd) =
         (program.executable.to_string_lossy(), program.cwd.as_deref().map(Path::to_string_lossy));
     Ok(json!({"pid": pid, "executable": executable, "args": program.args, "cwd": cwd, "window": window}).to_string())
+}
+
+/// Nothing is started from the `PATH`, but a miss says which program there has that name.
+fn pointing_to_path(mut error: Error, name: &str) -> Error {
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let files = [name.to_owned(), format!("{name}{}", env::consts::EXE_SUFFIX)];
+    let mut programs =
+        env::split_paths(&folders).flat_map(|folder| files.each_ref().map(|it| folder.join(it)));
+    if error.code == Code::NotFound
+        && let Some(program) = programs.find(|path| path.is_absolute() && path.is_file())
+    {
+        error.message += &format!(", such as {}", quoted(&program.to_string_lossy()));
+    }
+    error
 }
 
 /// A URL as it is, or the absolute path of something that exists.

@@ -42,7 +42,7 @@ impl Tool for Snapshot {
     const NAME: &str = "Snapshot";
     const DESCRIPTION: &str = "List open windows and the visible elements of the focused one (or \
         of `window`: title, app or handle) as `#label (x,y) role \"name\" [state]`. Labels stay \
-        valid until their element goes.";
+        valid until their element goes or is renamed.";
     const HINTS: Hints = Hints::READ_ONLY;
     type Args = Args;
 

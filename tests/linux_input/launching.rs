@@ -42,6 +42,19 @@ fn an_entry_that_the_person_has_hidden_is_not_offered() {
 }
 
 #[test]
+fn a_programs_bare_name_is_answered_with_its_path() {
+    let desktop = Desktop::linux();
+    let mut server = serve(&desktop);
+    for arguments in [
+        json!({"name": "gtk3-widget-factory"}),
+        json!({"mode": "launch_executable", "executable": "gtk3-widget-factory"}),
+    ] {
+        let reply = server.call("App", arguments);
+        assert_eq!(reply.assert_contains("/bin/gtk3-widget-factory").code(), "NOT_FOUND");
+    }
+}
+
+#[test]
 fn a_program_gets_its_arguments_and_outlives_the_server() {
     let desktop = Desktop::linux();
     let note = desktop.write("notes/a $b 'c'.txt", "");

@@ -197,6 +197,9 @@ fn companions(tool: &str) -> Value {
         "Scroll" => json!([{}, {"type": "horizontal", "direction": "left"}]),
         "MultiSelect" => json!([{"labels": [1]}]),
         "WaitFor" => json!([{"text": "a"}]),
+        "Process" => json!([{}, {"pid": 1}]),
+        "Clipboard" => json!([{}, {"text": "a"}]),
+        "Registry" => json!([{"name": "a", "value": "1"}]),
         "FileSystem" => json!([{"content": "a", "destination": "a"}, {"pattern": "*"}]),
         "App" => {
             json!([{"name": "a"}, {"mode": "resize"}, {"mode": "launch_executable", "executable": "a"}])

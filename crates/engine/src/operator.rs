@@ -99,7 +99,8 @@ impl<'a> Operator<'a> {
         }
     }
 
-    /// The same operator for a step that another follows at once, so that changes are not listed.
+    /// The same operator for a step that another follows at once, which lists only the changes
+    /// among windows.
     #[must_use]
     pub fn in_passing(self) -> Self {
         Self { lists_changes: false, ..self }

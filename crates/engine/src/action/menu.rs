@@ -107,8 +107,9 @@ fn open_each(operator: &Operator, window: &Window, names: &[&str]) -> Result<Out
             }))
         })?;
         let mut found = found.ok_or_else(|| {
+            let title = window::title(operator, window);
             Code::NotFound
-                .because(format!("no menu item is called {}", quoted(name)))
+                .because(format!("no menu item is called {} in {title}", quoted(name)))
                 .with("near_misses", seen)
         })?;
         if !found.element.is_enabled() {

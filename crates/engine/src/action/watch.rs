@@ -114,10 +114,12 @@ impl Watch {
         if operator.lists_changes {
             return Ok(Outcome { effect, changes: self.changes(operator, &after) });
         }
+        // The next step goes to whichever window has the focus, so even a step in passing tells.
+        let changes = self.window_changes(operator, &after, 0);
         if let Some(view) = after.view {
             operator.viewer.hand_over(view);
         }
-        Ok(Outcome { effect, changes: Vec::new() })
+        Ok(Outcome { effect, changes })
     }
 
     fn has_taken_input(&self, operator: &Operator) -> bool {
@@ -215,6 +217,13 @@ impl Watch {
             lines.extend(changes.iter().take(CHANGES_SHOWN).map(|change| change.line(operator)));
             lines.extend(remainder(changes.len(), CHANGES_SHOWN));
         }
+        lines.extend(self.window_changes(operator, after, NEW_WINDOWS_READ));
+        lines
+    }
+
+    /// The first `read` of the windows that opened come with their contents.
+    fn window_changes(&self, operator: &Operator, after: &Scene, read: usize) -> Vec<String> {
+        let mut lines = Vec::new();
         for old in self.before.windows.iter().filter(|old| old.kind != WindowKind::Hint) {
             let title = window::title(operator, old);
             match after.windows.iter().find(|now| now.id == old.id) {
@@ -232,7 +241,7 @@ impl Watch {
             let focus = if opened.focused { " and took focus" } else { "" };
             let (title, pid) = (window::title(operator, opened), opened.app.pid);
             lines.push(format!("{title} opened{focus} [handle:{}] [pid:{pid}]", opened.id));
-            if count < NEW_WINDOWS_READ {
+            if count < read {
                 lines.extend(contents(operator, opened));
             }
         }

@@ -5,7 +5,7 @@ use desktop::{Code, Point, Rect, Result, Role, States, Toggle, WindowKind};
 use super::{LEFT_CLICK, click};
 use crate::action::{self, Click, Effect, Typed, Typing, Verb};
 use crate::fake::{Bench, point, target};
-use crate::{Aim, AppPolicy, Settings, window};
+use crate::{Aim, AppPolicy, Operator, Settings, window};
 
 fn type_text(bench: &Bench, aim: &Aim, text: &str) -> Result<Typed> {
     bench.call(|operator| action::type_text(operator, aim, Typing { text, ..Typing::default() }))
@@ -54,6 +54,21 @@ fn a_dialog_that_opens_is_listed_with_its_text_and_buttons() {
             r#"+ #2 (350,230) button "Yes" [action: click]"#,
         ]
     );
+}
+
+#[test]
+fn a_step_in_passing_tells_of_new_windows_but_not_of_elements() {
+    let bench = Bench::new();
+    bench.world().add("gift", Role::CheckBox, "Gift");
+    bench.world().on("gift", |world| {
+        world.open("Wrap", Rect::new(200, 200, 500, 300));
+        world.add("yes", Role::Button, "Yes");
+    });
+    let done = bench.call(|operator| {
+        action::click(&Operator { ..*operator }.in_passing(), &target("Gift"), LEFT_CLICK)
+    });
+    let opened = r#"window "Wrap" opened and took focus [handle:2] [pid:2]"#;
+    assert_eq!(done.unwrap().outcome.changes, [opened]);
 }
 
 #[test]
