@@ -13,6 +13,11 @@ pub trait Screen: Send + Sync {
     /// The displays, in a steady order.
     fn displays(&self) -> Result<Vec<Display>>;
 
+    /// The bounds of each display, which every read and every click needs.
+    fn areas(&self) -> Result<Vec<Rect>> {
+        Ok(self.displays()?.iter().map(|display| display.bounds).collect())
+    }
+
     /// The virtual desktops, or none if the system does not tell.
     fn workspaces(&self) -> Vec<Workspace>;
 

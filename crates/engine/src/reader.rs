@@ -4,9 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use desktop::{
-    Backend, Code, Display, NodeKey, Rect, Result, Scope, TreeRequest, Window, WindowId,
-};
+use desktop::{Backend, Code, NodeKey, Rect, Result, Scope, TreeRequest, Window, WindowId};
 use parking_lot::Mutex;
 
 use crate::Settings;
@@ -117,17 +115,12 @@ impl Reader {
         self.check(window)?;
         let started = Instant::now();
         let tree = self.backend.accessibility.read(window, request, started + timeout)?;
-        let displays = self.backend.screen.displays().unwrap_or_default();
-        let view = View::new(window, &tree, desktop_bounds(&displays));
+        let areas = self.backend.screen.areas().unwrap_or_default();
+        let view = View::new(window, &tree, areas.into_iter().reduce(Rect::union));
         let nodes = view.elements.len();
         tracing::debug!("read {nodes} nodes of window {} in {:?}", window.id, started.elapsed());
         Ok(Arc::new(view))
     }
-}
-
-/// The rectangle around all of `displays`.
-pub(crate) fn desktop_bounds(displays: &[Display]) -> Option<Rect> {
-    displays.iter().map(|display| display.bounds).reduce(Rect::union)
 }
 
 fn in_parallel<T: Send>(windows: &[&Window], read: impl Fn(&Window) -> T + Sync) -> Vec<T> {

@@ -20,9 +20,9 @@ const DOUBLE_CLICK_REACH: u32 = 5;
 /// The window that input at `point` goes to, once it is known that it may.
 pub(super) fn window_at(operator: &Operator, point: Point) -> Result<Option<Window>> {
     let windows = operator.windows()?;
-    let displays = operator.backend.screen.displays()?;
-    if !displays.iter().any(|display| display.bounds.contains(point)) {
-        let areas: Vec<_> = displays.iter().map(|display| display.bounds.to_string()).collect();
+    let displays = operator.backend.screen.areas()?;
+    if !displays.iter().any(|display| display.contains(point)) {
+        let areas: Vec<_> = displays.iter().map(Rect::to_string).collect();
         let message = format!("`loc` {point} is on no display; they cover {}", areas.join(" and "));
         return Err(Code::InvalidArgument.because(message));
     }
@@ -146,11 +146,11 @@ fn reread(operator: &Operator, found: &mut Found) -> Result<()> {
 
 /// The centre of the part of `area` that a display shows.
 fn aiming_point(operator: &Operator, area: Rect) -> Result<Option<Point>> {
-    let displays = operator.backend.screen.displays()?;
-    if displays.iter().any(|display| display.bounds.contains(area.centre())) {
+    let displays = operator.backend.screen.areas()?;
+    if displays.iter().any(|display| display.contains(area.centre())) {
         return Ok(Some(area.centre()));
     }
-    Ok(displays.iter().find_map(|display| display.bounds.intersection(area)).map(Rect::centre))
+    Ok(displays.iter().find_map(|display| display.intersection(area)).map(Rect::centre))
 }
 
 fn is_uncovered(operator: &Operator, found: &Found, point: Point) -> Result<bool> {

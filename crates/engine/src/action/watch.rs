@@ -161,12 +161,16 @@ impl Watch {
     }
 
     fn look(&self, operator: &Operator) -> Result<Scene> {
-        let view = self.view().and_then(|before| {
-            let windows = operator.backend.windows.list().ok()?;
-            let window = windows.iter().find(|window| window.id == before.window.id)?;
-            operator.reader.visible(window).ok().filter(|view| !view.is_interrupted())
-        });
-        Ok(Scene { windows: operator.backend.windows.list()?, view })
+        let windows = operator.backend.windows.list()?;
+        let is_watched = |window: &&Window| self.view().is_some_and(|it| it.window.id == window.id);
+        let Some(window) = windows.iter().find(is_watched) else {
+            return Ok(Scene { windows, view: None });
+        };
+        match operator.reader.visible(window).ok().filter(|view| !view.is_interrupted()) {
+            // It may have closed while it was read.
+            None => Ok(Scene { windows: operator.backend.windows.list()?, view: None }),
+            view => Ok(Scene { windows, view }),
+        }
     }
 
     /// Whether there are signs of a dialog that is not on screen yet.

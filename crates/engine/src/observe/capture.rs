@@ -2,7 +2,6 @@
 
 use desktop::{Code, Display, Image, Rect, Result, Window};
 
-use crate::reader::desktop_bounds;
 use crate::window::is_solid;
 use crate::{Operator, picture};
 
@@ -22,7 +21,7 @@ pub fn displays(operator: &Operator) -> Result<Vec<Display>> {
 
 /// The rectangle around all of `displays`.
 pub(super) fn whole(displays: &[Display]) -> Rect {
-    desktop_bounds(displays).unwrap_or_default()
+    displays.iter().map(|display| display.bounds).reduce(Rect::union).unwrap_or_default()
 }
 
 impl Area {

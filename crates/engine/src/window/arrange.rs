@@ -56,7 +56,7 @@ pub fn resize(
         return Err(Code::InvalidArgument.because(message));
     }
     let bounds = Rect::sized(origin.x, origin.y, width, height);
-    if !operator.backend.screen.displays()?.iter().any(|display| display.bounds.touches(bounds)) {
+    if !operator.backend.screen.areas()?.iter().any(|area| area.touches(bounds)) {
         let message = format!("`window_loc` {origin} would put the window on no display");
         return Err(Code::InvalidArgument.because(message));
     }

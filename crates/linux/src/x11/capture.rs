@@ -2,13 +2,15 @@
 
 use std::fs::File;
 use std::os::unix::fs::FileExt;
-use std::thread;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use desktop::{Code, Error, Image, Rect};
+use parking_lot::Mutex;
 use rustix::fs::{MemfdFlags, memfd_create};
 use x11rb::connection::{Connection, RequestConnection};
-use x11rb::protocol::shm::{self, ConnectionExt as _, SegWrapper};
+use x11rb::protocol::shm::{self, ConnectionExt as _};
 use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt as _, ImageFormat};
 use x11rb::reexports::x11rb_protocol::parse_display::parse_display;
 
@@ -21,32 +23,43 @@ use super::stack::{self, Floating};
 const FRAME: Duration = Duration::from_millis(17);
 const REPAINT_PATIENCE: Duration = Duration::from_millis(500);
 
-pub(super) struct Camera<'a> {
-    pub server: &'a Server,
+pub(super) struct Camera {
+    server: Arc<Server>,
+    stage: Arc<Stage>,
+    /// Whether pixels can come through shared memory instead of the socket.
     pub shares_memory: bool,
+    film: Mutex<Option<Film>>,
 }
 
-/// Whether pixels can come through shared memory instead of the socket.
-pub(super) fn can_share_memory(server: &Server) -> bool {
-    parse_display(None).is_ok_and(|display| display.host.is_empty())
-        && server.conn.extension_information(shm::X11_EXTENSION_NAME).is_ok_and(|it| it.is_some())
+/// Memory that the server has mapped. It is kept, as mapping it takes longer than filling it.
+struct Film {
+    memory: File,
+    segment: shm::Seg,
+    size: usize,
 }
 
-impl Camera<'_> {
+impl Camera {
+    pub fn new(server: Arc<Server>, stage: Arc<Stage>) -> Self {
+        let extension = server.conn.extension_information(shm::X11_EXTENSION_NAME);
+        let shares_memory = extension.is_ok_and(|it| it.is_some())
+            && parse_display(None).is_ok_and(|display| display.host.is_empty());
+        Self { server, stage, shares_memory, film: Mutex::default() }
+    }
+
     /// `area` must be within the root window.
-    pub fn shoot(&self, area: Rect, stage: &Stage) -> Answer<Image> {
+    pub fn shoot(&self, area: Rect) -> Answer<Image> {
         let depth = self.server.conn.setup().roots[self.server.screen].root_depth;
         if !matches!(depth, 24 | 32) {
             let message = format!("the screen has {depth}-bit colour, and captures need 24-bit");
             return Err(Code::Unsupported.because(message).into());
         }
-        let changed = stage.lock();
+        let changed = self.stage.lock();
         let pixels = if self.server.is_composited()? {
             self.shoot_composited(area, *changed)?
         } else {
             // The server fills in what the overlay covered from the pixels that it keeps.
             let _alone = self.server.grab()?;
-            let _aside = Aside::put(self.server, self.overlays(area)?)?;
+            let _aside = Aside::put(&self.server, self.overlays(area)?)?;
             self.pixels(area)?
         };
         drop(changed);
@@ -63,7 +76,7 @@ impl Camera<'_> {
             return self.pixels(area);
         };
         let covered = self.pixels(sample)?;
-        let _aside = Aside::put(self.server, overlays)?;
+        let _aside = Aside::put(&self.server, overlays)?;
         let deadline = Instant::now() + REPAINT_PATIENCE;
         thread::sleep(FRAME);
         while self.pixels(sample)? == covered && Instant::now() < deadline {
@@ -74,48 +87,55 @@ impl Camera<'_> {
     }
 
     fn overlays(&self, area: Rect) -> Answer<Vec<Floating>> {
-        let mut windows = stack::floating(self.server)?;
+        let mut windows = stack::floating(&self.server)?;
         windows.retain(|window| window.is_overlay && window.area.touches(area));
         Ok(windows)
     }
 
     fn pixels(&self, area: Rect) -> Answer<Vec<u8>> {
-        let Server { conn, root, .. } = self.server;
+        let Server { conn, root, .. } = &*self.server;
         let (x, y) = (area.left as i16, area.top as i16);
         let (width, height) = (area.width() as u16, area.height() as u16);
         let format = ImageFormat::Z_PIXMAP;
         if self.shares_memory {
-            let failed = |error| Error::io("share memory with the X server", &error);
             let size = usize::from(width) * usize::from(height) * 4;
-            let memory = shared_memory(size).map_err(failed)?;
-            let theirs = memory.try_clone().map_err(failed)?;
-            let segment = SegWrapper::attach_fd(conn, theirs, false)?;
-            let copy = conn.shm_get_image(
-                *root,
-                x,
-                y,
-                width,
-                height,
-                !0,
-                format.into(),
-                segment.seg(),
-                0,
-            )?;
+            let mut kept = self.film.lock();
+            if let Some(small) = kept.take_if(|film| film.size < size) {
+                conn.shm_detach(small.segment)?;
+            }
+            let film = match &mut *kept {
+                Some(film) => film,
+                none => none.insert(self.new_film(size)?),
+            };
+            let copy =
+                conn.shm_get_image(*root, x, y, width, height, !0, format.into(), film.segment, 0)?;
             // A server in another container or from before MIT-SHM 1.2 refuses.
             if unless_gone(copy.reply())?.is_some() {
                 let mut pixels = vec![0; size];
-                memory.read_exact_at(&mut pixels, 0).map_err(failed)?;
+                film.memory.read_exact_at(&mut pixels, 0).map_err(|error| unshared(&error))?;
                 return Ok(pixels);
             }
         }
         Ok(conn.get_image(format, *root, x, y, width, height, !0)?.reply()?.data)
     }
+
+    fn new_film(&self, size: usize) -> Answer<Film> {
+        let (memory, theirs) = shared_memory(size).map_err(|error| unshared(&error))?;
+        let segment = self.server.conn.generate_id()?;
+        self.server.conn.shm_attach_fd(segment, theirs, false)?;
+        Ok(Film { memory, segment, size })
+    }
 }
 
-fn shared_memory(size: usize) -> std::io::Result<File> {
+/// Two handles of the same memory.
+fn shared_memory(size: usize) -> io::Result<(File, File)> {
     let memory = File::from(memfd_create("deskhand-capture", MemfdFlags::CLOEXEC)?);
     memory.set_len(size as u64)?;
-    Ok(memory)
+    Ok((memory.try_clone()?, memory))
+}
+
+fn unshared(error: &io::Error) -> Error {
+    Error::io("share memory with the X server", error)
 }
 
 /// Windows that are off the screen until this is dropped.

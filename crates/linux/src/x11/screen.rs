@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use desktop::{Code, Display, Image, Rect, Result, Screen, Workspace};
 use x11rb::CURRENT_TIME;
-use x11rb::protocol::randr::ConnectionExt as _;
+use x11rb::protocol::randr::{ConnectionExt as _, MonitorInfo};
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, GrabMode, GrabStatus};
 
-use super::capture::{self, Camera};
+use super::capture::Camera;
 use super::overlay::Stage;
 use super::server::{Answer, Server, unless_gone};
 use super::stack;
@@ -16,30 +16,34 @@ const MAX_WORKSPACES: u32 = 256;
 
 pub(super) struct Randr {
     server: Arc<Server>,
-    stage: Arc<Stage>,
-    shares_memory: bool,
+    camera: Camera,
 }
 
 impl Randr {
     pub fn new(server: Arc<Server>, stage: Arc<Stage>) -> Self {
-        Self { shares_memory: capture::can_share_memory(&server), server, stage }
+        Self { camera: Camera::new(Arc::clone(&server), stage), server }
+    }
+
+    /// None if the server lacks RandR 1.5.
+    fn outputs(&self) -> Answer<Vec<MonitorInfo>> {
+        Ok(match self.server.conn.randr_get_monitors(self.server.root, true) {
+            Ok(cookie) => unless_gone(cookie.reply())?.map(|it| it.monitors).unwrap_or_default(),
+            Err(_) => Vec::new(),
+        })
     }
 
     /// The displays, each with all of itself as its work area.
     fn monitors(&self) -> Answer<Vec<Display>> {
         let Server { conn, root, .. } = &*self.server;
         let resources = self.server.ask(*root, AtomEnum::RESOURCE_MANAGER)?;
-        let monitors = match conn.randr_get_monitors(*root, true) {
-            Ok(cookie) => unless_gone(cookie.reply())?.map(|it| it.monitors).unwrap_or_default(),
-            Err(_) => Vec::new(),
-        };
+        let monitors = self.outputs()?;
         let dpi = font_dpi(&resources.text()?).unwrap_or(96);
         let display =
             |device, primary, bounds| Display { device, primary, bounds, work_area: bounds, dpi };
         let mut displays = Vec::new();
         for it in monitors {
             let name = conn.get_atom_name(it.name)?.reply()?.name;
-            let bounds = Rect::sized(it.x.into(), it.y.into(), it.width.into(), it.height.into());
+            let bounds = bounds_of(&it);
             displays.push(display(String::from_utf8_lossy(&name).into_owned(), it.primary, bounds));
         }
         if displays.is_empty() {
@@ -127,23 +131,27 @@ impl Screen for Randr {
         Ok(displays)
     }
 
+    fn areas(&self) -> Result<Vec<Rect>> {
+        let areas: Vec<_> = self.outputs()?.iter().map(bounds_of).collect();
+        Ok(if areas.is_empty() { vec![self.server.extent()?] } else { areas })
+    }
+
     fn workspaces(&self) -> Vec<Workspace> {
         self.named_workspaces().unwrap_or_default()
     }
 
     fn capture(&self, area: Rect) -> Result<Image> {
         let extent = self.server.extent()?;
-        let lit: Vec<_> = (self.monitors()?.iter())
-            .filter_map(|display| display.bounds.intersection(area)?.intersection(extent))
+        let lit: Vec<_> = (self.areas()?.iter())
+            .filter_map(|display| display.intersection(area)?.intersection(extent))
             .collect();
-        let camera = Camera { server: &self.server, shares_memory: self.shares_memory };
         if lit.contains(&area) {
-            return Ok(camera.shoot(area, &self.stage)?);
+            return Ok(self.camera.shoot(area)?);
         }
         let [width, height] = [area.width(), area.height()].map(|side| side.max(0) as u32);
         let mut image = Image::filled(width, height, [0, 0, 0, 255]);
         if let Some(span) = lit.iter().copied().reduce(Rect::union) {
-            let shot = camera.shoot(span, &self.stage)?;
+            let shot = self.camera.shoot(span)?;
             for part in lit {
                 for y in part.top..part.bottom {
                     image.rgba[row(area, part, y)].copy_from_slice(&shot.rgba[row(span, part, y)]);
@@ -154,8 +162,12 @@ impl Screen for Randr {
     }
 
     fn capture_method(&self) -> &'static str {
-        if self.shares_memory { "xshm" } else { "x11" }
+        if self.camera.shares_memory { "xshm" } else { "x11" }
     }
+}
+
+fn bounds_of(monitor: &MonitorInfo) -> Rect {
+    Rect::sized(monitor.x.into(), monitor.y.into(), monitor.width.into(), monitor.height.into())
 }
 
 /// The bytes of row `y` of `part`, in an image of `whole`.
