@@ -43,11 +43,14 @@ mod with_xclip {
             wait_eq(|| lab::run(&mut xclip(&["-o"])).stdout, "ours é 🦊");
 
             let theirs = desktop.write("theirs", "theirs 文");
-            let _owner = App::spawn(xclip(&["-quiet"]).arg(theirs));
-            wait_eq(
-                || server.call("Clipboard", json!({"mode": "get"})).to_string(),
-                "Clipboard content:\ntheirs 文",
-            );
+            // Wine may overlook one new owner, so the text is copied until it is seen.
+            let mut owners = Vec::new();
+            let read_and_copy = || {
+                let read = server.call("Clipboard", json!({"mode": "get"})).to_string();
+                owners.push(App::spawn(xclip(&["-quiet"]).arg(&theirs)));
+                read
+            };
+            wait_eq(read_and_copy, "Clipboard content:\ntheirs 文");
         }
     }
 

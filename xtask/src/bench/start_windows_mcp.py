@@ -54,7 +54,11 @@ def public_uia_module(library: object) -> Any:
 comtypes.safearray._midlSAFEARRAY = comtypes.automation._midlSAFEARRAY = safearray_of_interfaces
 comtypes.client.GetModule = public_uia_module
 
+from windows_mcp.desktop import control_hooks
 from windows_mcp.vdm.core import VirtualDesktopManager
+
+# Wine echoes a move of the pointer as a person's, which would end the lease at each click.
+control_hooks.physical_mouse = lambda *_: 0
 
 VirtualDesktopManager._internal_manager = None
 sys.argv[0] = "windows-mcp"

@@ -58,11 +58,6 @@ pub fn measure(sheet: &mut Sheet) {
 
     let [ours, theirs] = [Deskhand, WindowsMcp].map(|server| {
         let mut client = server.start(&desktop);
-        // windows-mcp voids a lease whose indicator was slow to draw, as its first is.
-        wait_until("a lease holds", || {
-            client.ok("ControlStatus", json!({})).json()["state"] == "ready"
-                && !client.call("Wait", json!({"duration": 1})).is_error()
-        });
         works.map(|(_, _, work)| attempt(|| work(&mut client)))
     });
     for ((name, goal, _), (ours, theirs)) in works.into_iter().zip(ours.into_iter().zip(theirs)) {
