@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use desktop::{
     Action, Button, Code, Error, Held, Hit, InputEvent, Point, Rect, Result, Role, Window,
-    WindowKind,
+    WindowCommand, WindowKind,
 };
 
 use super::{Effect, Outcome, Watch};
@@ -75,6 +75,11 @@ fn uncovered_point(operator: &Operator, found: &Found) -> Result<Option<Point>> 
     let Some(point) = aiming_point(operator, area)? else { return Ok(None) };
     if !is_uncovered(operator, found, point)? {
         operator.pointer.lock().window = None;
+        // A window can have the focus and still lie under another.
+        if found.window.focused && found.window.kind != WindowKind::Popup {
+            operator.permit.check()?;
+            operator.backend.windows.command(found.window.id, WindowCommand::Focus)?;
+        }
         match window::bring_forward(operator, &found.window) {
             Err(error) if error.code != Code::NotForeground => return Err(error),
             _ => {}

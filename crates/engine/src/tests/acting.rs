@@ -37,6 +37,16 @@ fn a_control_that_moves_when_the_pointer_arrives_is_clicked_where_it_then_is() {
 }
 
 #[test]
+fn a_window_that_has_the_focus_under_another_is_raised_for_a_click() {
+    let bench = Bench::new();
+    bench.world().add("save", Role::Button, "Save");
+    bench.world().open("Notes", Rect::new(0, 0, 600, 400)).focused = false;
+    bench.world().windows[1].focused = true;
+    click(&bench, &target("Save")).unwrap();
+    assert_eq!(bench.world().clicks, [Point::new(150, 10)]);
+}
+
+#[test]
 fn a_dialog_that_opens_is_listed_with_its_text_and_buttons() {
     let bench = Bench::new();
     bench.world().add("delete", Role::Button, "Delete");
