@@ -1,13 +1,18 @@
 //! galculator, beside the peers on Linux.
 
 use std::collections::BTreeMap;
+use std::thread::sleep;
+use std::time::Duration;
 
-use lab::{Client, Desktop, Reply, System, Value, Window, json, wait_for, wait_until};
+use lab::{Client, Desktop, Reply, System, Value, Window, json, wait_until};
 
 use super::servers::{self, Server, Server::CuaDriver, Server::Deskhand, Server::Xa11y};
 use super::sheet::{Figure, Sheet};
 use super::{SCREEN, timing, trees};
 use crate::demo::{KEYS, PRODUCT};
+
+/// xa11y's clicks do not wait for the app, and some are lost without this. It is not counted.
+const AFTER_BLIND_CLICK: Duration = Duration::from_millis(50);
 
 pub fn measure(sheet: &mut Sheet) {
     let desktop = Desktop::start(System::Linux, SCREEN);
@@ -36,7 +41,7 @@ pub fn measure(sheet: &mut Sheet) {
             let (reply, took) = timing::timed(client, |client| multiply(server, client, window));
             reply.assert_contains(&format!("{PRODUCT:?}"));
             bytes.insert(server, client.traffic().bytes - before);
-            took
+            if server == Xa11y { took - AFTER_BLIND_CLICK * KEYS.len() as u32 } else { took }
         })
     });
     sheet.beside("37 × 24, size of the replies", &[(Xa11y, 20.0)], |server| {
@@ -96,13 +101,10 @@ fn multiply(server: Server, client: &mut Client, window: &Window) -> Reply {
             for key in KEYS {
                 let button = named(&seen.raw()["structuredContent"]["tree"], key).expect("the key");
                 client.ok("click", button["center"].clone());
+                sleep(AFTER_BLIND_CLICK);
             }
-            // Its clicks do not wait for the app.
-            let display = json!({"pid": window.pid, "selector": format!("[value={PRODUCT:?}]")});
-            wait_for("the product", || {
-                let reply = client.call("find", display.clone());
-                if reply.is_error() { Err(reply) } else { Ok(reply) }
-            })
+            let display = format!("[value={PRODUCT:?}]");
+            client.ok("find", json!({"pid": window.pid, "selector": display}))
         }
     }
 }
