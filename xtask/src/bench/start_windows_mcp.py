@@ -58,7 +58,7 @@ from windows_mcp.desktop import control_hooks
 from windows_mcp.vdm.core import VirtualDesktopManager
 
 # Wine echoes a move of the pointer as a person's, which would end the lease at each click.
-control_hooks.physical_mouse = lambda *_: 0
+control_hooks.physical_mouse = control_hooks.raw_input = lambda *_: 0
 
 VirtualDesktopManager._internal_manager = None
 sys.argv[0] = "windows-mcp"

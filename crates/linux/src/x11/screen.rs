@@ -5,7 +5,7 @@ use std::sync::Arc;
 use desktop::{Code, Display, Image, Rect, Result, Screen, Workspace};
 use x11rb::CURRENT_TIME;
 use x11rb::protocol::randr::{ConnectionExt as _, MonitorInfo};
-use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, GrabMode, GrabStatus};
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, GrabMode, GrabStatus, MapState};
 
 use super::capture::Camera;
 use super::overlay::Stage;
@@ -58,16 +58,23 @@ impl Randr {
     /// an area for each, and elsewhere panels say which edges they keep.
     fn leave_room_for_panels(&self, displays: &mut [Display]) -> Answer<()> {
         let (server, atoms) = (&*self.server, &self.server.atoms);
-        let desktop = server.ask(server.root, atoms._NET_CURRENT_DESKTOP)?.number()?.unwrap_or(0);
-        let listed = server.intern(&format!("_GTK_WORKAREAS_D{desktop}"))?;
-        let listed = server.ask(server.root, listed)?.numbers()?;
+        let desktop = server.ask(server.root, atoms._NET_CURRENT_DESKTOP)?;
         let mut asked = Vec::new();
-        for top in stack::tops(server)?.into_iter().filter(|top| top.mapped) {
-            asked.push(server.ask(top.window, atoms._NET_WM_STRUT_PARTIAL)?);
-            asked.push(server.ask(top.window, atoms._NET_WM_STRUT)?);
+        for client in server.ask(server.root, atoms._NET_CLIENT_LIST)?.numbers()? {
+            let partial = server.ask(client, atoms._NET_WM_STRUT_PARTIAL)?;
+            let plain = server.ask(client, atoms._NET_WM_STRUT)?;
+            asked.push((server.conn.get_window_attributes(client)?, [partial, plain]));
         }
-        let struts = asked.into_iter().map(|it| it.numbers()).collect::<Answer<Vec<_>>>()?;
-        let extent = server.extent()?;
+        let listed = format!("_GTK_WORKAREAS_D{}", desktop.number()?.unwrap_or(0));
+        let listed = server.ask(server.root, server.intern(&listed)?)?;
+        let (extent, listed) = (server.extent()?, listed.numbers()?);
+        let mut struts = Vec::new();
+        for (attributes, [partial, plain]) in asked {
+            if unless_gone(attributes.reply())?.is_some_and(|it| it.map_state == MapState::VIEWABLE)
+            {
+                struts.extend([partial.numbers()?, plain.numbers()?]);
+            }
+        }
         for display in displays {
             let free = listed.as_chunks::<4>().0.iter().find_map(|area| {
                 let [left, top, width, height] = area.map(|number| number as i32);
