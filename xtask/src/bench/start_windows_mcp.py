@@ -21,6 +21,8 @@ os.environ.update(
     POSTHOG_API_KEY="",
     FASTMCP_CHECK_FOR_UPDATES="off",
     FASTMCP_SHOW_SERVER_BANNER="false",
+    # It refuses a screenshot while the flash of the last one shows.
+    WINDOWS_MCP_DISABLE_FLASH="1",
 )
 # dxcam imports numpy, which needs C runtime functions that Wine lacks.
 sys.modules["dxcam"] = sys.modules["numpy"] = None  # type: ignore[assignment]
