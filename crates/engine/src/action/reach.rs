@@ -60,10 +60,12 @@ pub(super) fn expose(operator: &Operator, found: &mut Found) -> Result<Option<Po
         scroll_into_view(operator, found)?;
     }
     let Some(mut point) = uncovered_point(operator, found)? else { return Ok(None) };
-    if moves_when_approached(operator, found, point)? {
-        reread(operator, found)?;
-        let Some(moved) = uncovered_point(operator, found)? else { return Ok(None) };
-        point = moved;
+    if approach(operator, found, point)? {
+        if found.again(operator)?.node.bounds != found.element.node.bounds {
+            reread(operator, found)?;
+        }
+        let Some(now) = uncovered_point(operator, found)? else { return Ok(None) };
+        point = now;
     }
     let hit = operator.backend.accessibility.hit(&found.element.id(), point, operator.deadline());
     Ok((hit != Ok(Hit::Other)).then_some(point))
@@ -91,16 +93,16 @@ fn uncovered_point(operator: &Operator, found: &Found) -> Result<Option<Point>> 
     Ok(Some(point))
 }
 
-/// Brings the pointer to a window that it is new to. Some apps shift their controls under it, and
-/// LibreOffice only learns from it where its own window is.
-fn moves_when_approached(operator: &Operator, found: &Found, point: Point) -> Result<bool> {
+/// Brings the pointer to a window if it is new to it, and says whether it was. Its arrival can shift
+/// controls and raise windows, and LibreOffice only learns from it where its own window is.
+fn approach(operator: &Operator, found: &Found, point: Point) -> Result<bool> {
     let window = Some((found.window.id, found.window.bounds));
     if std::mem::replace(&mut operator.pointer.lock().window, window) == window {
         return Ok(false);
     }
     operator.permit.hands()?.send(&[InputEvent::MoveTo(point)])?;
     operator.backend.windows.await_input_taken(found.window.id, operator.deadline())?;
-    Ok(found.again(operator)?.node.bounds != found.element.node.bounds)
+    Ok(true)
 }
 
 /// Like [`expose`], for an action that only the pointer can do.

@@ -37,6 +37,20 @@ fn a_control_that_moves_when_the_pointer_arrives_is_clicked_where_it_then_is() {
 }
 
 #[test]
+fn a_window_that_comes_up_when_the_pointer_arrives_does_not_get_the_click() {
+    let bench = Bench::new();
+    bench.world().add("save", Role::Button, "Save");
+    bench.world().on("hover", |world| {
+        if world.windows.len() == 1 {
+            world.open("Advert", Rect::new(0, 0, 600, 400));
+            world.add("buy", Role::Button, "Buy");
+        }
+    });
+    click(&bench, &target("Save")).unwrap();
+    assert_eq!(bench.world().pressed, ["save"]);
+}
+
+#[test]
 fn a_window_that_has_the_focus_under_another_is_raised_for_a_click() {
     let bench = Bench::new();
     bench.world().add("save", Role::Button, "Save");

@@ -8,9 +8,9 @@ use windows::Win32::UI::Input::KeyboardAndMouse::{
     MOUSEINPUT, SendInput, VIRTUAL_KEY, VK_MENU,
 };
 use windows::Win32::UI::WindowsAndMessaging::{
-    HWND_TOP, SC_CLOSE, SHOW_WINDOW_CMD, SW_MAXIMIZE, SW_MINIMIZE, SW_RESTORE, SWP_ASYNCWINDOWPOS,
-    SWP_NOACTIVATE, SWP_NOMOVE, SWP_NOSIZE, SWP_NOZORDER, SetForegroundWindow, SetWindowPos,
-    ShowWindowAsync, WM_SYSCOMMAND, WS_MAXIMIZE, WS_MINIMIZE,
+    SC_CLOSE, SHOW_WINDOW_CMD, SW_MAXIMIZE, SW_MINIMIZE, SW_RESTORE, SWP_ASYNCWINDOWPOS,
+    SWP_NOACTIVATE, SWP_NOZORDER, SetForegroundWindow, SetWindowPos, ShowWindowAsync,
+    WM_SYSCOMMAND, WS_MAXIMIZE, WS_MINIMIZE,
 };
 
 use super::list;
@@ -98,10 +98,6 @@ fn focus(window: Hwnd) {
             SetForegroundWindow(window.raw())
         };
         if granted.as_bool() {
-            // The foreground window is the one with the keys, and need not be on top.
-            let flags = SWP_ASYNCWINDOWPOS | SWP_NOACTIVATE | SWP_NOMOVE | SWP_NOSIZE;
-            // SAFETY: the call takes only values.
-            let _ = unsafe { SetWindowPos(window.raw(), Some(HWND_TOP), 0, 0, 0, 0, flags) };
             return;
         }
     }
