@@ -4,26 +4,35 @@ use std::path::{Path, PathBuf};
 
 use lab::{Client, Desktop, json, run, wait_eq};
 
+const KEY: &str = "a-key-that-is-long-enough";
+
 /// A headless server that keeps its files in a folder of the test's.
 fn start(login: &Desktop) -> (Client, PathBuf) {
     let temp = login.path("temp");
     fs::create_dir(&temp).unwrap();
     let mut command = login.deskhand(&["serve", "--headless"]);
-    let mut server = Client::start(command.env("TMPDIR", &temp).env("DESKHAND_APP_TIMEOUT", "20"));
+    command.env("TMPDIR", &temp).env("DESKHAND_APP_TIMEOUT", "20").env("DESKHAND_AUTH_KEY", KEY);
+    let mut server = Client::start(&mut command);
     server.ok("App", json!({"name": "galculator"}));
     (server, temp)
 }
 
-/// The names of the processes that have inherited `temp`, and the files in it.
-fn remains(temp: &Path) -> Vec<String> {
+/// The names of the processes that have inherited `temp`, each with its environment.
+fn heirs(temp: &Path) -> Vec<(String, String)> {
     let mark = format!("TMPDIR={}\0", temp.display());
     let processes = fs::read_dir("/proc").unwrap().flatten().filter_map(|process| {
         let environment = fs::read(process.path().join("environ")).ok()?;
-        let is_ours = String::from_utf8_lossy(&environment).contains(&mark);
-        is_ours.then(|| fs::read_to_string(process.path().join("comm")).ok())?
+        let environment = String::from_utf8_lossy(&environment).into_owned();
+        let name = fs::read_to_string(process.path().join("comm")).ok()?;
+        environment.contains(&mark).then(|| (name.trim().to_owned(), environment))
     });
+    processes.collect()
+}
+
+/// The names of the processes that have inherited `temp`, and the files in it.
+fn remains(temp: &Path) -> Vec<String> {
     let files = fs::read_dir(temp).unwrap().flatten().map(|file| file.path().display().to_string());
-    processes.map(|name| name.trim().to_owned()).chain(files).collect()
+    heirs(temp).into_iter().map(|(name, _)| name).chain(files).collect()
 }
 
 #[test]
@@ -39,6 +48,14 @@ fn a_headless_desktop_runs_apps_and_ends_with_the_server() {
     }
     assert_eq!(server.close().code, Some(0));
     wait_eq(|| remains(&temp), [""; 0]);
+}
+
+#[test]
+fn nothing_on_a_headless_desktop_inherits_the_servers_key() {
+    let login = Desktop::none();
+    let (_server, temp) = start(&login);
+    let holders = heirs(&temp).into_iter().filter(|(_, environment)| environment.contains(KEY));
+    assert_eq!(holders.map(|(name, _)| name).collect::<Vec<_>>(), ["deskhand"]);
 }
 
 #[test]

@@ -92,14 +92,11 @@ impl Apps for DesktopEntries {
     #[expect(unsafe_code, reason = "a new session can only be asked for between fork and exec")]
     fn spawn(&self, program: &Program) -> Result<u32> {
         let mut command = Command::new(&program.executable);
-        command
+        helper::without_secrets(&mut command)
             .args(&program.args)
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(Stdio::null());
-        for name in desktop::SECRET_VARIABLES {
-            command.env_remove(name);
-        }
         if let Some(cwd) = &program.cwd {
             command.current_dir(cwd);
         }

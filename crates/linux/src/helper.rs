@@ -9,9 +9,14 @@ use desktop::{Code, Error, Result};
 
 const POLL: Duration = Duration::from_millis(2);
 
+pub(crate) fn without_secrets(command: &mut Command) -> &mut Command {
+    desktop::SECRET_VARIABLES.into_iter().fold(command, Command::env_remove)
+}
+
 /// Starts `command`, or says that `package` has to be installed.
 pub(crate) fn spawn(command: &mut Command, package: &str) -> Result<Child> {
-    command.spawn().map_err(|error| {
+    // A headless desktop's bus and window manager start apps in their turn.
+    without_secrets(command).spawn().map_err(|error| {
         let program = command.get_program().display();
         match error.kind() {
             io::ErrorKind::NotFound => Code::Unsupported

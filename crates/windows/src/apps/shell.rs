@@ -103,6 +103,11 @@ fn explorer() -> Result<IShellDispatch2> {
 }
 
 fn execute_here(target: &str) -> Result<Option<u32>> {
+    // The app can only have our own environment, from which the settings have long been read.
+    for name in desktop::SECRET_VARIABLES {
+        // SAFETY: on Windows any thread may change the environment.
+        unsafe { std::env::remove_var(name) };
+    }
     let target = HSTRING::from(target);
     let mut request = SHELLEXECUTEINFOW {
         cbSize: size_of::<SHELLEXECUTEINFOW>() as u32,
@@ -117,5 +122,36 @@ fn execute_here(target: &str) -> Result<Option<u32>> {
         ShellExecuteExW(&mut request)?;
         let process = (!request.hProcess.is_invalid()).then(|| OwnedHandle::new(request.hProcess));
         Ok(process.map(|process| GetProcessId(process.raw())).filter(|&pid| pid != 0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, Instant};
+    use std::{env, fs, thread};
+
+    use windows::Win32::System::Com::COINIT_APARTMENTTHREADED;
+
+    use super::*;
+    use crate::errand;
+    use crate::error::Context;
+
+    #[test]
+    fn what_is_opened_without_explorer_does_not_inherit_the_servers_key() {
+        let folder = tempfile::tempdir().unwrap();
+        let (script, report) = (folder.path().join("report.cmd"), folder.path().join("report.txt"));
+        fs::write(&script, r#"echo [%DESKHAND_AUTH_KEY%][%OS%]> "%~dp0report.txt""#).unwrap();
+        // SAFETY: on Windows any thread may change the environment.
+        unsafe { env::set_var("DESKHAND_AUTH_KEY", "secret") };
+
+        let deadline = Instant::now() + Duration::from_secs(60);
+        let open = move || execute_here(script.to_str().unwrap()).context("open the script");
+        errand::run("open the script", COINIT_APARTMENTTHREADED, deadline, open).unwrap();
+
+        let said = || fs::read_to_string(&report).unwrap_or_default();
+        while !said().ends_with('\n') && Instant::now() < deadline {
+            thread::yield_now();
+        }
+        assert_eq!(said().trim(), "[][Windows_NT]");
     }
 }
