@@ -4,6 +4,7 @@ PLATFORM is conda's name for one, or `host`.
 """
 
 import asyncio
+import os
 import sys
 
 from rattler import Platform, VirtualPackage, install, solve
@@ -19,3 +20,5 @@ async def create(folder: str, platform_name: str, *specs: str) -> None:
 
 
 asyncio.run(create(*sys.argv[1:]))
+# rattler's threads may still call into Python, which crashes it while it is shutting down.
+os._exit(0)
