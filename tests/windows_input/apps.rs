@@ -100,14 +100,14 @@ fn a_file_opens_in_its_default_app() {
 #[test]
 fn switching_gives_the_keys_to_a_covered_or_minimized_window() {
     let desktop = Desktop::windows();
-    let mut recorder = Recorder::launch(&desktop);
+    let recorder = Recorder::launch(&desktop);
     let _notepad = desktop.launch(&mut desktop.command("notepad"), "Notepad");
     let mut server = desktop.serve();
 
-    for sentence in ["Switched to Recorder", "Restored Recorder"] {
+    for (presses, sentence) in [(1, "Switched to Recorder"), (2, "Restored Recorder")] {
         server.ok("App", json!({"mode": "switch", "name": "recorder"})).assert_contains(sentence);
         server.ok("Shortcut", json!({"shortcut": "f5"}));
-        recorder.expect(&["key down 74 scan 3F", "key up 74 scan 3F"]);
+        wait_eq(|| recorder.key_presses(), vec!["key down 74 scan 3F"; presses]);
         server.ok("Window", json!({"mode": "minimize", "window": "Recorder"}));
     }
 }

@@ -27,6 +27,11 @@ impl Recorder {
         self.lines_judged += lines.len();
     }
 
+    /// Every press of a key so far. When a window gets the focus, Wine may repeat a release.
+    pub fn key_presses(&self) -> Vec<String> {
+        self.lines(false).into_iter().filter(|line| line.starts_with("key down")).collect()
+    }
+
     /// Every movement so far.
     pub fn moves(&self) -> Vec<String> {
         self.lines(true)

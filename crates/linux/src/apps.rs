@@ -174,7 +174,12 @@ fn handler(target: &str, deadline: Instant) -> Result<DesktopEntry> {
     };
     let kind = match Url::parse(target) {
         Ok(url) => format!("x-scheme-handler/{}", url.scheme()),
-        Err(_) => query("filetype", target)?,
+        Err(_) => query("filetype", target).map_err(|mut error| {
+            if error.code == Code::Io {
+                error.message += "; to tell a file's type it needs the file package";
+            }
+            error
+        })?,
     };
     let default = query("default", &kind)?;
     let id = default.strip_suffix(".desktop");

@@ -22,7 +22,7 @@ pub(crate) fn within<T: Send + 'static>(
 ) -> Result<T> {
     cancel.check()?;
     let (sender, outcome) = mpsc::channel();
-    thread::Builder::new()
+    let worker = thread::Builder::new()
         .stack_size(STACK_BYTES)
         .spawn(move || drop(sender.send(work())))
         .map_err(|error| Error::io(doing, &error))?;
@@ -30,7 +30,11 @@ pub(crate) fn within<T: Send + 'static>(
     let start = Instant::now();
     while start.elapsed() < limit {
         match outcome.recv_timeout(GLANCE) {
-            Ok(result) => return result,
+            Ok(result) => {
+                // A command may exit next, which must not cut the thread's own ending short.
+                let _ = worker.join();
+                return result;
+            }
             Err(RecvTimeoutError::Timeout) => cancel.check()?,
             Err(RecvTimeoutError::Disconnected) => {
                 return Err(Code::Io.because(format!("could not {doing}: an internal error")));

@@ -6,6 +6,8 @@
 //! - `shortcut FILE PROGRAM ARGUMENT` makes a shortcut.
 //! - `report FILE ARGS…` writes its folder, its arguments and its variables to a file.
 
+// A console would be a window of the stub's own.
+#![windows_subsystem = "windows"]
 #![allow(unsafe_code, reason = "every Windows API is a foreign call")]
 
 #[cfg(not(windows))]
@@ -13,16 +15,21 @@ fn main() {}
 
 #[cfg(windows)]
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    use std::os::windows::process::CommandExt;
     use std::process::Command;
     use std::{env, fs};
 
+    use windows::Win32::System::Threading::CREATE_NO_WINDOW;
+
     let args: Vec<String> = env::args().skip(1).collect();
     let [mode, first, rest @ ..] = &args[..] else { return Err("too few arguments".into()) };
+    let mut program = Command::new(first);
+    program.args(rest).creation_flags(CREATE_NO_WINDOW.0);
     match (mode.as_str(), rest) {
-        ("stub", _) => drop(Command::new(first).args(rest).spawn()?),
+        ("stub", _) => drop(program.spawn()?),
         ("host", _) => {
             enter_job()?;
-            Command::new(first).args(rest).status()?;
+            program.status()?;
         }
         ("shortcut", [program, argument]) => make_shortcut(first, program, argument)?,
         ("report", _) => {

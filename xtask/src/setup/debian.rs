@@ -27,7 +27,7 @@ pub fn tools() -> Part {
     packages(
         "tools for Wine and X11",
         "debootstrap debian-archive-keyring bubblewrap xdotool xclip x11-utils x11-xkb-utils \
-         x11-xserver-utils xdg-utils xcompmgr",
+         x11-xserver-utils xdg-utils file libglib2.0-bin xcompmgr",
     )
 }
 

@@ -227,11 +227,15 @@ mod tests {
     use windows::Win32::UI::Input::KeyboardAndMouse::{
         KEYBD_EVENT_FLAGS, KEYEVENTF_KEYUP, VK_F24, keybd_event,
     };
+    use windows::Win32::UI::WindowsAndMessaging::{GetDesktopWindow, SetForegroundWindow};
 
     use super::*;
     use crate::input::SystemInput;
 
     fn another_program_taps_f24() {
+        // Wine has no Raw Input while nothing is in front, as when another test's window has closed.
+        // SAFETY: the calls take no pointers.
+        let _ = unsafe { SetForegroundWindow(GetDesktopWindow()) };
         for way in [KEYBD_EVENT_FLAGS(0), KEYEVENTF_KEYUP] {
             // SAFETY: the call takes no pointers.
             unsafe { keybd_event(VK_F24.0 as u8, 0, way, 0) };
