@@ -208,6 +208,27 @@ fn old_and_new_apps_are_read_after_the_accessibility_bus_restarts() {
 }
 
 #[test]
+fn apps_that_have_quit_leave_no_socket_open() {
+    let desktop = Desktop::linux();
+    let _calculator = calculator(&desktop);
+    let mut server = serve(&desktop);
+    let folder = format!("/proc/{}/fd", server.process().pid());
+    let descriptors = || std::fs::read_dir(&folder).unwrap().count();
+    snapshot(&mut server, "galculator", r#"button "7""#);
+    let before = descriptors();
+
+    let mut app = people(&desktop);
+    snapshot(&mut server, "People", "Call Bo");
+    assert!(descriptors() > before);
+    app.kill();
+
+    wait_until("its socket is closed", || {
+        snapshot(&mut server, "galculator", r#"button "7""#);
+        descriptors() <= before
+    });
+}
+
+#[test]
 fn accessibility_is_switched_on_for_qt_and_put_back_on_exit() {
     let desktop = Desktop::linux();
     let mut editor = desktop.command("featherpad");

@@ -119,6 +119,8 @@ impl Pairings {
             tokio::time::sleep(Duration::from_millis(25)).await;
         };
         let mut known = self.known.lock();
+        // A pairing keeps its app's sockets open.
+        known.retain(|_, pairing| registry.holds(&pairing.app));
         if known.len() >= PAIRING_LIMIT {
             known.retain(|&id, _| surfaces.get(id).is_some());
         }

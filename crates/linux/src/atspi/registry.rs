@@ -108,6 +108,11 @@ impl Registry {
         })
     }
 
+    /// Whether `app` was still there when the apps were last listed.
+    pub fn holds(&self, app: &App) -> bool {
+        self.apps.lock().iter().any(|held| held.serial() == app.serial())
+    }
+
     /// Whether apps may still be registering because accessibility has just been switched on.
     pub fn apps_are_joining(&self) -> bool {
         self.switched_on.lock().is_some_and(|since| since.elapsed() < JOINING_TIME)
