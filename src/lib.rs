@@ -2,8 +2,8 @@
 
 pub mod cli;
 pub mod config;
-pub mod desk;
 mod gate;
 pub mod http;
+pub mod lazy_desktop;
 pub mod mcp;
 pub mod tools;

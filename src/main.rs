@@ -1,5 +1,5 @@
 //! The `deskhand` command.
 
 fn main() -> std::process::ExitCode {
-    deskhand::desk::host(deskhand::cli::main)
+    deskhand::lazy_desktop::host(deskhand::cli::main)
 }

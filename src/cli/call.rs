@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use desktop::{Cancel, Code};
-use engine::Viewer;
+use engine::ClientState;
 use serde_json::{Map, Value, json};
 
 use super::{process, say};
@@ -75,7 +75,7 @@ impl Run {
 #[derive(Default)]
 struct Shell {
     cancel: Cancel,
-    viewer: Viewer,
+    client: ClientState,
 }
 
 impl Caller for Shell {
@@ -83,8 +83,8 @@ impl Caller for Shell {
         &self.cancel
     }
 
-    fn viewer(&self) -> &Viewer {
-        &self.viewer
+    fn client(&self) -> &ClientState {
+        &self.client
     }
 }
 
@@ -93,7 +93,7 @@ fn call(flags: Flags, tool: String, arguments: Value, image: Option<&Path>) -> R
     let _desktop = process::prepare(&settings)?;
     let toolbox = Arc::new(Toolbox::new(settings));
     let outcome = process::block_on(until_interrupted(Arc::clone(&toolbox), tool, arguments));
-    toolbox.desk().close();
+    toolbox.desktop().close();
     match outcome? {
         Ok(reply) => show(reply, image).map(|()| ExitCode::SUCCESS),
         Err(error) => {

@@ -12,8 +12,8 @@ use engine::control::State;
 
 use super::{process, say};
 use crate::config::{Flags, Settings, Transport};
-use crate::desk::Connection;
 use crate::http::Binding;
+use crate::lazy_desktop::Connection;
 use crate::tools::Toolbox;
 
 /// How many windows are tried before concluding that none has a tree.
@@ -76,11 +76,11 @@ fn examine(report: &mut Report, toolbox: &Toolbox) {
         Ok(desktop) => desktop,
         Err(error) => return report.need("start", Err(error)),
     };
-    match toolbox.desk().connect() {
+    match toolbox.desktop().connect() {
         Ok(connection) => examine_desktop(report, connection, settings),
         Err(error) => report.need("desktop", Err(anyhow!(error.message))),
     }
-    toolbox.desk().close();
+    toolbox.desktop().close();
 }
 
 fn examine_desktop(report: &mut Report, connection: &Connection, settings: &Settings) {

@@ -17,7 +17,7 @@ use engine::control::{Access, Permit};
 use serde_json::Value;
 
 use crate::config::Settings;
-use crate::desk::Desk;
+use crate::lazy_desktop::LazyDesktop;
 use crate::tools::{Definition, Hints, Prepared, Reply};
 use audit::{AuditLog, Entry};
 pub use redaction::TOKEN_PREFIX;
@@ -113,8 +113,8 @@ impl Gate {
 }
 
 /// Takes the lease if the call needs it. Without a desktop there is nobody to share with.
-pub fn admit(desk: &Desk, access: Access, cancel: &Cancel) -> Result<Permit> {
-    match desk.connect() {
+pub fn admit(desktop: &LazyDesktop, access: Access, cancel: &Cancel) -> Result<Permit> {
+    match desktop.connect() {
         Ok(connection) => connection.control.admit(access, cancel),
         Err(error) if access >= Access::Background => Err(error),
         Err(_) => Ok(Permit::ungated(cancel)),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use axum::http::request::Parts;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use desktop::{Cancel, Code, Error, Result};
-use engine::Viewer;
+use engine::ClientState;
 use rmcp::RoleServer;
 use rmcp::model::{
     CallToolRequestParams, CallToolResult, ContentBlock, CreateMessageRequestParams,
@@ -37,7 +37,7 @@ enum Errand {
 
 struct Client {
     cancel: Cancel,
-    viewer: Arc<Viewer>,
+    client: Arc<ClientState>,
     errands: mpsc::Sender<Errand>,
     offers_sampling: bool,
 }
@@ -47,8 +47,8 @@ impl Caller for Client {
         &self.cancel
     }
 
-    fn viewer(&self) -> &Viewer {
-        &self.viewer
+    fn client(&self) -> &ClientState {
+        &self.client
     }
 
     fn progress(&self, done: f64, total: f64, message: &str) {
@@ -66,13 +66,13 @@ impl Caller for Client {
 
 pub async fn run(
     server: &Arc<Server>,
-    viewer: &Arc<Viewer>,
+    client: &Arc<ClientState>,
     request: CallToolRequestParams,
     context: &RequestContext<RoleServer>,
 ) -> CallToolResult {
-    match outcome(server, viewer, request, context).await {
+    match outcome(server, client, request, context).await {
         // Some clients drop every content block when `structuredContent` is present.
-        Ok(Reply { text, image }) => {
+        Ok(Reply { text, image, .. }) => {
             let image =
                 image.map(|it| ContentBlock::image(BASE64_STANDARD.encode(it.bytes), it.mime_type));
             CallToolResult::success([ContentBlock::text(text)].into_iter().chain(image).collect())
@@ -87,7 +87,7 @@ pub fn failure(error: &Error) -> CallToolResult {
 
 async fn outcome(
     server: &Arc<Server>,
-    viewer: &Arc<Viewer>,
+    client: &Arc<ClientState>,
     request: CallToolRequestParams,
     context: &RequestContext<RoleServer>,
 ) -> Result<Reply> {
@@ -100,7 +100,7 @@ async fn outcome(
     let cancel = Cancel::default();
     let (errands, asked) = mpsc::channel(ERRAND_BACKLOG);
     let client = Client {
-        viewer: Arc::clone(viewer),
+        client: Arc::clone(client),
         cancel: cancel.clone(),
         errands,
         offers_sampling: offers_sampling(context),

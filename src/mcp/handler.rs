@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use engine::Viewer;
+use engine::ClientState;
 use engine::control::Notice;
 use parking_lot::Mutex;
 use rmcp::model::{
@@ -25,7 +25,7 @@ const LEASE_LOGGER: &str = "windows-mcp.control";
 /// The server as one client sees it.
 pub struct Handler {
     server: Arc<Server>,
-    viewer: Arc<Viewer>,
+    client: Arc<ClientState>,
     interest: Arc<Mutex<Interest>>,
     relay: OnceLock<DropGuard>,
 }
@@ -43,7 +43,7 @@ impl Handler {
         let interest = Interest { muted: false, last_call: Instant::now(), lasts: interest };
         Self {
             server: Arc::clone(server),
-            viewer: Arc::default(),
+            client: Arc::default(),
             interest: Arc::new(Mutex::new(interest)),
             relay: OnceLock::new(),
         }
@@ -54,7 +54,7 @@ impl Handler {
         // Later versions of the protocol have no messages outside a request.
         if context.protocol_version().is_some_and(|version| version.has_initialize()) {
             self.relay.get_or_init(|| {
-                let notices = self.server.toolbox.desk().notices();
+                let notices = self.server.toolbox.desktop().notices();
                 let relay = relay(notices, context.peer.clone(), Arc::clone(&self.interest));
                 let gone = CancellationToken::new();
                 tokio::spawn(gone.clone().run_until_cancelled_owned(relay));
@@ -87,7 +87,7 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         self.renew_interest(&context);
-        let result = call::run(&self.server, &self.viewer, request, &context).await;
+        let result = call::run(&self.server, &self.client, request, &context).await;
         self.renew_interest(&context);
         Ok(CallToolResponse::Complete(result))
     }

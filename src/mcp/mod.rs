@@ -40,7 +40,7 @@ impl Server {
         let server = Arc::new(Self { toolbox, running, stopping: CancellationToken::new() });
         let early = Arc::clone(&server);
         tokio::task::spawn_blocking(move || {
-            if let Err(error) = early.toolbox.desk().connect() {
+            if let Err(error) = early.toolbox.desktop().connect() {
                 tracing::warn!("no desktop yet: {}", error.message);
             }
         });
@@ -51,6 +51,6 @@ impl Server {
     pub async fn stop(&self) {
         self.stopping.cancel();
         _ = tokio::time::timeout(WIND_DOWN, self.running.acquire_many(MAX_RUNNING_CALLS)).await;
-        self.toolbox.desk().close();
+        self.toolbox.desktop().close();
     }
 }

@@ -7,7 +7,7 @@ use engine::text::quoted;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::aim::{Element, input_access};
+use super::locator::{Element, input_access};
 use super::{Call, Hints, Reply, Tool, require};
 
 pub struct Act;
@@ -89,7 +89,7 @@ impl Tool for Act {
     fn run(args: Args, call: &Call) -> Result<Reply> {
         let (verb, words) = args.action.verb(args.value.as_deref())?;
         let (subject, outcome) =
-            action::act(&call.operator()?, &args.element.into(), verb, args.background)?;
+            action::act(&call.context()?, &args.element.into(), verb, args.background)?;
         Ok(format!("{words} {subject}.\n{outcome}").into())
     }
 }

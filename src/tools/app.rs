@@ -4,15 +4,15 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use desktop::{Code, Error, Program, Result, WindowState};
-use engine::Operator;
+use engine::CallContext;
+use engine::action::{self, Arranged, Launched};
 use engine::control::Access;
 use engine::text::{escaped, quoted};
-use engine::window::{self, Arranged, Launched};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::aim::point;
+use super::locator::point;
 use super::window::resized;
 use super::{Call, Hints, Reply, Tool, require};
 use crate::config::home;
@@ -71,9 +71,9 @@ impl Tool for App {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        let (operator, name) = (call.operator()?, args.name.as_deref());
+        let (context, name) = (call.context()?, args.name.as_deref());
         let text = match args.mode {
-            Mode::Launch => match window::launch(&operator, name.unwrap_or_default())
+            Mode::Launch => match action::launch(&context, name.unwrap_or_default())
                 .map_err(|error| pointing_to_path(error, name.unwrap_or_default()))?
             {
                 (name, Launched { window: Some(_), outcome, .. }) => {
@@ -86,22 +86,22 @@ impl Tool for App {
                     )
                 }
             },
-            Mode::LaunchExecutable => launch_executable(&operator, args)?,
+            Mode::LaunchExecutable => launch_executable(&context, args)?,
             Mode::Open => {
                 let target = openable(name.unwrap_or_default())?;
                 format!(
                     "Opened {}.\n{}",
                     escaped(&target),
-                    window::open(&operator, &target)?.outcome
+                    action::open(&context, &target)?.outcome
                 )
             }
             Mode::Resize => {
                 let size = args.window_size.map(|[width, height]| (width, height));
-                resized(&window::resize(&operator, name, args.window_loc.map(point), size)?)
+                resized(&action::resize(&context, name, args.window_loc.map(point), size)?)
             }
             Mode::Switch => {
                 let Arranged { before, outcome, .. } =
-                    window::switch(&operator, name.unwrap_or_default())?;
+                    action::switch(&context, name.unwrap_or_default())?;
                 let title = title_case(&before.title);
                 match before.state {
                     WindowState::Minimized => {
@@ -115,7 +115,7 @@ impl Tool for App {
     }
 }
 
-fn launch_executable(operator: &Operator, args: Args) -> Result<String> {
+fn launch_executable(context: &CallContext, args: Args) -> Result<String> {
     let executable = args.executable.unwrap_or_default();
     let program = Program {
         executable: existing("executable", &executable, "a file", Path::is_file)
@@ -123,7 +123,7 @@ fn launch_executable(operator: &Operator, args: Args) -> Result<String> {
         args: args.args.unwrap_or_default(),
         cwd: args.cwd.map(|cwd| existing("cwd", &cwd, "a directory", Path::is_dir)).transpose()?,
     };
-    let Launched { pid, window, .. } = window::spawn(operator, &program)?;
+    let Launched { pid, window, .. } = action::spawn(context, &program)?;
     let window =
         window.map(|it| json!({"handle": it.id.0, "title": escaped(&it.title), "pid": it.app.pid}));
     let (executable, cwd) =

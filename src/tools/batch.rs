@@ -69,7 +69,8 @@ impl Tool for Batch {
             results.push(format!("{number}. {}", reply.text));
             image = reply.image.or(image);
         }
-        Ok(Reply { text: format!("Ran {total} step(s).\n{}", fitted(&results).join("\n")), image })
+        Ok(Reply::from(format!("Ran {total} step(s).\n{}", fitted(&results).join("\n")))
+            .with_image(image))
     }
 }
 

@@ -6,7 +6,7 @@ use engine::control::Access;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::aim::{Place, input_access};
+use super::locator::{Place, input_access};
 use super::{Call, Hints, Reply, Tool, one};
 
 pub struct Click;
@@ -45,7 +45,7 @@ impl Tool for Click {
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {
-        args.place.check_spot()
+        args.place.check_given()
     }
 
     fn access(args: &Args) -> Access {
@@ -59,7 +59,7 @@ impl Tool for Click {
             Button::Middle => (desktop::Button::Middle, "middle"),
         };
         let click = action::Click { button, count: args.clicks, background: args.background };
-        let Done { point, outcome } = action::click(&call.operator()?, &args.place.into(), click)?;
+        let Done { point, outcome } = action::click(&call.context()?, &args.place.into(), click)?;
         let kind = ["Hover", "Single", "Double", "Triple"][args.clicks];
         Ok(format!("{kind} {name} clicked at {point}.\n{outcome}").into())
     }

@@ -24,7 +24,7 @@ impl Tool for ControlStatus {
     }
 
     fn run(_: Args, call: &Call) -> Result<Reply> {
-        let status = match call.desk().connect() {
+        let status = match call.desktop().connect() {
             Ok(connection) => connection.control.status(),
             Err(_) => Status::without_desktop(&call.settings().control),
         };

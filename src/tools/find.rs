@@ -6,7 +6,7 @@ use engine::{Target, observe};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::aim::Parsed;
+use super::locator::Parsed;
 use super::{Call, Hints, Reply, Tool};
 
 pub struct Find;
@@ -36,7 +36,7 @@ impl Tool for Find {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        Ok(observe::find(&call.operator()?, &args.target.0, args.window.as_deref(), args.limit)?
+        Ok(observe::find(&call.context()?, &args.target.0, args.window.as_deref(), args.limit)?
             .into())
     }
 }

@@ -1,7 +1,6 @@
 //! Every tool, a file each. MCP, `Batch` and the command line all reach them through a [`Toolbox`].
 
 mod act;
-mod aim;
 mod app;
 mod batch;
 mod click;
@@ -11,6 +10,7 @@ mod display_inventory;
 mod file_system;
 mod find;
 mod framework;
+mod locator;
 mod move_pointer;
 mod multi_edit;
 mod multi_select;

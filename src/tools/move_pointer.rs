@@ -8,7 +8,7 @@ use engine::control::Access;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::aim::{Place, point};
+use super::locator::{Place, point};
 use super::{Call, Hints, Reply, Tool, require};
 
 pub struct Move;
@@ -33,7 +33,7 @@ impl Tool for Move {
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {
-        args.place.check_spot()?;
+        args.place.check_given()?;
         let describes_a_drag = args.from_loc.is_some() || args.duration.is_some();
         require(args.drag || !describes_a_drag, "`from_loc` and `duration` need `drag`=true")
     }
@@ -43,15 +43,15 @@ impl Tool for Move {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        let (operator, aim) = (call.operator()?, args.place.into());
+        let (context, locator) = (call.context()?, args.place.into());
         if !args.drag {
             let hover = Click { button: Button::Left, count: 0, background: false };
-            let Done { point, outcome } = action::click(&operator, &aim, hover)?;
+            let Done { point, outcome } = action::click(&context, &locator, hover)?;
             return Ok(format!("Moved the mouse pointer to {point}.\n{outcome}").into());
         }
         let duration = args.duration.map(Duration::from_secs_f64);
         let (from, Done { point: to, outcome }) =
-            action::drag(&operator, args.from_loc.map(point), &aim, duration)?;
+            action::drag(&context, args.from_loc.map(point), &locator, duration)?;
         let pace =
             args.duration.map(|seconds| format!(" over {seconds:.3} seconds")).unwrap_or_default();
         Ok(format!("Dragged from {from} to {to}{pace}.\n{outcome}").into())

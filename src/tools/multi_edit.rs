@@ -2,11 +2,11 @@
 
 use desktop::{Point, Result};
 use engine::control::Access;
-use engine::{Aim, Spot, Target, action};
+use engine::{By, Locator, Target, action};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::aim::Parsed;
+use super::locator::Parsed;
 use super::multi_select::check_count;
 use super::type_text::echo;
 use super::{Call, Hints, Reply, Tool};
@@ -42,15 +42,13 @@ impl Tool for MultiEdit {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        let fields = (args
-            .locs
-            .into_iter()
-            .map(|(x, y, text)| (Spot::Point(Point::new(x, y)), text)))
-        .chain(args.labels.into_iter().map(|(label, text)| (Spot::Label(label), text)))
-        .chain(args.targets.into_iter().map(|(target, text)| (Spot::Target(target.0), text)));
-        let aim = |spot| Aim { spot: Some(spot), window: args.window.clone() };
-        let fields: Vec<_> = fields.map(|(spot, text)| (aim(spot), text)).collect();
-        let (typed, outcome) = action::fill_each(&call.operator()?, &fields)?;
+        let fields =
+            (args.locs.into_iter().map(|(x, y, text)| (By::Point(Point::new(x, y)), text)))
+                .chain(args.labels.into_iter().map(|(label, text)| (By::Label(label), text)))
+                .chain(args.targets.into_iter().map(|(target, text)| (By::Target(target.0), text)));
+        let locator = |by| Locator { by: Some(by), window: args.window.clone() };
+        let fields: Vec<_> = fields.map(|(by, text)| (locator(by), text)).collect();
+        let (typed, outcome) = action::fill_each(&call.context()?, &fields)?;
         let edits: Vec<_> = (typed.iter().zip(&fields))
             .map(|(typed, (_, text))| format!("{} with text '{}'", typed.point, echo(text, typed)))
             .collect();

@@ -2,11 +2,11 @@
 
 use desktop::Result;
 use engine::control::Access;
-use engine::{Aim, Spot, Target, action};
+use engine::{By, Locator, Target, action};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::aim::{Parsed, point};
+use super::locator::{Parsed, point};
 use super::{Call, Hints, Reply, Tool, require, yes};
 
 /// The most things in one call, here and in `MultiEdit`.
@@ -42,12 +42,12 @@ impl Tool for MultiSelect {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        let spots = (args.locs.into_iter().map(point).map(Spot::Point))
-            .chain(args.labels.into_iter().map(Spot::Label))
-            .chain(args.targets.into_iter().map(|target| Spot::Target(target.0)));
-        let aims: Vec<_> =
-            spots.map(|spot| Aim { spot: Some(spot), window: args.window.clone() }).collect();
-        let (points, outcome) = action::click_each(&call.operator()?, &aims, args.press_ctrl)?;
+        let ways = (args.locs.into_iter().map(point).map(By::Point))
+            .chain(args.labels.into_iter().map(By::Label))
+            .chain(args.targets.into_iter().map(|target| By::Target(target.0)));
+        let locators: Vec<_> =
+            ways.map(|by| Locator { by: Some(by), window: args.window.clone() }).collect();
+        let (points, outcome) = action::click_each(&call.context()?, &locators, args.press_ctrl)?;
         let points: Vec<_> = points.iter().map(ToString::to_string).collect();
         Ok(format!("Multi-selected elements at:\n{}\n{outcome}", points.join("\n")).into())
     }

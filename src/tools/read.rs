@@ -6,7 +6,7 @@ use engine::observe::{self, Page};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::aim::Element;
+use super::locator::Element;
 use super::{Call, Hints, Reply, Tool};
 
 pub struct Read;
@@ -52,6 +52,6 @@ impl Tool for Read {
             Mode::Ocr => observe::ocr,
         };
         let page = Page { offset: args.offset.unwrap_or_default(), limit: args.limit };
-        Ok(read(&call.operator()?, &args.element.into(), page)?.into())
+        Ok(read(&call.context()?, &args.element.into(), page)?.into())
     }
 }

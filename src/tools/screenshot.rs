@@ -1,7 +1,7 @@
 //! Captures the screen.
 
 use desktop::{Rect, Result};
-use engine::Aim;
+use engine::Locator;
 use engine::control::Access;
 use engine::observe::{self, Area, Picture};
 use schemars::JsonSchema;
@@ -68,12 +68,12 @@ impl Tool for Screenshot {
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
         let request = observe::Snapshot {
-            aim: Aim { spot: None, window: args.window },
+            locator: Locator { by: None, window: args.window },
             elements: None,
             picture: Some(args.frame.picture(args.use_annotation)),
             area: args.frame.area(),
         };
-        let (text, image) = observe::snapshot(&call.operator()?, &request)?;
-        Ok(Reply { text, image })
+        let (text, image) = observe::snapshot(&call.context()?, &request)?;
+        Ok(Reply::from(text).with_image(image))
     }
 }

@@ -6,7 +6,7 @@ use engine::control::Access;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::aim::Place;
+use super::locator::Place;
 use super::{Call, Hints, Reply, Tool, one, require};
 
 pub struct Scroll;
@@ -70,7 +70,7 @@ impl Tool for Scroll {
         };
         let times = args.wheel_times;
         let Done { point, outcome } =
-            action::scroll(&call.operator()?, &args.place.into(), axis, sign * times as i32)?;
+            action::scroll(&call.context()?, &args.place.into(), axis, sign * times as i32)?;
         Ok(format!("Scrolled {words} by {times} wheel times at {point}.\n{outcome}").into())
     }
 }

@@ -34,7 +34,7 @@ impl Tool for Shortcut {
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
         let outcome =
-            action::press(&call.operator()?, &args.shortcut.parse()?, args.window.as_deref())?;
+            action::press(&call.context()?, &args.shortcut.parse()?, args.window.as_deref())?;
         Ok(format!("Pressed {}.\n{outcome}", escaped(&args.shortcut)).into())
     }
 }

@@ -3,11 +3,11 @@
 use desktop::Result;
 use engine::control::Access;
 use engine::observe::{self, Elements};
-use engine::{Aim, Spot, Target};
+use engine::{By, Locator, Target};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::aim::Parsed;
+use super::locator::Parsed;
 use super::screenshot::Frame;
 use super::{Call, Hints, Reply, Tool, require, yes};
 
@@ -60,8 +60,8 @@ impl Tool for Snapshot {
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
         let request = observe::Snapshot {
-            aim: Aim {
-                spot: args.target.map(|target| Spot::Target(target.0)),
+            locator: Locator {
+                by: args.target.map(|target| By::Target(target.0)),
                 window: args.window,
             },
             elements: args.use_ui_tree.then_some(Elements {
@@ -73,7 +73,7 @@ impl Tool for Snapshot {
             picture: args.use_vision.then(|| args.frame.picture(args.use_annotation)),
             area: args.frame.area(),
         };
-        let (text, image) = observe::snapshot(&call.operator()?, &request)?;
-        Ok(Reply { text, image })
+        let (text, image) = observe::snapshot(&call.context()?, &request)?;
+        Ok(Reply::from(text).with_image(image))
     }
 }

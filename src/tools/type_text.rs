@@ -7,7 +7,7 @@ use engine::text::escaped;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::aim::{Place, input_access};
+use super::locator::{Place, input_access};
 use super::{Call, Hints, Reply, Tool};
 
 pub struct Type;
@@ -46,7 +46,7 @@ impl Tool for Type {
     fn check(args: &Args) -> Result<()> {
         action::typeable(&args.text)?;
         super::require(
-            args.place.check_spot().is_ok() || args.place.has_window(),
+            args.place.check_given().is_ok() || args.place.has_window(),
             "give `loc`, `label` or `target`, or `window` to type at its focus",
         )
     }
@@ -67,7 +67,7 @@ impl Tool for Type {
             press_enter: args.press_enter,
             background: args.background,
         };
-        let typed = action::type_text(&call.operator()?, &args.place.into(), typing)?;
+        let typed = action::type_text(&call.context()?, &args.place.into(), typing)?;
         Ok(format!("Typed {} at {}.\n{}", echo(&args.text, &typed), typed.point, typed.outcome)
             .into())
     }

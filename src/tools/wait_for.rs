@@ -10,7 +10,7 @@ use engine::text::quoted;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::aim::Parsed;
+use super::locator::Parsed;
 use super::{Call, Hints, Reply, Tool, require};
 
 /// Each condition's name, and windows-mcp's short one.
@@ -109,7 +109,7 @@ impl Tool for WaitFor {
         let (name, wait) = args.wait()?;
         let progress = |waited: Duration| call.progress(waited.as_secs_f64(), args.timeout, name);
         let Satisfied { waited, attempts, detail } =
-            observe::wait_for(&call.operator()?, &wait, progress)?;
+            observe::wait_for(&call.context()?, &wait, progress)?;
         let seconds = waited.as_secs_f64();
         Ok(format!(
             "WaitFor condition '{name}' satisfied after {seconds:.2}s and {attempts} attempt(s): {detail}."

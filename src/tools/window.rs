@@ -1,15 +1,15 @@
 //! Lists and arranges windows, and reaches their native controls.
 
 use desktop::{Code, Delivery, Message, Result, WindowCommand};
-use engine::Operator;
+use engine::CallContext;
+use engine::action::{self, Arranged};
 use engine::control::Access;
-use engine::observe::Page;
+use engine::observe::{self, Filter, Page};
 use engine::text::{escaped, quoted};
-use engine::window::{self, Arranged, Filter};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::aim::point;
+use super::locator::point;
 use super::{Call, Hints, Reply, Tool, require};
 
 pub struct Window;
@@ -105,21 +105,21 @@ impl Tool for Window {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        let (operator, name) = (call.operator()?, args.window.as_deref());
+        let (context, name) = (call.context()?, args.window.as_deref());
         let arranged = |command, words: &str| {
-            let Arranged { before, outcome, .. } = window::arrange(&operator, name, command)?;
+            let Arranged { before, outcome, .. } = action::arrange(&context, name, command)?;
             Ok(format!("{words} window {}.\n{outcome}", quoted(&before.title)))
         };
         let text = match args.mode {
-            Mode::List | Mode::Find => list(&operator, &args),
-            Mode::Children => window::children(&operator, name, args.class.as_deref()),
-            Mode::Text => window::text(
-                &operator,
+            Mode::List | Mode::Find => list(&context, &args),
+            Mode::Children => observe::children(&context, name, args.class.as_deref()),
+            Mode::Text => observe::window_text(
+                &context,
                 name,
                 Page { offset: args.offset.unwrap_or_default(), limit: None },
             ),
             Mode::SetText => {
-                window::set_text(&operator, name, args.text.as_deref().unwrap_or_default())
+                action::set_text(&context, name, args.text.as_deref().unwrap_or_default())
                     .map(|(handle, outcome)| format!("Set the text of window {handle}.\n{outcome}"))
             }
             Mode::Focus => arranged(WindowCommand::Focus, "Focused"),
@@ -129,37 +129,37 @@ impl Tool for Window {
             Mode::Close => arranged(WindowCommand::Close, "Asked to close"),
             Mode::Move => {
                 let size = args.window_size.map(|[width, height]| (width, height));
-                window::resize(&operator, name, args.window_loc.map(point), size)
+                action::resize(&context, name, args.window_loc.map(point), size)
                     .map(|moved| resized(&moved))
             }
-            Mode::Message => message(&operator, &args),
+            Mode::Message => message(&context, &args),
         };
         Ok(text?.into())
     }
 }
 
-fn list(operator: &Operator, args: &Args) -> Result<String> {
+fn list(context: &CallContext, args: &Args) -> Result<String> {
     let filter = Filter {
         window: args.window.clone(),
         class: args.class.clone(),
         process: args.process.clone(),
         hidden: args.hidden,
     };
-    let listed = window::list(operator, &filter)?;
+    let listed = observe::list_windows(context, &filter)?;
     if args.mode == Mode::Find && listed == "[]" {
         return Err(Code::NotFound.because("no window matches; try mode list, or `hidden`=true"));
     }
     Ok(listed)
 }
 
-fn message(operator: &Operator, args: &Args) -> Result<String> {
+fn message(context: &CallContext, args: &Args) -> Result<String> {
     let message = Message {
         id: args.message.unwrap_or_default(),
         wparam: args.wparam.unwrap_or_default(),
         lparam: args.lparam.unwrap_or_default(),
         delivery: if args.post { Delivery::Post } else { Delivery::Send },
     };
-    let (answer, outcome) = window::message(operator, args.window.as_deref(), message)?;
+    let (answer, outcome) = action::message(context, args.window.as_deref(), message)?;
     let verb = if args.post { "Posted" } else { "Sent" };
     let answer = answer.map(|answer| format!("; it returned {answer}")).unwrap_or_default();
     Ok(format!("{verb} message {:#x}{answer}.\n{outcome}", message.id))

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Instant;
 
-use crate::{Node, NodeId, NodeKey, Point, Result, Tree, Window};
+use crate::{ChangeSink, Code, Node, NodeId, NodeKey, Point, Result, Subscription, Tree, Window};
 
 /// A system's accessibility service.
 ///
@@ -49,6 +49,11 @@ pub trait Accessibility: Send + Sync {
     /// [`VIRTUAL_ITEMS`](crate::States::VIRTUAL_ITEMS): a virtualized row, or a sheet's cell `B7`.
     fn find_item(&self, container: &NodeId, name: &str, deadline: Instant) -> Result<Option<Node>>;
 
+    /// Calls `sink` whenever something in `window` may have changed.
+    fn subscribe(&self, _window: &Window, _sink: ChangeSink) -> Result<Subscription> {
+        Err(Code::Unsupported.because("this system reports no changes in windows"))
+    }
+
     /// Puts back any setting of the desktop that was changed to get trees. For the way out.
     fn close(&self) {}
 }
@@ -76,15 +81,30 @@ pub enum Scope {
     Everything,
 }
 
-/// What lies at a point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a click at a point would reach, compared with one element.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Hit {
-    /// The element, or something inside it.
+    /// The element, something inside it, or a label that passes clicks on to it.
     Element,
-    /// An unrelated element, drawn over it.
-    Other,
-    /// The app does not say, or only names an ancestor.
+    /// This ancestor. The element does not fill its box, or something with no node lies over it.
+    Container(NodeKey),
+    /// This unrelated element, drawn over it.
+    Cover(NodeKey),
+    /// The app cannot be relied on to say.
     Unknown,
+}
+
+impl Hit {
+    /// Compares what the app has at a point with an element. Each is given with its ancestors,
+    /// innermost first.
+    pub fn judge(reached: &[NodeKey], element: &[NodeKey]) -> Self {
+        match (reached.first(), element.first()) {
+            (Some(_), Some(element)) if reached.contains(element) => Self::Element,
+            (Some(top), Some(_)) if element.contains(top) => Self::Container(top.clone()),
+            (Some(top), Some(_)) => Self::Cover(top.clone()),
+            _ => Self::Unknown,
+        }
+    }
 }
 
 /// Something that a control can be asked to do.

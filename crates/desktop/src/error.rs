@@ -41,6 +41,8 @@ codes! {
     Covered = "COVERED",
     /// Another window would get the keys.
     NotForeground = "NOT_FOREGROUND",
+    /// The app has settled, and holds something other than what was asked for.
+    Mismatch = "MISMATCH",
     /// The window offers no accessibility tree.
     NoTree = "NO_TREE",
     /// The app did not answer by the deadline.

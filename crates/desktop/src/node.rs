@@ -106,7 +106,7 @@ impl Node {
 bitflags! {
     /// What is true of an element. An ordinary visible control has none of these.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct States: u16 {
+    pub struct States: u32 {
         /// It takes no input.
         const DISABLED = 1;
         /// It is not drawn: scrolled away, in a closed menu or on another tab.
@@ -131,6 +131,10 @@ bitflags! {
         const DROPS_KEYS = 1 << 10;
         /// Its children show only inside its bounds.
         const CLIPS = 1 << 11;
+        /// It is a terminal: keys go to a program, and its text is that program's output.
+        const TERMINAL = 1 << 12;
+        /// It is a dialog or popover that keeps input from the rest of its window.
+        const MODAL = 1 << 13;
     }
 
     /// Which [`Action`](crate::Action)s an element offers, beyond those that any may be asked for.
@@ -158,6 +162,17 @@ pub enum Toggle {
     Mixed,
 }
 
+impl Toggle {
+    /// The word for it in replies.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Off => "off",
+            Self::On => "on",
+            Self::Mixed => "mixed",
+        }
+    }
+}
+
 /// The state of a tree item, combo box or the like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Expansion {
@@ -167,6 +182,17 @@ pub enum Expansion {
     Expanded,
     /// Open, with some children held back.
     Partial,
+}
+
+impl Expansion {
+    /// The word for it in replies.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Collapsed => "collapsed",
+            Self::Expanded => "expanded",
+            Self::Partial => "partially expanded",
+        }
+    }
 }
 
 /// The bounds of a slider, spinner or progress bar.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Instant;
 
-use crate::{Code, Point, Rect, Result};
+use crate::{ChangeSink, Code, Point, Rect, Result, Subscription};
 
 /// A system's window manager. Calls without a deadline never wait for an app.
 pub trait Windows: Send + Sync {
@@ -26,8 +26,14 @@ pub trait Windows: Send + Sync {
     fn command(&self, window: WindowId, command: WindowCommand) -> Result<()>;
 
     /// Returns once the window's app has taken the input sent so far, as well as the system can
-    /// tell, or the window is gone. Gives `UNRESPONSIVE` at the deadline.
+    /// tell, or the window is gone. A dialog that the app opened in answer has the foreground by
+    /// then. Gives `UNRESPONSIVE` at the deadline.
     fn await_input_taken(&self, window: WindowId, deadline: Instant) -> Result<()>;
+
+    /// Calls `sink` whenever a window may have opened, closed, moved or taken the focus.
+    fn subscribe(&self, _sink: ChangeSink) -> Result<Subscription> {
+        Err(Code::Unsupported.because("this system reports no changes among windows"))
+    }
 
     /// The native windows inside `window`, parents first.
     fn children(&self, window: WindowId, deadline: Instant) -> Result<Vec<ChildWindow>>;

@@ -1,8 +1,9 @@
 //! Every decision that deskhand makes about a desktop.
 //!
-//! An [`Engine`] sits on one back end for the life of the process. Each call gets an [`Operator`],
-//! and hands it to a function of [`observe`], [`action`] or [`window`]. Input goes out only through
-//! [`control`], which keeps the lease and the ledger.
+//! An [`Engine`] sits on one back end for the life of the process. Each call gets a
+//! [`CallContext`], and passes it to a function of [`observe`] or [`action`], which returns data.
+//! `render` turns that into a reply's text. Input goes out only through [`control`], which keeps
+//! the lease and the ledger.
 
 #![forbid(unsafe_code)]
 
@@ -11,26 +12,25 @@ pub mod control;
 pub mod observe;
 pub mod picture;
 pub mod text;
-pub mod window;
 
-mod chord;
-mod diff;
+mod client;
+mod context;
 #[cfg(test)]
 mod fake;
-mod labels;
+mod input;
 mod locate;
-mod operator;
+mod model;
 mod reader;
+mod render;
 mod settings;
-mod target;
 #[cfg(test)]
 mod tests;
-mod view;
-mod viewer;
 
-pub use chord::Chord;
-pub use locate::{Aim, Spot};
-pub use operator::{Engine, Operator, Trace};
+pub use client::ClientState;
+pub use context::{CallContext, Engine, Trace};
+pub use locate::{By, Locator};
+pub use model::change::Change;
+pub use model::chord::Chord;
+pub use model::summary::{ElementName, ElementSummary, WindowSummary};
+pub use model::target::Target;
 pub use settings::{AppPolicy, Settings};
-pub use target::Target;
-pub use viewer::Viewer;

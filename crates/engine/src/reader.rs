@@ -4,12 +4,14 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use desktop::{Backend, Code, NodeKey, Rect, Result, Scope, TreeRequest, Window, WindowId};
+use desktop::{
+    Backend, Code, NodeKey, Rect, Result, Scope, TextPart, TreeRequest, Window, WindowId,
+};
 use parking_lot::Mutex;
 
 use crate::Settings;
+use crate::model::view::{Element, View};
 use crate::text::escaped;
-use crate::view::View;
 
 /// The most nodes visited for what is on screen, and in a search.
 const VISIBLE_NODES: usize = 20_000;
@@ -17,6 +19,9 @@ const SEARCH_NODES: usize = 100_000;
 
 /// A search covers far more than a snapshot, so it gets this many timeouts.
 const SEARCH_TIMEOUTS: u32 = 5;
+
+/// The most characters read from one control.
+pub(crate) const TEXT_LIMIT: usize = 4_000_000;
 
 const WINDOWS_AT_ONCE: usize = 16;
 const SLOW_WINDOWS_KEPT: usize = 8;
@@ -46,8 +51,8 @@ impl Reader {
     }
 
     /// What `window` shows now, if that can be had quickly.
-    pub fn glance(&self, window: &Window) -> Option<Arc<View>> {
-        self.timed(window, self.settings.glance()).ok().filter(|view| !view.is_interrupted())
+    pub fn try_quick_read(&self, window: &Window) -> Option<Arc<View>> {
+        self.timed(window, self.settings.short_timeout()).ok().filter(|view| !view.is_interrupted())
     }
 
     /// [`Self::visible`] for each of `windows`, side by side so that a hung one delays no other.
@@ -72,6 +77,31 @@ impl Reader {
             let view = self.read(window, &request, self.settings.app_timeout);
             view.is_ok_and(|view| !view.is_bare() || view.gap == Some(desktop::Gap::Budget))
         })
+    }
+
+    /// All the text of a field, if it tells.
+    pub fn contents(&self, element: &Element) -> Option<String> {
+        match self.text(element, TextPart::Whole)? {
+            Err(error) if error.code == Code::Unsupported => {
+                self.backend.accessibility.refresh(&element.id(), self.deadline()).ok()?.value
+            }
+            text => text.ok(),
+        }
+    }
+
+    /// The selected text of a field, if it tells.
+    pub fn selection(&self, element: &Element) -> Option<String> {
+        self.text(element, TextPart::Selection)?.ok()
+    }
+
+    fn text(&self, element: &Element, part: TextPart) -> Option<Result<String>> {
+        let accessibility = &self.backend.accessibility;
+        (!element.is_password())
+            .then(|| accessibility.text(&element.id(), part, TEXT_LIMIT, self.deadline()))
+    }
+
+    fn deadline(&self) -> Instant {
+        Instant::now() + self.settings.app_timeout
     }
 
     pub fn slow(&self, window: WindowId) -> Option<Slow> {
@@ -103,7 +133,7 @@ impl Reader {
         let result = self.read(window, &request, timeout);
         let mut slow = self.slow.lock();
         slow.retain(|slow| slow.window != window.id);
-        if started.elapsed() >= self.settings.glance() {
+        if started.elapsed() >= self.settings.short_timeout() {
             let last_view = result.clone().ok().filter(|view| !view.is_interrupted());
             slow.push_front(Slow { window: window.id, last_view });
             slow.truncate(SLOW_WINDOWS_KEPT);

@@ -35,12 +35,12 @@ impl Default for Settings {
 
 impl Settings {
     /// How long a wait may be when the call can do without what it waits for.
-    pub(crate) fn glance(&self) -> Duration {
+    pub(crate) fn short_timeout(&self) -> Duration {
         self.app_timeout / 8
     }
 
     /// How long a change that was asked for may take to show.
-    pub(crate) fn reaction(&self) -> Duration {
+    pub(crate) fn reaction_timeout(&self) -> Duration {
         self.app_timeout / 2
     }
 

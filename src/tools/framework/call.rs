@@ -2,13 +2,13 @@
 
 use desktop::{Cancel, Result};
 use engine::control::Permit;
-use engine::{Operator, Trace, Viewer};
+use engine::{CallContext, ClientState, Trace};
 use serde_json::Value;
 
 use super::{Prepared, Reply, Toolbox};
 use crate::config::Settings;
-use crate::desk::Desk;
 use crate::gate::Origin;
+use crate::lazy_desktop::LazyDesktop;
 
 /// Whoever asked for a call: an MCP client, or the command line.
 pub trait Caller {
@@ -16,7 +16,7 @@ pub trait Caller {
     fn cancel(&self) -> &Cancel;
 
     /// What this caller has seen of the desktop.
-    fn viewer(&self) -> &Viewer;
+    fn client(&self) -> &ClientState;
 
     /// Passes on how far a long call has got.
     fn progress(&self, _done: f64, _total: f64, _message: &str) {}
@@ -63,8 +63,8 @@ impl Call<'_> {
     }
 
     /// The desktop.
-    pub fn desk(&self) -> &Desk {
-        self.toolbox.desk()
+    pub fn desktop(&self) -> &LazyDesktop {
+        self.toolbox.desktop()
     }
 
     /// Tells the caller how far the call has got, if it asked to be told. It does not block.
@@ -78,10 +78,10 @@ impl Call<'_> {
     }
 
     /// This call's hold on the engine. A step of a batch that others follow lists no changes.
-    pub fn operator(&self) -> Result<Operator<'_>> {
-        let engine = &self.desk().connect()?.engine;
-        let operator = Operator::new(engine, self.caller.viewer(), self.permit, self.trace);
-        Ok(if self.is_last { operator } else { operator.in_passing() })
+    pub fn context(&self) -> Result<CallContext<'_>> {
+        let engine = &self.desktop().connect()?.engine;
+        let context = CallContext::new(engine, self.caller.client(), self.permit, self.trace);
+        Ok(if self.is_last { context } else { context.without_element_diff() })
     }
 
     /// Validates a step without running it. It fails if the settings do not offer the tool.

@@ -1,13 +1,15 @@
 //! The trait that each tool implements, and the same tool with its types erased.
 
+use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use desktop::{Code, Result};
 use engine::control::Access;
 use engine::picture::Encoded;
 use schemars::JsonSchema;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::shape::Shape;
 use super::{Call, arguments, schema};
@@ -75,11 +77,32 @@ pub struct Reply {
     pub text: String,
     /// Shown after the text.
     pub image: Option<Encoded>,
+    /// The typed result, which is turned into JSON only for a caller that asks for it.
+    data: Option<Box<dyn FnOnce() -> Value + Send>>,
+}
+
+impl Reply {
+    /// The reply that tells of `result`.
+    pub fn of(result: impl Display + Serialize + Send + 'static) -> Self {
+        let text = result.to_string();
+        Self { text, image: None, data: Some(Box::new(move || json!(result))) }
+    }
+
+    /// The same reply, with an image if there is one.
+    #[must_use]
+    pub fn with_image(self, image: Option<Encoded>) -> Self {
+        Self { image, ..self }
+    }
+
+    /// The typed result. That of a tool which only has text to give is `{"text": …}`.
+    pub fn into_json(self) -> Value {
+        self.data.map_or_else(|| json!({ "text": self.text }), |data| data())
+    }
 }
 
 impl<Text: Into<String>> From<Text> for Reply {
     fn from(text: Text) -> Self {
-        Self { text: text.into(), image: None }
+        Self { text: text.into(), image: None, data: None }
     }
 }
 

@@ -8,15 +8,15 @@ use serde_json::Value;
 use super::arguments::shorten;
 use super::{Call, Caller, Definition, Prepared, Reply};
 use crate::config::Settings;
-use crate::desk::Desk;
 use crate::gate::{self, Gate, Origin};
+use crate::lazy_desktop::LazyDesktop;
 use crate::tools;
 
 /// The tools that the settings offer, and the desktop that they share.
 pub struct Toolbox {
     settings: Arc<Settings>,
     offered: Vec<Definition>,
-    desk: Desk,
+    desktop: LazyDesktop,
     pub(super) gate: Gate,
 }
 
@@ -27,7 +27,7 @@ impl Toolbox {
         let offered = tools::all().into_iter().filter(|tool| settings.tools.keeps(tool.name));
         let gate = Gate::new(&settings);
         let offered = offered.filter_map(|tool| gate.offer(tool)).collect();
-        Self { offered, desk: Desk::new(Arc::clone(&settings)), gate, settings }
+        Self { offered, desktop: LazyDesktop::new(Arc::clone(&settings)), gate, settings }
     }
 
     /// The server's settings.
@@ -36,8 +36,8 @@ impl Toolbox {
     }
 
     /// The desktop.
-    pub fn desk(&self) -> &Desk {
-        &self.desk
+    pub fn desktop(&self) -> &LazyDesktop {
+        &self.desktop
     }
 
     /// The tools on offer.
@@ -49,7 +49,7 @@ impl Toolbox {
     pub fn call(&self, tool: &str, arguments: Value, caller: &dyn Caller) -> Result<Reply> {
         let prepared = self.prepare(Origin::Client, tool, arguments)?;
         self.gate.pass(Origin::Client, prepared, |prepared, trace| {
-            let permit = gate::admit(&self.desk, prepared.access, caller.cancel())?;
+            let permit = gate::admit(&self.desktop, prepared.access, caller.cancel())?;
             prepared.run(&Call { toolbox: self, caller, permit: &permit, trace, is_last: true })
         })
     }

@@ -6,14 +6,14 @@ use desktop::{
     Abilities, Action, Code, Error, Expansion, Result, Role, Scope, States, Toggle, WindowKind,
 };
 
-use super::field::{contents, selection};
 use super::reach::{self, perform};
 use super::typing::{self, Typing};
 use super::{Effect, Outcome, Watch, menu};
 use crate::locate::{self, Found, Need};
+use crate::model::view::{Element, View};
+use crate::model::window;
 use crate::text::{loose, quoted, with_line_feeds};
-use crate::view::{Element, View};
-use crate::{Aim, Operator, Target, window};
+use crate::{CallContext, Locator, Target};
 
 const OPTIONS_SHOWN: usize = 20;
 
@@ -42,20 +42,20 @@ pub enum Verb<'a> {
 
 /// Does `verb`, and returns the role and name of what it was done to.
 pub fn act(
-    operator: &Operator,
-    aim: &Aim,
+    context: &CallContext,
+    locator: &Locator,
     verb: Verb,
     background: bool,
 ) -> Result<(String, Outcome)> {
     let need = match verb {
-        Verb::Menu(path) => return menu::follow(operator, aim, path, background),
+        Verb::Menu(path) => return menu::follow(context, locator, path, background),
         Verb::ScrollIntoView | Verb::SelectText(_) => Need::Present,
         _ => Need::Enabled,
     };
-    let found = locate::element(operator, aim, need)?;
-    operator.aim_input_at(&found.window)?;
-    let (title, watch) = (found.element.title(), Watch::element(operator, &found)?);
-    let mut control = Control { operator, found, background };
+    let found = locate::element(context, locator, need)?;
+    context.authorize_input(&found.window)?;
+    let (title, watch) = (found.element.title(), Watch::element(context, &found)?);
+    let mut control = Control { context, found, background };
     let effect = match verb {
         Verb::Press | Verb::Menu(_) => control.press().map(|()| None),
         Verb::SetValue(value) => control.set_value(value).map(Some),
@@ -68,32 +68,32 @@ pub fn act(
         Verb::SelectText(part) => control.select_text(part).map(Some),
     };
     let outcome = match effect {
-        Ok(None) => watch.settle(operator)?,
-        Ok(Some(effect)) => watch.report(operator, effect)?,
+        Ok(None) => watch.settle(context)?,
+        Ok(Some(effect)) => watch.report(context, effect)?,
         Err(error) if error.code == Code::Unresponsive => {
-            watch.report(operator, Effect::unknown())?
+            watch.report(context, Effect::unknown())?
         }
         Err(error) => return Err(error),
     };
-    Ok((title, outcome))
+    Ok((title.to_string(), outcome))
 }
 
 struct Control<'a> {
-    operator: &'a Operator<'a>,
+    context: &'a CallContext<'a>,
     found: Found,
     background: bool,
 }
 
 impl Control<'_> {
     fn perform(&self, action: &Action) -> Result<()> {
-        perform(self.operator, &self.found.element, action, self.background)
+        perform(self.context, &self.found.element, action, self.background)
     }
 
     /// Does `action`, or clicks where the control has no interface for it.
     fn perform_or_click(&mut self, action: &Action) -> Result<()> {
         match self.perform(action) {
             Err(error) if error.code == Code::Unsupported && !self.background => {
-                let clicked = reach::click_element(self.operator, &mut self.found)?;
+                let clicked = reach::click_element(self.context, &mut self.found)?;
                 clicked.map(drop).ok_or_else(|| reach::out_of_reach(&self.found.element))
             }
             result => result,
@@ -102,14 +102,17 @@ impl Control<'_> {
 
     /// Waits for the control to pass `test`, and says what it is like if it does not.
     fn confirm(&self, test: impl Fn(&Element) -> bool) -> Result<Effect> {
-        let (operator, mut last) = (self.operator, self.found.element.clone());
-        let passed = operator.until(operator.settings.reaction(), || {
-            last = self.found.again(operator)?;
+        let (context, mut last) = (self.context, self.found.element.clone());
+        let passed = context.until(context.settings.reaction_timeout(), || {
+            last = self.found.again(context)?;
             Ok(test(&last))
         });
         match passed {
             Ok(true) => Ok(Effect::Confirmed),
-            Ok(false) => Ok(Effect::doubt(format!("It reads {}", last.description()))),
+            Ok(false) => Ok(Effect::doubt(format!(
+                "It reads {}",
+                last.summary(None, Some(Default::default()))
+            ))),
             Err(error) if error.code == Code::Stale => Ok(Effect::doubt("It is gone now.")),
             Err(error) => Err(error),
         }
@@ -124,10 +127,10 @@ impl Control<'_> {
     }
 
     fn set_value(&mut self, value: &str) -> Result<Effect> {
-        let (operator, element) = (self.operator, &self.found.element);
+        let (context, element) = (self.context, &self.found.element);
         let is_editable = element.node.is(States::EDITABLE);
         if element.node.range.is_some() && !element.is_password() {
-            operator.trace.text_goes_to(true);
+            context.trace.text_goes_to(true);
             return self.set_number(value);
         }
         if element.node.role == Role::ComboBox && !is_editable {
@@ -135,7 +138,7 @@ impl Control<'_> {
         }
         // A page's script sees keys, but may not see a value that was set behind its back.
         if element.node.can(Abilities::SET_VALUE) && (self.background || !element.in_page) {
-            typing::note_secrecy(operator, Some(&self.found), "");
+            typing::note_secrecy(context, Some(&self.found), "");
             self.perform(&Action::SetText(value.into()))?;
             return self.confirm_text(value);
         }
@@ -146,7 +149,7 @@ impl Control<'_> {
             return Err(self.cannot("has no value that can be set"));
         }
         let typing = Typing { text: &value.replace('\r', ""), clear: true, ..Typing::default() };
-        let quietly = Operator { lists_changes: false, ..*operator };
+        let quietly = CallContext { lists_changes: false, ..*context };
         Ok(typing::type_into(&quietly, self.found.clone(), typing)?.outcome.effect)
     }
 
@@ -160,7 +163,7 @@ impl Control<'_> {
         }
         let lines = |text: &str| with_line_feeds(text).trim_end_matches('\n').to_owned();
         self.confirm(|now| {
-            contents(self.operator, now).is_some_and(|now| lines(&now) == lines(value))
+            self.context.reader.contents(now).is_some_and(|now| lines(&now) == lines(value))
         })
     }
 
@@ -200,7 +203,7 @@ impl Control<'_> {
             if moved != Effect::Confirmed {
                 return Ok(moved);
             }
-            state = self.found.again(self.operator)?.node.toggle;
+            state = self.found.again(self.context)?.node.toggle;
         }
         Ok(Effect::confirmed_if(state == wanted))
     }
@@ -230,30 +233,30 @@ impl Control<'_> {
         if self.background {
             return Err(reach::needs_foreground(&self.found.element));
         }
-        window::bring_forward(self.operator, &self.found.window)?;
+        crate::input::bring_forward(self.context, &self.found.window)?;
         self.perform(&Action::Focus)?;
-        *self.operator.viewer.editing.lock() = Some(self.found.element.id());
+        *self.context.client.editing.lock() = Some(self.found.element.id());
         self.confirm(|now| now.node.is(States::FOCUSED))
     }
 
     fn scroll_into_view(&mut self) -> Result<Effect> {
-        let (accessibility, element) = (&self.operator.backend.accessibility, &self.found.element);
+        let (accessibility, element) = (&self.context.backend.accessibility, &self.found.element);
         if self.background
             && !accessibility.acts_in_background(&element.id(), &Action::ScrollIntoView)
         {
             return Err(reach::needs_foreground(element));
         }
-        match reach::scroll_into_view(self.operator, &mut self.found)? {
+        match reach::scroll_into_view(self.context, &mut self.found)? {
             true => Ok(Effect::Confirmed),
             false => Err(reach::out_of_reach(&self.found.element)),
         }
     }
 
     fn select_text(&self, part: Option<&str>) -> Result<Effect> {
-        let (operator, element) = (self.operator, &self.found.element);
+        let (context, element) = (self.context, &self.found.element);
         let text =
-            contents(operator, element).ok_or_else(|| self.cannot("has no text to select"))?;
-        operator.trace.text_goes_to(true);
+            context.reader.contents(element).ok_or_else(|| self.cannot("has no text to select"))?;
+        context.trace.text_goes_to(true);
         let range =
             part.map_or_else(|| Ok(0..text.chars().count()), |part| range_of(&text, part))?;
         // Some fields select all on taking the focus, so that comes first.
@@ -261,17 +264,17 @@ impl Control<'_> {
             self.focus().map(drop).or_else(typing::ignore_unsupported)?;
         }
         self.perform(&Action::SelectText(range))?;
-        *operator.viewer.editing.lock() = Some(element.id());
+        *context.client.editing.lock() = Some(element.id());
         let wanted = with_line_feeds(part.unwrap_or(&text));
         self.confirm(|now| {
-            selection(operator, now).is_some_and(|now| with_line_feeds(&now) == wanted)
+            context.reader.selection(now).is_some_and(|now| with_line_feeds(&now) == wanted)
         })
     }
 
     /// Selects the option called `name` of a combo box, list, tree or tab strip.
     fn choose(&mut self, name: &str) -> Result<Effect> {
-        let operator = self.operator;
-        operator.trace.text_goes_to(!self.found.element.is_password());
+        let context = self.context;
+        context.trace.text_goes_to(!self.found.element.is_password());
         let is_combo = self.found.element.node.role == Role::ComboBox;
         let shows_it = |now: &Element| {
             let shown = [Some(&now.name), now.node.value.as_ref()];
@@ -283,7 +286,7 @@ impl Control<'_> {
         let closed_option = self.option(name, false);
         let background = self.background;
         let option = match closed_option {
-            Ok(found) if !is_combo => return Control { operator, found, background }.select(),
+            Ok(found) if !is_combo => return Control { context, found, background }.select(),
             Ok(found) => Some(found),
             Err(error) if is_combo && !background && error.details.get("near_misses").is_none() => {
                 None
@@ -291,7 +294,7 @@ impl Control<'_> {
             Err(error) => return Err(error),
         };
         let selected =
-            option.map(|option| perform(operator, &option.element, &Action::Select, background));
+            option.map(|option| perform(context, &option.element, &Action::Select, background));
         match selected {
             Some(Err(error)) if error.code != Code::Unsupported || background => return Err(error),
             Some(Ok(())) => {}
@@ -302,51 +305,48 @@ impl Control<'_> {
 
     /// For a combo box that makes its options, or lets them be chosen, only while it is open.
     fn choose_from_open_list(&mut self, name: &str) -> Result<()> {
-        let operator = self.operator;
+        let context = self.context;
         self.perform_or_click(&Action::Expand)?;
         // Firefox lists its options in the page too, where they never show and cannot be chosen.
         let listed = || Ok(self.option(name, true).ok().filter(|it| it.element.visible.is_some()));
-        let option = operator.poll(operator.settings.reaction(), listed)?;
+        let option = context.poll(context.settings.reaction_timeout(), listed)?;
         let option = option.map_or_else(|| self.option(name, true), Ok);
         let chosen =
-            option.and_then(|mut option| match reach::click_element(operator, &mut option)? {
+            option.and_then(|mut option| match reach::click_element(context, &mut option)? {
                 Some(_) => Ok(()),
-                None => perform(operator, &option.element, &Action::Press, false),
+                None => perform(context, &option.element, &Action::Press, false),
             });
-        chosen.inspect_err(|_| menu::dismiss(operator, &self.found.window))
+        chosen.inspect_err(|_| menu::dismiss(context, &self.found.window))
     }
 
     /// The option called `name`: inside the control or, once it `is_open`, in a list that it dropped.
     fn option(&self, name: &str, is_open: bool) -> Result<Found> {
-        let (operator, Found { window, element, .. }) = (self.operator, &self.found);
+        let (context, Found { window, element, .. }) = (self.context, &self.found);
         let mut views = Vec::new();
         if is_open {
-            let windows = operator.windows()?;
+            let windows = context.windows()?;
             let popups = window::family(&windows, &[window])
                 .into_iter()
                 .filter(|each| each.kind == WindowKind::Popup);
             views.extend(
-                popups.flat_map(|popup| operator.reader.part(popup, None, Scope::Everything)),
+                popups.flat_map(|popup| context.reader.part(popup, None, Scope::Everything)),
             );
         }
-        views.push(operator.reader.part(window, Some(&element.node.key), Scope::Everything)?);
+        views.push(context.reader.part(window, Some(&element.node.key), Scope::Everything)?);
         let target = Target::named([name]);
         let is_option = |each: &Element| each.is_item() || each.node.role == Role::RadioButton;
         for view in &views {
             if let Some(&position) = target.select(view, is_option).first() {
                 let element = view.elements[position].clone();
                 let mut found = Found { window: view.window.clone(), element, view: None };
-                found.element = found.again(operator)?;
+                found.element = found.again(context)?;
                 found.element.in_page |= self.found.element.in_page;
                 return Ok(found);
             }
         }
         if element.node.is(States::VIRTUAL_ITEMS)
-            && let Some(node) = operator.backend.accessibility.find_item(
-                &element.id(),
-                name,
-                operator.deadline(),
-            )?
+            && let Some(node) =
+                context.backend.accessibility.find_item(&element.id(), name, context.deadline())?
         {
             let element = Element::alone(window, node, name, element.in_page);
             return Ok(Found { window: window.clone(), element, view: None });

@@ -1,36 +1,15 @@
 //! Reading a field's text, to learn what an action did to it.
 
-use desktop::{Code, Result, States, TextPart};
+use desktop::{Result, States};
 
 use super::{Effect, Typing};
-use crate::Operator;
-use crate::observe::TEXT_LIMIT;
+use crate::CallContext;
+use crate::model::view::Element;
 use crate::text::{quoted, with_line_feeds};
-use crate::view::Element;
-
-/// All the text of a field, if it tells.
-pub(crate) fn contents(operator: &Operator, element: &Element) -> Option<String> {
-    let (accessibility, id) = (&operator.backend.accessibility, element.id());
-    if element.is_password() {
-        return None;
-    }
-    match accessibility.text(&id, TextPart::Whole, TEXT_LIMIT, operator.deadline()) {
-        Err(error) if error.code == Code::Unsupported => {
-            accessibility.refresh(&id, operator.deadline()).ok()?.value
-        }
-        text => text.ok(),
-    }
-}
-
-/// The selected text of a field, if it tells.
-pub(super) fn selection(operator: &Operator, element: &Element) -> Option<String> {
-    let accessibility = &operator.backend.accessibility;
-    accessibility.text(&element.id(), TextPart::Selection, TEXT_LIMIT, operator.deadline()).ok()
-}
 
 /// Waits for the text to show in the field, for as long as the field keeps changing.
 pub(super) fn read_back(
-    operator: &Operator,
+    context: &CallContext,
     element: &Element,
     before: &str,
     typing: Typing,
@@ -46,8 +25,8 @@ pub(super) fn read_back(
     };
     let mut last = before.to_owned();
     loop {
-        let news = operator.poll(operator.settings.glance(), || {
-            let now = contents(operator, element);
+        let news = context.poll(context.settings.short_timeout(), || {
+            let now = context.reader.contents(element);
             Ok(match now {
                 Some(now) if now == last && !has_arrived(&now) => None,
                 now => Some(now),

@@ -4,19 +4,20 @@ use desktop::{Abilities, Action, Code, Key, Result, Role, Scope, Window, WindowK
 
 use super::reach::{self, perform};
 use super::{Outcome, Watch};
-use crate::chord::tap;
 use crate::locate::{self, Found, Need};
+use crate::model::chord::tap;
+use crate::model::view::{Element, View};
+use crate::model::window;
 use crate::text::quoted;
-use crate::view::{Element, View};
-use crate::{Aim, Operator, Target, window};
+use crate::{CallContext, Locator, Target};
 
 const DEPTH_LIMIT: usize = 10;
 const ITEMS_SHOWN: usize = 30;
 
 /// Runs the item at `path` in the menus of a window.
 pub(super) fn follow(
-    operator: &Operator,
-    aim: &Aim,
+    context: &CallContext,
+    locator: &Locator,
     path: &str,
     background: bool,
 ) -> Result<(String, Outcome)> {
@@ -26,21 +27,23 @@ pub(super) fn follow(
             "`value` is a menu path of up to {DEPTH_LIMIT} names, such as File > Save As"
         )));
     }
-    operator.trace.text_goes_to(true);
-    let window = match aim.spot {
-        Some(_) => locate::element(operator, aim, Need::Present)?.window,
-        None => window::one(operator, &operator.windows()?, aim.window.as_deref())?.clone(),
+    context.trace.text_goes_to(true);
+    let window = match locator.by {
+        Some(_) => locate::element(context, locator, Need::Present)?.window,
+        None => {
+            locate::window::one(context, &context.windows()?, locator.window.as_deref())?.clone()
+        }
     };
-    operator.aim_input_at(&window)?;
+    context.authorize_input(&window)?;
     if !window.enabled {
-        let title = window::title(operator, &window);
+        let title = context.title(&window);
         return Err(Code::Disabled.because(format!("a dialog blocks {title}; answer that first")));
     }
-    let whole = operator.reader.part(&window, None, Scope::Everything)?;
+    let whole = context.reader.part(&window, None, Scope::Everything)?;
     let closed_item = item(&whole, &names, |_| true).map(|element| {
-        let view = operator.reader.glance(&window);
+        let view = context.reader.try_quick_read(&window);
         let found = Found { window: window.clone(), element: element.clone(), view };
-        found.again(operator).map(|element| Found { element, ..found })
+        found.again(context).map(|element| Found { element, ..found })
     });
     // An app may enable an item only as its menu opens, so a disabled one is tried that way too.
     let is_pressable =
@@ -48,7 +51,7 @@ pub(super) fn follow(
     let pressed = closed_item
         .transpose()?
         .filter(is_pressable)
-        .map(|found| reach::perform_and_settle(operator, &found, &Action::Press, background));
+        .map(|found| reach::perform_and_settle(context, &found, &Action::Press, background));
     let outcome = match pressed {
         Some(Err(error)) if error.code == Code::Unsupported && !background => None,
         None if background => {
@@ -59,8 +62,7 @@ pub(super) fn follow(
         }
         pressed => pressed.transpose()?,
     };
-    let opened =
-        || open_each(operator, &window, &names).inspect_err(|_| dismiss(operator, &window));
+    let opened = || open_each(context, &window, &names).inspect_err(|_| dismiss(context, &window));
     Ok((quoted(&names.join(" > ")), outcome.map_or_else(opened, Ok)?))
 }
 
@@ -80,18 +82,18 @@ fn item<'a>(
 }
 
 /// Clicks through the path as a person would, for menus that are built as they open.
-fn open_each(operator: &Operator, window: &Window, names: &[&str]) -> Result<Outcome> {
-    let mut watch = Watch::window(operator, Some(window))?;
+fn open_each(context: &CallContext, window: &Window, names: &[&str]) -> Result<Outcome> {
+    let mut watch = Watch::window(context, Some(window))?;
     let mut opened: Vec<Element> = Vec::new();
     for name in names {
         let mut seen = Vec::new();
-        let found = operator.poll(operator.settings.app_timeout, || {
-            let windows = operator.windows()?;
+        let found = context.poll(context.settings.app_timeout, || {
+            let windows = context.windows()?;
             let is_menu_or_own =
                 |each: &&Window| each.kind == WindowKind::Popup || each.id == window.id;
             let places: Vec<_> =
                 window::family(&windows, &[window]).into_iter().filter(is_menu_or_own).collect();
-            let views: Vec<_> = operator.reader.each(&places).into_iter().flatten().collect();
+            let views: Vec<_> = context.reader.each(&places).into_iter().flatten().collect();
             let is_new = |each: &Element| {
                 each.visible.is_some()
                     && opened.iter().all(|old| old.node.bounds != each.node.bounds)
@@ -107,7 +109,7 @@ fn open_each(operator: &Operator, window: &Window, names: &[&str]) -> Result<Out
             }))
         })?;
         let mut found = found.ok_or_else(|| {
-            let title = window::title(operator, window);
+            let title = context.title(window);
             Code::NotFound
                 .because(format!("no menu item is called {} in {title}", quoted(name)))
                 .with("near_misses", seen)
@@ -115,26 +117,26 @@ fn open_each(operator: &Operator, window: &Window, names: &[&str]) -> Result<Out
         if !found.element.is_enabled() {
             return Err(Code::Disabled.because(format!("{} is disabled", found.element.title())));
         }
-        if reach::click_element(operator, &mut found)?.is_none() {
-            perform(operator, &found.element, &Action::Press, false)?;
+        if reach::click_element(context, &mut found)?.is_none() {
+            perform(context, &found.element, &Action::Press, false)?;
         }
         watch.expect_from(&found.element);
         opened.push(found.element);
     }
-    watch.settle(operator)
+    watch.settle(context)
 }
 
 /// Closes the menus that a failed attempt left open.
-pub(super) fn dismiss(operator: &Operator, window: &Window) {
+pub(super) fn dismiss(context: &CallContext, window: &Window) {
     let open_menus = || {
-        let windows = operator.backend.windows.list()?;
+        let windows = context.backend.windows.list()?;
         let family = window::family(&windows, &[window]);
         Ok(family.iter().filter(|each| each.kind == WindowKind::Popup).count())
     };
     let close_all = || -> Result<()> {
         for left in (0..open_menus()?).rev() {
-            operator.permit.hands()?.send(&tap(&[Key::Escape]))?;
-            operator.until(operator.settings.glance(), || Ok(open_menus()? <= left))?;
+            context.permit.input()?.send(&tap(&[Key::Escape]))?;
+            context.until(context.settings.short_timeout(), || Ok(open_menus()? <= left))?;
         }
         Ok(())
     };

@@ -8,85 +8,87 @@ use desktop::{
 };
 
 use super::{Effect, Outcome, Watch};
-use crate::control::Hands;
+use crate::control::InputGuard;
 use crate::locate::{self, Found, Need};
-use crate::view::Element;
-use crate::{Aim, Operator, Spot, window};
+use crate::model::view::Element;
+use crate::{By, CallContext, Locator};
 
 /// Two clicks this close in time and place are one double click to most systems.
 const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(500);
 const DOUBLE_CLICK_REACH: u32 = 5;
 
 /// The window that input at `point` goes to, once it is known that it may.
-pub(super) fn window_at(operator: &Operator, point: Point) -> Result<Option<Window>> {
-    let windows = operator.windows()?;
-    let displays = operator.backend.screen.areas()?;
+pub(super) fn window_at(context: &CallContext, point: Point) -> Result<Option<Window>> {
+    let windows = context.windows()?;
+    let displays = context.backend.screen.areas()?;
     if !displays.iter().any(|display| display.contains(point)) {
         let areas: Vec<_> = displays.iter().map(Rect::to_string).collect();
         let message = format!("`loc` {point} is on no display; they cover {}", areas.join(" and "));
         return Err(Code::InvalidArgument.because(message));
     }
-    let id = operator.backend.windows.at(point)?;
+    let id = context.backend.windows.at(point)?;
     let window = windows.into_iter().find(|window| Some(window.id) == id);
-    check_input_goes_to(operator, window.as_ref())?;
+    check_input_goes_to(context, window.as_ref())?;
     Ok(window)
 }
 
-/// The window that input aimed at `aim` goes to, once it is known that it may.
-pub(super) fn window_of(operator: &Operator, aim: &Aim) -> Result<Option<Window>> {
-    match aim.spot {
-        Some(Spot::Point(point)) => window_at(operator, point),
-        _ => Ok(Some(locate::element(operator, aim, Need::Enabled)?.window)),
+/// The window that input aimed at `locator` goes to, once it is known that it may.
+pub(super) fn window_of(context: &CallContext, locator: &Locator) -> Result<Option<Window>> {
+    match locator.by {
+        Some(By::Point(point)) => window_at(context, point),
+        _ => Ok(Some(locate::element(context, locator, Need::Enabled)?.window)),
     }
 }
 
 /// Refuses input that would go to a denied or elevated app, or past an allow list to no known one.
-pub(super) fn check_input_goes_to(operator: &Operator, window: Option<&Window>) -> Result<()> {
+pub(super) fn check_input_goes_to(context: &CallContext, window: Option<&Window>) -> Result<()> {
     window.map_or_else(
-        || operator.aim_at(&Default::default()),
-        |window| operator.aim_input_at(window),
+        || context.authorize(&Default::default()),
+        |window| context.authorize_input(window),
     )
 }
 
 /// Scrolls and raises until a click would land on the element, and says where to click.
-pub(super) fn expose(operator: &Operator, found: &mut Found) -> Result<Option<Point>> {
-    operator.aim_input_at(&found.window)?;
+pub(super) fn expose(context: &CallContext, found: &mut Found) -> Result<Option<Point>> {
+    context.authorize_input(&found.window)?;
     if !found.window.state.is_shown() {
-        window::bring_forward(operator, &found.window)?;
-        reread(operator, found)?;
+        crate::input::bring_forward(context, &found.window)?;
+        reread(context, found)?;
     }
     // An item of a closed menu cannot be scrolled to.
     if found.element.visible.is_none() && found.element.node.role != Role::MenuItem {
-        scroll_into_view(operator, found)?;
+        scroll_into_view(context, found)?;
     }
-    let Some(mut point) = uncovered_point(operator, found)? else { return Ok(None) };
-    if approach(operator, found, point)? {
-        if found.again(operator)?.node.bounds != found.element.node.bounds {
-            reread(operator, found)?;
+    let Some(mut point) = uncovered_point(context, found)? else { return Ok(None) };
+    if approach(context, found, point)? {
+        if found.again(context)?.node.bounds != found.element.node.bounds {
+            reread(context, found)?;
         }
-        let Some(now) = uncovered_point(operator, found)? else { return Ok(None) };
+        let Some(now) = uncovered_point(context, found)? else { return Ok(None) };
         point = now;
     }
-    let hit = operator.backend.accessibility.hit(&found.element.id(), point, operator.deadline());
-    Ok((hit != Ok(Hit::Other)).then_some(point))
+    let hit = context.backend.accessibility.hit(&found.element.id(), point, context.deadline());
+    Ok((!matches!(hit, Ok(Hit::Cover(_)))).then_some(point))
 }
 
 /// A point of the element that no other window covers, once its own is raised.
-fn uncovered_point(operator: &Operator, found: &Found) -> Result<Option<Point>> {
+fn uncovered_point(context: &CallContext, found: &Found) -> Result<Option<Point>> {
     let Some(area) = found.element.visible else { return Ok(None) };
-    let Some(point) = aiming_point(operator, area)? else { return Ok(None) };
-    if !is_uncovered(operator, found, point)? {
-        operator.pointer.lock().window = None;
+    let Some(point) = aiming_point(context, area)? else { return Ok(None) };
+    if !is_uncovered(context, found, point)? {
+        context.pointer.lock().window = None;
         // A window can have the focus and still lie under another.
         if found.window.focused && found.window.kind != WindowKind::Popup {
-            operator.permit.check()?;
-            operator.backend.windows.command(found.window.id, WindowCommand::Focus)?;
+            context.permit.check()?;
+            context.backend.windows.command(found.window.id, WindowCommand::Focus)?;
         }
-        match window::bring_forward(operator, &found.window) {
+        match crate::input::bring_forward(context, &found.window) {
             Err(error) if error.code != Code::NotForeground => return Err(error),
             _ => {}
         }
-        if !operator.until(operator.settings.glance(), || is_uncovered(operator, found, point))? {
+        if !context
+            .until(context.settings.short_timeout(), || is_uncovered(context, found, point))?
+        {
             return Ok(None);
         }
     }
@@ -95,19 +97,19 @@ fn uncovered_point(operator: &Operator, found: &Found) -> Result<Option<Point>> 
 
 /// Brings the pointer to a window if it is new to it, and says whether it was. Its arrival can shift
 /// controls and raise windows, and LibreOffice only learns from it where its own window is.
-fn approach(operator: &Operator, found: &Found, point: Point) -> Result<bool> {
+fn approach(context: &CallContext, found: &Found, point: Point) -> Result<bool> {
     let window = Some((found.window.id, found.window.bounds));
-    if std::mem::replace(&mut operator.pointer.lock().window, window) == window {
+    if std::mem::replace(&mut context.pointer.lock().window, window) == window {
         return Ok(false);
     }
-    operator.permit.hands()?.send(&[InputEvent::MoveTo(point)])?;
-    operator.backend.windows.await_input_taken(found.window.id, operator.deadline())?;
+    context.permit.input()?.send(&[InputEvent::MoveTo(point)])?;
+    context.backend.windows.await_input_taken(found.window.id, context.deadline())?;
     Ok(true)
 }
 
 /// Like [`expose`], for an action that only the pointer can do.
-pub(super) fn point_of(operator: &Operator, found: &mut Found) -> Result<Point> {
-    expose(operator, found)?.ok_or_else(|| out_of_reach(&found.element))
+pub(super) fn point_of(context: &CallContext, found: &mut Found) -> Result<Point> {
+    expose(context, found)?.ok_or_else(|| out_of_reach(&found.element))
 }
 
 pub(super) fn out_of_reach(element: &Element) -> Error {
@@ -119,30 +121,30 @@ pub(super) fn out_of_reach(element: &Element) -> Error {
 }
 
 /// Scrolls until the element shows, and says whether it does.
-pub(super) fn scroll_into_view(operator: &Operator, found: &mut Found) -> Result<bool> {
-    let accessibility = &operator.backend.accessibility;
-    operator.permit.check()?;
-    match accessibility.act(&found.element.id(), &Action::ScrollIntoView, operator.deadline()) {
+pub(super) fn scroll_into_view(context: &CallContext, found: &mut Found) -> Result<bool> {
+    let accessibility = &context.backend.accessibility;
+    context.permit.check()?;
+    match accessibility.act(&found.element.id(), &Action::ScrollIntoView, context.deadline()) {
         Err(error) if error.code == Code::Unsupported => {
             return Ok(found.element.visible.is_some());
         }
         other => other?,
     }
     // Scrolling may be animated, so the element has to be seen in one place twice.
-    operator.until(operator.settings.reaction(), || {
+    context.until(context.settings.reaction_timeout(), || {
         let before = found.element.visible;
-        reread(operator, found)?;
+        reread(context, found)?;
         Ok(before.is_some() && before == found.element.visible)
     })
 }
 
-fn reread(operator: &Operator, found: &mut Found) -> Result<()> {
-    if let Some(window) = operator.windows()?.into_iter().find(|now| now.id == found.window.id) {
+fn reread(context: &CallContext, found: &mut Found) -> Result<()> {
+    if let Some(window) = context.windows()?.into_iter().find(|now| now.id == found.window.id) {
         found.window = window;
     }
-    found.view = operator.reader.visible(&found.window).ok();
+    found.view = context.reader.visible(&found.window).ok();
     let shown = found.view.as_ref().and_then(|view| view.get(&found.element.node.key));
-    let now = shown.map_or_else(|| found.again(operator), |element| Ok(element.clone()))?;
+    let now = shown.map_or_else(|| found.again(context), |element| Ok(element.clone()))?;
     if now.is_item() && now.name != found.element.name {
         let title = found.element.title();
         return Err(Code::Stale.because(format!("{title} was replaced while scrolling to it")));
@@ -152,16 +154,16 @@ fn reread(operator: &Operator, found: &mut Found) -> Result<()> {
 }
 
 /// The centre of the part of `area` that a display shows.
-fn aiming_point(operator: &Operator, area: Rect) -> Result<Option<Point>> {
-    let displays = operator.backend.screen.areas()?;
+fn aiming_point(context: &CallContext, area: Rect) -> Result<Option<Point>> {
+    let displays = context.backend.screen.areas()?;
     if displays.iter().any(|display| display.contains(area.centre())) {
         return Ok(Some(area.centre()));
     }
     Ok(displays.iter().find_map(|display| display.intersection(area)).map(Rect::centre))
 }
 
-fn is_uncovered(operator: &Operator, found: &Found, point: Point) -> Result<bool> {
-    let Some(id) = operator.backend.windows.at(point)? else { return Ok(false) };
+fn is_uncovered(context: &CallContext, found: &Found, point: Point) -> Result<bool> {
+    let Some(id) = context.backend.windows.at(point)? else { return Ok(false) };
     // Some toolkits keep an open menu's items in the tree of the window that it dropped from.
     let drops_down = matches!(found.element.node.role, Role::MenuItem | Role::ListItem);
     let is_its_menu = |window: &Window| {
@@ -170,18 +172,18 @@ fn is_uncovered(operator: &Operator, found: &Found, point: Point) -> Result<bool
             && window.app.pid == found.window.app.pid
     };
     Ok(id == found.window.id
-        || drops_down && operator.backend.windows.list()?.iter().any(is_its_menu))
+        || drops_down && context.backend.windows.list()?.iter().any(is_its_menu))
 }
 
 /// Keeps a click from joining the one before into a double click: by stepping aside within `room`
 /// if there is any, and else by letting the time pass. A button takes both clicks either way.
 pub(super) fn apart_from_last_click(
-    operator: &Operator,
+    context: &CallContext,
     point: Point,
     under: Option<&Element>,
     room: Option<Rect>,
 ) -> Result<Point> {
-    let Some((last, time)) = operator.pointer.lock().click else { return Ok(point) };
+    let Some((last, time)) = context.pointer.lock().click else { return Ok(point) };
     let is_near =
         |point: Point| point.x.abs_diff(last.x).max(point.y.abs_diff(last.y)) <= DOUBLE_CLICK_REACH;
     let wait = DOUBLE_CLICK_TIME.saturating_sub(time.elapsed());
@@ -194,61 +196,60 @@ pub(super) fn apart_from_last_click(
     if room.is_some_and(|room| room.contains(Point::new(aside.x + 2, aside.y))) {
         return Ok(aside);
     }
-    operator.permit.pause(wait).map(|()| point)
+    context.permit.pause(wait).map(|()| point)
 }
 
 /// Moves to `point` and clicks there `count` times, as one step.
 pub(super) fn click_at(
-    operator: &Operator,
-    hands: &Hands,
+    context: &CallContext,
+    input: &InputGuard,
     point: Point,
     button: Button,
     count: usize,
 ) -> Result<()> {
     let click = [InputEvent::Down(Held::Button(button)), InputEvent::Up(Held::Button(button))];
-    hands.send(&[&[InputEvent::MoveTo(point)], &click.repeat(count)[..]].concat())?;
+    input.send(&[&[InputEvent::MoveTo(point)], &click.repeat(count)[..]].concat())?;
     if count > 0 {
-        operator.pointer.lock().click = Some((point, Instant::now()));
-        *operator.viewer.editing.lock() = None;
+        context.pointer.lock().click = Some((point, Instant::now()));
+        *context.client.editing.lock() = None;
     }
     Ok(())
 }
 
 /// Clicks an element once with the primary button, if it can be reached.
-pub(super) fn click_element(operator: &Operator, found: &mut Found) -> Result<Option<Point>> {
-    let Some(point) = expose(operator, found)? else { return Ok(None) };
-    let point =
-        apart_from_last_click(operator, point, Some(&found.element), found.element.visible)?;
-    click_at(operator, &operator.permit.hands()?, point, Button::Left, 1)?;
+pub(super) fn click_element(context: &CallContext, found: &mut Found) -> Result<Option<Point>> {
+    let Some(point) = expose(context, found)? else { return Ok(None) };
+    let point = apart_from_last_click(context, point, Some(&found.element), found.element.visible)?;
+    click_at(context, &context.permit.input()?, point, Button::Left, 1)?;
     Ok(Some(point))
 }
 
 /// Asks an element to do `action` by itself, if that cannot disturb the person.
 pub(super) fn perform(
-    operator: &Operator,
+    context: &CallContext,
     element: &Element,
     action: &Action,
     background: bool,
 ) -> Result<()> {
-    let (accessibility, id) = (&operator.backend.accessibility, element.id());
+    let (accessibility, id) = (&context.backend.accessibility, element.id());
     if background && !accessibility.acts_in_background(&id, action) {
         return Err(needs_foreground(element));
     }
-    operator.permit.check()?;
-    accessibility.act(&id, action, operator.deadline())
+    context.permit.check()?;
+    accessibility.act(&id, action, context.deadline())
 }
 
 /// Like [`perform`], and waits to see what comes of it.
 pub(super) fn perform_and_settle(
-    operator: &Operator,
+    context: &CallContext,
     found: &Found,
     action: &Action,
     background: bool,
 ) -> Result<Outcome> {
-    let watch = Watch::element(operator, found)?;
-    match perform(operator, &found.element, action, background) {
-        Ok(()) => watch.settle(operator),
-        Err(error) if error.code == Code::Unresponsive => watch.report(operator, Effect::unknown()),
+    let watch = Watch::element(context, found)?;
+    match perform(context, &found.element, action, background) {
+        Ok(()) => watch.settle(context),
+        Err(error) if error.code == Code::Unresponsive => watch.report(context, Effect::unknown()),
         Err(error) => Err(error),
     }
 }

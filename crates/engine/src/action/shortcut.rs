@@ -4,50 +4,50 @@ use desktop::{Held, InputEvent, Result};
 
 use super::reach::check_input_goes_to;
 use super::{Outcome, Watch};
-use crate::chord::{Stroke, tap};
-use crate::{Chord, Operator, window};
+use crate::model::chord::{Stroke, tap};
+use crate::{CallContext, Chord};
 
 /// Presses `chord` in the window called `name`, or in the focused one.
-pub fn press(operator: &Operator, chord: &Chord, name: Option<&str>) -> Result<Outcome> {
-    let windows = operator.windows()?;
+pub fn press(context: &CallContext, chord: &Chord, name: Option<&str>) -> Result<Outcome> {
+    let windows = context.windows()?;
     let holder = match name {
         Some(_) => {
-            let window = window::one(operator, &windows, name)?;
-            operator.aim_input_at(window)?;
-            Some(window::bring_forward(operator, window)?)
+            let window = crate::locate::window::one(context, &windows, name)?;
+            context.authorize_input(window)?;
+            Some(crate::input::bring_forward(context, window)?)
         }
         None => windows.into_iter().find(|window| window.focused),
     };
-    check_input_goes_to(operator, holder.as_ref())?;
-    let watch = Watch::window(operator, holder.as_ref())?;
-    let hands = operator.permit.hands()?;
+    check_input_goes_to(context, holder.as_ref())?;
+    let watch = Watch::window(context, holder.as_ref())?;
+    let input = context.permit.input()?;
     // One stroke can move the focus to another app, where the next must not go if that is denied.
     let check_focus = || {
-        if !operator.settings.apps.restricts() {
+        if !context.settings.apps.restricts() {
             return Ok(());
         }
         if let Some(holder) = &holder {
-            operator.backend.windows.await_input_taken(holder.id, operator.deadline())?;
+            context.backend.windows.await_input_taken(holder.id, context.deadline())?;
         }
-        check_input_goes_to(operator, operator.windows()?.iter().find(|window| window.focused))
+        check_input_goes_to(context, context.windows()?.iter().find(|window| window.focused))
     };
     for stroke in &chord.0 {
         check_focus()?;
         match stroke {
-            Stroke::Character(character) => hands.type_text(&character.to_string())?,
-            Stroke::Keys { keys, times: 1 } => hands.send(&tap(keys))?,
+            Stroke::Character(character) => input.type_text(&character.to_string())?,
+            Stroke::Keys { keys, times: 1 } => input.send(&tap(keys))?,
             Stroke::Keys { keys, times } => {
                 let (key, modifiers) = keys.split_last().expect("a stroke has a key");
                 let held = || modifiers.iter().copied().map(Held::Key);
-                hands.send(&held().map(InputEvent::Down).collect::<Vec<_>>())?;
+                input.send(&held().map(InputEvent::Down).collect::<Vec<_>>())?;
                 for done in 0..*times {
-                    let tapped = check_focus().and_then(|()| hands.send(&tap(&[*key])));
+                    let tapped = check_focus().and_then(|()| input.send(&tap(&[*key])));
                     tapped.map_err(|error| error.after(done, *times, "presses"))?;
                 }
-                hands.send(&held().rev().map(InputEvent::Up).collect::<Vec<_>>())?;
+                input.send(&held().rev().map(InputEvent::Up).collect::<Vec<_>>())?;
             }
         }
     }
-    drop(hands);
-    watch.settle(operator)
+    drop(input);
+    watch.settle(context)
 }

@@ -2,14 +2,14 @@
 
 use desktop::{Abilities, Action, Button, Code, Key, Point, Result, States, Window};
 
-use super::field::{contents, read_back, selection};
+use super::field::read_back;
 use super::reach::{self, perform};
 use super::{Effect, Outcome, Position, Watch};
-use crate::chord::tap;
-use crate::control::Hands;
+use crate::control::InputGuard;
 use crate::locate::{self, Found, Need};
-use crate::view::Element;
-use crate::{Aim, Operator, Spot, window};
+use crate::model::chord::tap;
+use crate::model::view::Element;
+use crate::{By, CallContext, Locator};
 
 /// The most characters in one call.
 const LENGTH_LIMIT: usize = 100_000;
@@ -54,51 +54,54 @@ pub struct Typed {
 }
 
 /// Types into an element, at a point, or into what has the focus in a window.
-pub fn type_text(operator: &Operator, aim: &Aim, typing: Typing) -> Result<Typed> {
+pub fn type_text(context: &CallContext, locator: &Locator, typing: Typing) -> Result<Typed> {
     let text = typeable(typing.text)?;
     let typing = Typing { text: &text, ..typing };
-    match &aim.spot {
-        None if aim.window.is_none() => {
+    match &locator.by {
+        None if locator.window.is_none() => {
             Err(Code::InvalidArgument.because("give `loc`, `label`, `target` or `window`"))
         }
-        _ if typing.background => insert(operator, &locate::control(operator, aim)?, typing),
-        Some(Spot::Label(_) | Spot::Target(_)) => {
-            type_into(operator, locate::element(operator, aim, Need::Enabled)?, typing)
+        _ if typing.background => insert(context, &locate::control(context, locator)?, typing),
+        Some(By::Label(_) | By::Target(_)) => {
+            type_into(context, locate::element(context, locator, Need::Enabled)?, typing)
         }
-        Some(Spot::Point(point)) => {
-            let window = reach::window_at(operator, *point)?.ok_or_else(|| {
+        Some(By::Point(point)) => {
+            let window = reach::window_at(context, *point)?.ok_or_else(|| {
                 Code::NotFound.because(format!("no window is at {point} to type into"))
             })?;
-            reach::apart_from_last_click(operator, *point, None, None)?;
-            let watch = Watch::window(operator, Some(&window))?;
+            reach::apart_from_last_click(context, *point, None, None)?;
+            let watch = Watch::window(context, Some(&window))?;
             // Reading the window took time, in which another may have come over the point.
-            reach::window_at(operator, *point)?;
-            reach::click_at(operator, &operator.permit.hands()?, *point, Button::Left, 1)?;
-            type_at_focus(operator, watch, &window, *point, typing)
+            reach::window_at(context, *point)?;
+            reach::click_at(context, &context.permit.input()?, *point, Button::Left, 1)?;
+            type_at_focus(context, watch, &window, *point, typing)
         }
         None => {
-            let windows = operator.windows()?;
-            let window = window::one(operator, &windows, aim.window.as_deref())?;
-            operator.aim_input_at(window)?;
-            let holder = window::bring_forward(operator, window)?;
-            let watch = Watch::window(operator, Some(&holder))?;
-            type_at_focus(operator, watch, &holder, holder.bounds.centre(), typing)
+            let windows = context.windows()?;
+            let window = locate::window::one(context, &windows, locator.window.as_deref())?;
+            context.authorize_input(window)?;
+            let holder = crate::input::bring_forward(context, window)?;
+            let watch = Watch::window(context, Some(&holder))?;
+            type_at_focus(context, watch, &holder, holder.bounds.centre(), typing)
         }
     }
 }
 
 /// Replaces the text of each of `fields`. Only the last lists changes.
-pub fn fill_each(operator: &Operator, fields: &[(Aim, String)]) -> Result<(Vec<Typed>, Outcome)> {
+pub fn fill_each(
+    context: &CallContext,
+    fields: &[(Locator, String)],
+) -> Result<(Vec<Typed>, Outcome)> {
     // Nothing is typed unless all of it can be.
-    for (aim, text) in fields {
+    for (locator, text) in fields {
         typeable(text)?;
-        reach::window_of(operator, aim)?;
+        reach::window_of(context, locator)?;
     }
     let mut typed = Vec::new();
-    for (aim, text) in fields {
-        let lists_changes = operator.lists_changes && typed.len() + 1 == fields.len();
+    for (locator, text) in fields {
+        let lists_changes = context.lists_changes && typed.len() + 1 == fields.len();
         let typing = Typing { text, clear: true, ..Typing::default() };
-        let result = type_text(&Operator { lists_changes, ..*operator }, aim, typing);
+        let result = type_text(&CallContext { lists_changes, ..*context }, locator, typing);
         typed.push(result.map_err(|error| error.after(typed.len(), fields.len(), "fields"))?);
     }
     let mut effects = typed.iter().map(|each| each.outcome.effect.clone());
@@ -123,25 +126,25 @@ pub fn typeable(text: &str) -> Result<String> {
 }
 
 /// Gives an element the focus, and types into it.
-pub(super) fn type_into(operator: &Operator, mut found: Found, typing: Typing) -> Result<Typed> {
-    operator.aim_input_at(&found.window)?;
-    operator.backend.input.pointer()?;
-    let watch = Watch::element(operator, &found)?;
+pub(super) fn type_into(context: &CallContext, mut found: Found, typing: Typing) -> Result<Typed> {
+    context.authorize_input(&found.window)?;
+    context.backend.input.pointer()?;
+    let watch = Watch::element(context, &found)?;
     // A click would move a caret that was put there on purpose.
-    let keeps_caret = operator.viewer.editing.lock().as_ref() == Some(&found.element.id())
+    let keeps_caret = context.client.editing.lock().as_ref() == Some(&found.element.id())
         || found.element.node.is(States::MULTILINE);
-    let is_focused = |found: &Found| Ok(found.again(operator)?.node.is(States::FOCUSED));
+    let is_focused = |found: &Found| Ok(found.again(context)?.node.is(States::FOCUSED));
     if keeps_caret {
-        let holder = window::bring_forward(operator, &found.window)?;
-        operator.backend.windows.await_input_taken(holder.id, operator.deadline())?;
+        let holder = crate::input::bring_forward(context, &found.window)?;
+        context.backend.windows.await_input_taken(holder.id, context.deadline())?;
     }
     let mut clicked = None;
     if !(keeps_caret && is_focused(&found)?) {
-        clicked = reach::click_element(operator, &mut found)?;
+        clicked = reach::click_element(context, &mut found)?;
         if clicked.is_none() {
-            window::bring_forward(operator, &found.window)?;
-            let focused = perform(operator, &found.element, &Action::Focus, false).is_ok()
-                && operator.until(operator.settings.reaction(), || is_focused(&found))?;
+            crate::input::bring_forward(context, &found.window)?;
+            let focused = perform(context, &found.element, &Action::Focus, false).is_ok()
+                && context.until(context.settings.reaction_timeout(), || is_focused(&found))?;
             if !focused {
                 return Err(reach::out_of_reach(&found.element));
             }
@@ -149,51 +152,51 @@ pub(super) fn type_into(operator: &Operator, mut found: Found, typing: Typing) -
     }
     let point = clicked.unwrap_or_else(|| found.centre());
     if found.element.is_field() {
-        let holder = await_keys(operator, &found.window)?;
-        return send_keys(operator, watch, &holder, Some(&found), point, typing);
+        let holder = await_keys(context, &found.window)?;
+        return send_keys(context, watch, &holder, Some(&found), point, typing);
     }
-    type_at_focus(operator, watch, &found.window, point, typing)
+    type_at_focus(context, watch, &found.window, point, typing)
 }
 
 fn type_at_focus(
-    operator: &Operator,
+    context: &CallContext,
     watch: Watch,
     window: &Window,
     point: Point,
     typing: Typing,
 ) -> Result<Typed> {
-    let holder = await_keys(operator, window)?;
+    let holder = await_keys(context, window)?;
     // A page tells of its focus late, so what lies under the click is the better witness there.
-    let field = operator.reader.visible(&holder).ok().and_then(|view| {
+    let field = context.reader.visible(&holder).ok().and_then(|view| {
         let under = view.control_at(point).filter(|under| under.in_page && under.is_field());
         let element = under.or_else(|| view.focused())?.clone();
         Some(Found { window: holder.clone(), element, view: Some(view) })
     });
-    send_keys(operator, watch, &holder, field.as_ref(), point, typing)
+    send_keys(context, watch, &holder, field.as_ref(), point, typing)
 }
 
 /// Waits until `window` has handled the click and has the keys, and returns who exactly has them.
-fn await_keys(operator: &Operator, window: &Window) -> Result<Window> {
-    operator.backend.windows.await_input_taken(window.id, operator.deadline())?;
-    let holder = window::bring_forward(operator, window)?;
-    operator.aim_input_at(&holder)?;
+fn await_keys(context: &CallContext, window: &Window) -> Result<Window> {
+    context.backend.windows.await_input_taken(window.id, context.deadline())?;
+    let holder = crate::input::bring_forward(context, window)?;
+    context.authorize_input(&holder)?;
     Ok(holder)
 }
 
 fn send_keys(
-    operator: &Operator,
+    context: &CallContext,
     watch: Watch,
     holder: &Window,
     field: Option<&Found>,
     point: Point,
     typing: Typing,
 ) -> Result<Typed> {
-    let is_secret = note_secrecy(operator, field, typing.text);
+    let is_secret = note_secrecy(context, field, typing.text);
     let readable = field.map(|found| &found.element).filter(|element| !element.is_password());
-    let before = readable.and_then(|element| contents(operator, element));
+    let before = readable.and_then(|element| context.reader.contents(element));
 
-    let keyboard = Keyboard { operator, hands: operator.permit.hands()?, holder };
-    let [to_start, to_end] = operator.backend.input.caret_chords();
+    let keyboard = Keyboard { context, input: context.permit.input()?, holder };
+    let [to_start, to_end] = context.backend.input.caret_chords();
     match typing.caret {
         Some(Caret::Start) => keyboard.tap(to_start)?,
         Some(Caret::End) => keyboard.tap(to_end)?,
@@ -205,27 +208,27 @@ fn send_keys(
     }
     keyboard.write(typing.text, readable)?;
     let effect = match readable.zip(before) {
-        Some((element, before)) => read_back(operator, element, &before, typing)?,
+        Some((element, before)) => read_back(context, element, &before, typing)?,
         None => Effect::Sent(None),
     };
-    *operator.viewer.editing.lock() = field.map(|found| found.element.id());
+    *context.client.editing.lock() = field.map(|found| found.element.id());
     if !typing.press_enter {
         return Ok(Typed {
             point: point.into(),
             is_secret,
-            outcome: watch.report(operator, effect)?,
+            outcome: watch.report(context, effect)?,
         });
     }
     keyboard.tap(&[Key::Enter])?;
     Ok(Typed {
         point: point.into(),
         is_secret,
-        outcome: Outcome { effect, ..watch.settle(operator)? },
+        outcome: Outcome { effect, ..watch.settle(context)? },
     })
 }
 
 /// Records where `text` is going, and says whether that is, or may become, a password field.
-pub(super) fn note_secrecy(operator: &Operator, field: Option<&Found>, text: &str) -> bool {
+pub(super) fn note_secrecy(context: &CallContext, field: Option<&Found>, text: &str) -> bool {
     let is_secret = field.is_some_and(|found| {
         let multiline = found.element.node.is(States::MULTILINE);
         let leaves_field = text.contains('\t') || text.contains('\n') && !multiline;
@@ -235,14 +238,14 @@ pub(super) fn note_secrecy(operator: &Operator, field: Option<&Found>, text: &st
         found.element.is_password() || leaves_field && has_password()
     });
     let is_known = field.is_some_and(|found| found.element.is_field() || found.element.is_item());
-    operator.trace.text_goes_to(is_known && !is_secret);
+    context.trace.text_goes_to(is_known && !is_secret);
     is_secret
 }
 
 /// The keys of one window's app.
 struct Keyboard<'a> {
-    operator: &'a Operator<'a>,
-    hands: Hands<'a>,
+    context: &'a CallContext<'a>,
+    input: InputGuard<'a>,
     holder: &'a Window,
 }
 
@@ -250,35 +253,35 @@ impl Keyboard<'_> {
     /// Runs `send` while the app still has the focus, and waits until it has taken the keys, so
     /// that few are on their way when the person takes over.
     fn step(&self, send: impl FnOnce() -> Result<()>) -> Result<()> {
-        let (operator, windows) = (self.operator, &self.operator.backend.windows);
+        let (context, windows) = (self.context, &self.context.backend.windows);
         let mut focused = windows.foreground()?;
         if focused != Some(self.holder.id) {
             let is_its = |now: &Window| now.focused && now.app.pid == self.holder.app.pid;
             let own_window = || Ok(windows.list()?.into_iter().find(is_its).map(|now| now.id));
-            focused = operator.poll(operator.settings.glance(), own_window)?;
+            focused = context.poll(context.settings.short_timeout(), own_window)?;
         }
         let focused = focused.ok_or_else(|| {
-            let title = window::title(operator, self.holder);
+            let title = context.title(self.holder);
             Code::NotForeground.because(format!("{title} lost the focus, so typing stopped"))
         })?;
         send()?;
-        windows.await_input_taken(focused, operator.deadline())
+        windows.await_input_taken(focused, context.deadline())
     }
 
     fn tap(&self, keys: &[Key]) -> Result<()> {
-        self.step(|| self.hands.send(&tap(keys)))
+        self.step(|| self.input.send(&tap(keys)))
     }
 
     fn select_all(&self, field: Option<(&Element, &str)>) -> Result<()> {
-        let operator = self.operator;
-        self.tap(&[operator.backend.input.command_key(), Key::Character('a')])?;
+        let context = self.context;
+        self.tap(&[context.backend.input.command_key(), Key::Character('a')])?;
         // Classic edit controls ignore that shortcut.
         if let Some((element, text)) =
             field.filter(|(element, text)| !element.in_page && !text.is_empty())
-            && selection(operator, element).is_some_and(|selected| selected != text)
+            && context.reader.selection(element).is_some_and(|selected| selected != text)
         {
             let everything = Action::SelectText(0..text.chars().count());
-            perform(operator, element, &everything, false).or_else(ignore_unsupported)?;
+            perform(context, element, &everything, false).or_else(ignore_unsupported)?;
         }
         Ok(())
     }
@@ -303,11 +306,11 @@ impl Keyboard<'_> {
                 let text = piece.iter().collect::<String>();
                 match (inserts_into, piece) {
                     (Some(field), _) => {
-                        perform(self.operator, field, &Action::InsertText(text), false)
+                        perform(self.context, field, &Action::InsertText(text), false)
                     }
-                    (None, ['\n']) => self.hands.send(&tap(&[Key::Enter])),
-                    (None, ['\t']) => self.hands.send(&tap(&[Key::Tab])),
-                    (None, _) => self.hands.type_text(&text),
+                    (None, ['\n']) => self.input.send(&tap(&[Key::Enter])),
+                    (None, ['\t']) => self.input.send(&tap(&[Key::Tab])),
+                    (None, _) => self.input.type_text(&text),
                 }?;
                 done += piece.len();
                 Ok(())
@@ -323,32 +326,32 @@ pub(super) fn ignore_unsupported(error: desktop::Error) -> Result<()> {
 }
 
 /// Puts text in through the field's own interface.
-fn insert(operator: &Operator, found: &Found, typing: Typing) -> Result<Typed> {
+fn insert(context: &CallContext, found: &Found, typing: Typing) -> Result<Typed> {
     let element = &found.element;
-    operator.aim_input_at(&found.window)?;
+    context.authorize_input(&found.window)?;
     let needs_keys = typing.text.contains(['\n', '\t']) && !element.node.is(States::MULTILINE);
     let ability = if typing.clear { Abilities::SET_VALUE } else { Abilities::INSERT_TEXT };
     if typing.press_enter || needs_keys || !element.node.can(ability) {
         return Err(reach::needs_foreground(element));
     }
-    let is_secret = note_secrecy(operator, Some(found), typing.text);
-    let watch = Watch::element(operator, found)?;
-    let before = contents(operator, element);
+    let is_secret = note_secrecy(context, Some(found), typing.text);
+    let watch = Watch::element(context, found)?;
+    let before = context.reader.contents(element);
     if typing.clear {
-        perform(operator, element, &Action::SetText(typing.text.into()), true)?;
+        perform(context, element, &Action::SetText(typing.text.into()), true)?;
     } else {
         if let Some(caret) = typing.caret {
             let length =
                 before.as_ref().ok_or_else(|| reach::needs_foreground(element))?.chars().count();
             let at = if caret == Caret::Start { 0 } else { length };
-            perform(operator, element, &Action::SelectText(at..at), true)?;
+            perform(context, element, &Action::SelectText(at..at), true)?;
         }
-        perform(operator, element, &Action::InsertText(typing.text.into()), true)?;
+        perform(context, element, &Action::InsertText(typing.text.into()), true)?;
     }
     let effect = match before {
         _ if element.in_page => Effect::doubt("A page's own state may differ from its field."),
-        Some(before) => read_back(operator, element, &before, typing)?,
+        Some(before) => read_back(context, element, &before, typing)?,
         None => Effect::Sent(None),
     };
-    Ok(Typed { point: Position::of(found), is_secret, outcome: watch.report(operator, effect)? })
+    Ok(Typed { point: Position::of(found), is_secret, outcome: watch.report(context, effect)? })
 }

@@ -9,11 +9,12 @@ use std::time::{Duration, Instant};
 use desktop::{Code, Result, States, Window, WindowKind};
 
 use super::{Effect, Outcome};
-use crate::diff::{self, has_same_state};
-use crate::labels::Identity;
+use crate::CallContext;
 use crate::locate::Found;
-use crate::view::{Element, View};
-use crate::{Operator, window};
+use crate::model::change::{self, has_same_state};
+use crate::model::labels::Identity;
+use crate::model::view::{Element, View};
+use crate::model::window;
 
 /// How long after taking input a native app may be in showing any sign of it.
 const NATIVE_LAG: Duration = Duration::from_millis(15);
@@ -41,34 +42,37 @@ struct Scene {
 
 impl Watch {
     /// Watches which windows there are.
-    pub fn windows_only(operator: &Operator) -> Result<Self> {
-        Self::window(operator, None)
+    pub fn windows_only(context: &CallContext) -> Result<Self> {
+        Self::window(context, None)
     }
 
     /// Watches the contents of `window` too.
-    pub fn window(operator: &Operator, window: Option<&Window>) -> Result<Self> {
+    pub fn window(context: &CallContext, window: Option<&Window>) -> Result<Self> {
         let view =
-            window.filter(|window| operator.reader.slow(window.id).is_none()).and_then(|window| {
-                operator.viewer.take_handover(window.id).or_else(|| operator.reader.glance(window))
+            window.filter(|window| context.reader.slow(window.id).is_none()).and_then(|window| {
+                context
+                    .client
+                    .take_handover(window.id)
+                    .or_else(|| context.reader.try_quick_read(window))
             });
-        Self::new(operator, window, view, None)
+        Self::new(context, window, view, None)
     }
 
     /// Watches an element and its window.
-    pub fn element(operator: &Operator, found: &Found) -> Result<Self> {
-        Self::new(operator, Some(&found.window), found.view.clone(), Some(found.clone()))
+    pub fn element(context: &CallContext, found: &Found) -> Result<Self> {
+        Self::new(context, Some(&found.window), found.view.clone(), Some(found.clone()))
     }
 
     fn new(
-        operator: &Operator,
+        context: &CallContext,
         window: Option<&Window>,
         view: Option<Arc<View>>,
         subject: Option<Found>,
     ) -> Result<Self> {
         let view = view.filter(|view| !view.is_interrupted());
         let is_fresh = view.is_some();
-        let view = view.or_else(|| operator.reader.slow(window?.id)?.last_view);
-        let before = Scene { windows: operator.backend.windows.list()?, view };
+        let view = view.or_else(|| context.reader.slow(window?.id)?.last_view);
+        let before = Scene { windows: context.backend.windows.list()?, view };
         let expects_a_dialog =
             subject.as_ref().is_some_and(|found| promises_a_dialog(&found.element));
         Ok(Self { before, window: window.cloned(), is_fresh, subject, expects_a_dialog })
@@ -89,86 +93,86 @@ impl Watch {
     }
 
     /// Waits for the action to play out. Any change that it made confirms it.
-    pub fn settle(self, operator: &Operator) -> Result<Outcome> {
-        self.finish(operator, None)
+    pub fn settle(self, context: &CallContext) -> Result<Outcome> {
+        self.finish(context, None)
     }
 
     /// Lists what changed, for an action whose `effect` its caller has read back.
-    pub fn report(self, operator: &Operator, effect: Effect) -> Result<Outcome> {
-        self.finish(operator, Some(effect))
+    pub fn report(self, context: &CallContext, effect: Effect) -> Result<Outcome> {
+        self.finish(context, Some(effect))
     }
 
-    fn finish(self, operator: &Operator, effect: Option<Effect>) -> Result<Outcome> {
-        let is_answering = effect != Some(Effect::unknown()) && self.has_taken_input(operator);
+    fn finish(self, context: &CallContext, effect: Option<Effect>) -> Result<Outcome> {
+        let is_answering = effect != Some(Effect::unknown()) && self.has_taken_input(context);
         let after = if is_answering {
-            self.settled(operator, effect.is_none())?
+            self.settled(context, effect.is_none())?
         } else {
-            Scene { windows: operator.backend.windows.list()?, view: None }
+            Scene { windows: context.backend.windows.list()?, view: None }
         };
-        let subject_changed = is_answering && self.has_subject_changed(operator, &after);
+        let subject_changed = is_answering && self.has_subject_changed(context, &after);
         let effect =
             effect.unwrap_or_else(|| match self.shows_a_change(&after) || subject_changed {
                 false if !is_answering => Effect::unknown(),
                 changed => Effect::confirmed_if(changed),
             });
-        if operator.lists_changes {
-            return Ok(Outcome { effect, changes: self.changes(operator, &after) });
+        if context.lists_changes {
+            return Ok(Outcome { effect, changes: self.changes(context, &after) });
         }
         // The next step goes to whichever window has the focus, so even a step in passing tells.
-        let changes = self.window_changes(operator, &after, 0);
+        let changes = self.window_changes(context, &after, 0);
         if let Some(view) = after.view {
-            operator.viewer.hand_over(view);
+            context.client.hand_over(view);
         }
         Ok(Outcome { effect, changes })
     }
 
-    fn has_taken_input(&self, operator: &Operator) -> bool {
+    fn has_taken_input(&self, context: &CallContext) -> bool {
         self.window.as_ref().is_none_or(|window| {
-            let taken = operator.backend.windows.await_input_taken(window.id, operator.deadline());
+            let taken = context.backend.windows.await_input_taken(window.id, context.deadline());
             !taken.is_err_and(|error| error.code == Code::Unresponsive)
         })
     }
 
-    fn settled(&self, operator: &Operator, awaits_a_change: bool) -> Result<Scene> {
-        let (started, settings) = (Instant::now(), operator.settings);
+    fn settled(&self, context: &CallContext, awaits_a_change: bool) -> Result<Scene> {
+        let (started, settings) = (Instant::now(), context.settings);
         // A browser updates its tree from another process, in batches.
         let is_page = self.view().is_some_and(View::has_page);
         let lag = match is_page {
-            true => settings.glance(),
+            true => settings.short_timeout(),
             false if awaits_a_change => NATIVE_LAG,
             false => Duration::ZERO,
         };
         let mut previous: Option<Scene> = None;
         loop {
             let waited = started.elapsed();
-            let scene = self.look(operator)?;
+            let scene = self.look(context)?;
             let has_changed = self.shows_a_change(&scene);
             let is_steady = previous.is_some_and(|previous| previous.looks_like(&scene));
             let is_settled = if self.awaits_a_window(&scene) {
-                started.elapsed() >= settings.reaction()
+                started.elapsed() >= settings.reaction_timeout()
             } else if has_changed {
                 // A step that another follows hands its reading over, which checks it again.
-                is_steady || !operator.lists_changes || started.elapsed() >= settings.glance()
+                is_steady || !context.lists_changes || started.elapsed() >= settings.short_timeout()
             } else {
                 waited >= lag
             };
             // The action is done, so a takeover or a cancellation only ends the waiting.
-            if is_settled || operator.permit.pause(BETWEEN_READINGS).is_err() {
+            if is_settled || context.permit.pause(BETWEEN_READINGS).is_err() {
                 return Ok(scene);
             }
             previous = Some(scene);
         }
     }
 
-    fn look(&self, operator: &Operator) -> Result<Scene> {
-        let windows = operator.backend.windows.list()?;
+    fn look(&self, context: &CallContext) -> Result<Scene> {
+        let windows = context.backend.windows.list()?;
         let is_watched = |window: &&Window| self.view().is_some_and(|it| it.window.id == window.id);
         let Some(window) = windows.iter().find(is_watched) else {
             return Ok(Scene { windows, view: None });
         };
-        match operator.reader.visible(window).ok().filter(|view| !view.is_interrupted()) {
+        match context.reader.visible(window).ok().filter(|view| !view.is_interrupted()) {
             // It may have closed while it was read.
-            None => Ok(Scene { windows: operator.backend.windows.list()?, view: None }),
+            None => Ok(Scene { windows: context.backend.windows.list()?, view: None }),
             view => Ok(Scene { windows, view }),
         }
     }
@@ -196,17 +200,17 @@ impl Watch {
     }
 
     /// Also lets the element keep its label when our own action renamed it.
-    fn has_subject_changed(&self, operator: &Operator, after: &Scene) -> bool {
+    fn has_subject_changed(&self, context: &CallContext, after: &Scene) -> bool {
         let Some(found) = &self.subject else { return false };
         let (before, in_view) = (&found.element, after.view.as_ref());
         let now = match in_view.and_then(|view| view.get(&before.node.key)) {
             Some(now) => now.clone(),
-            None => match found.again(operator) {
+            None => match found.again(context) {
                 Ok(now) => now,
                 Err(error) => return error.code == Code::Stale,
             },
         };
-        let mut labels = operator.labels.lock();
+        let mut labels = context.labels.lock();
         if Identity::of(&now) == Identity::of(before) && labels.number(&now).is_some() {
             labels.assign(&now);
         }
@@ -214,39 +218,44 @@ impl Watch {
         !has_same_state(before, &now) || now.is_field() && is_focused(&now) && !is_focused(before)
     }
 
-    fn changes(&self, operator: &Operator, after: &Scene) -> Vec<String> {
+    fn changes(&self, context: &CallContext, after: &Scene) -> Vec<String> {
         let mut lines = Vec::new();
         if let (Some(before), Some(after)) = (&self.before.view, &after.view) {
-            let changes = diff::between(&before.on_screen(), &after.on_screen());
-            lines.extend(changes.iter().take(CHANGES_SHOWN).map(|change| change.line(operator)));
+            let changes = change::between(&before.on_screen(), &after.on_screen());
+            lines.extend(
+                changes
+                    .iter()
+                    .take(CHANGES_SHOWN)
+                    .filter_map(|change| Some(context.show_change(*change)?.to_string())),
+            );
             lines.extend(remainder(changes.len(), CHANGES_SHOWN));
         }
-        lines.extend(self.window_changes(operator, after, NEW_WINDOWS_READ));
+        lines.extend(self.window_changes(context, after, NEW_WINDOWS_READ));
         lines
     }
 
     /// The first `read` of the windows that opened come with their contents.
-    fn window_changes(&self, operator: &Operator, after: &Scene, read: usize) -> Vec<String> {
+    fn window_changes(&self, context: &CallContext, after: &Scene, read: usize) -> Vec<String> {
         let mut lines = Vec::new();
         for old in self.before.windows.iter().filter(|old| old.kind != WindowKind::Hint) {
-            let title = window::title(operator, old);
+            let title = context.title(old);
             match after.windows.iter().find(|now| now.id == old.id) {
                 None => lines.push(format!("{title} closed")),
                 Some(now) if now.focused && !old.focused => {
-                    lines.push(format!("{} took focus", window::title(operator, now)));
+                    lines.push(format!("{} took focus", context.title(now)));
                 }
-                Some(now) if window::title(operator, now) != title => {
-                    lines.push(format!("{title} is now {}", window::title(operator, now)));
+                Some(now) if context.title(now) != title => {
+                    lines.push(format!("{title} is now {}", context.title(now)));
                 }
                 Some(_) => {}
             }
         }
         for (count, opened) in after.windows.iter().filter(|now| self.is_new(now)).enumerate() {
             let focus = if opened.focused { " and took focus" } else { "" };
-            let (title, pid) = (window::title(operator, opened), opened.app.pid);
+            let (title, pid) = (context.title(opened), opened.app.pid);
             lines.push(format!("{title} opened{focus} [handle:{}] [pid:{pid}]", opened.id));
             if count < read {
-                lines.extend(contents(operator, opened));
+                lines.extend(contents(context, opened));
             }
         }
         lines
@@ -283,14 +292,14 @@ impl Scene {
 }
 
 /// The lines of a window that just opened, enough for the next call to answer it.
-fn contents(operator: &Operator, window: &Window) -> Vec<String> {
+fn contents(context: &CallContext, window: &Window) -> Vec<String> {
     // A toolkit may map a window a moment before it publishes the tree.
-    let filled = || match operator.reader.visible(window) {
+    let filled = || match context.reader.visible(window) {
         Ok(view) => Ok(Some(view).filter(|view| !view.is_bare())),
         Err(error) if error.code == Code::NoTree => Ok(None),
         Err(error) => Err(error),
     };
-    let Ok(Some(view)) = operator.poll(operator.settings.glance(), filled) else {
+    let Ok(Some(view)) = context.poll(context.settings.short_timeout(), filled) else {
         return Vec::new();
     };
     let mut outline = view.on_screen();
@@ -300,7 +309,7 @@ fn contents(operator: &Operator, window: &Window) -> Vec<String> {
         outline.retain(|(_, element)| !element.is_item());
     }
     outline.truncate(NEW_WINDOW_LINES);
-    let lines = outline.iter().map(|(_, element)| format!("+ {}", operator.line(element)));
+    let lines = outline.iter().map(|(_, element)| format!("+ {}", context.show(element)));
     lines.chain(remainder(total, outline.len())).collect()
 }
 

@@ -1,6 +1,6 @@
 //! Shares the desktop between the agent and the person at the keyboard.
 //!
-//! [`Control`] admits each call and gives it a [`Permit`], and only a permit gives [`Hands`]. So no
+//! [`Control`] admits each call and gives it a [`Permit`], and only a permit gives [`InputGuard`]. So no
 //! input is sent without the lease, and none bypasses the ledger that releases it. The lease and the
 //! ledger are plain state; one keeper thread acts on their changes and otherwise sleeps.
 
@@ -22,7 +22,7 @@ use std::time::{Duration, Instant};
 use desktop::{Backend, Cancel, Code, PersonEvent, Result};
 
 use permit::{Grant, Turn};
-pub use permit::{Hands, Permit};
+pub use permit::{InputGuard, Permit};
 pub use settings::{Access, Policy, Settings};
 use shared::{Desk, Shared};
 pub use status::{Notice, State, Status};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use desktop::{Cancel, Code, Error, Input, InputEvent, Rect, Result};
+use desktop::{Cancel, ChangeSink, Code, Error, Input, InputEvent, Rect, Result};
 
 use super::lease::Interruptions;
 use super::ledger::Ledger;
@@ -62,7 +62,7 @@ impl Drop for Turn {
 }
 
 impl Permit {
-    /// For a call that has no desktop: only cancelling stops it, and it has no hands.
+    /// For a call that has no desktop: only cancelling stops it, and it has no input.
     pub fn ungated(cancel: &Cancel) -> Self {
         Self::new(cancel, None)
     }
@@ -103,6 +103,24 @@ impl Permit {
         }
     }
 
+    /// Like [`Self::pause`], but a call of [`Self::waker`]'s sink ends it early.
+    pub fn sleep(&self, duration: Duration) -> Result<()> {
+        let start = Instant::now();
+        loop {
+            self.check()?;
+            let left = duration.saturating_sub(start.elapsed());
+            if left.is_zero() || self.cancel.sleep(left.min(REACTION))? {
+                return self.check();
+            }
+        }
+    }
+
+    /// Ends this call's [`Self::sleep`], from any thread.
+    pub fn waker(&self) -> ChangeSink {
+        let cancel = self.cancel.clone();
+        Arc::new(move || cancel.wake())
+    }
+
     /// Shows the person that `area` was captured. It does not wait for the drawing.
     pub fn flash(&self, area: Rect) {
         if let Some(Grant { shared, .. }) = &self.grant
@@ -114,10 +132,12 @@ impl Permit {
     }
 
     /// The pointer and the keyboard, for a call admitted with [`Access::Input`].
-    pub fn hands(&self) -> Result<Hands<'_>> {
+    pub fn input(&self) -> Result<InputGuard<'_>> {
         self.check()?;
         match &self.grant {
-            Some(Grant { access: Access::Input, shared, .. }) => Ok(Hands { permit: self, shared }),
+            Some(Grant { access: Access::Input, shared, .. }) => {
+                Ok(InputGuard { permit: self, shared })
+            }
             _ => Err(Code::PolicyDenied.because(
                 "this needs the pointer or the keyboard, which this call may not use; \
                  retry without `background`",
@@ -147,12 +167,12 @@ pub(super) fn closing() -> Error {
 }
 
 /// Sends input under a permit. Dropping it releases every key and button.
-pub struct Hands<'a> {
+pub struct InputGuard<'a> {
     permit: &'a Permit,
     shared: &'a Shared,
 }
 
-impl Hands<'_> {
+impl InputGuard<'_> {
     /// Sends `events` as one step.
     pub fn send(&self, events: &[InputEvent]) -> Result<()> {
         self.step(|ledger, input| ledger.send(input, events))
@@ -173,7 +193,7 @@ impl Hands<'_> {
     }
 }
 
-impl Drop for Hands<'_> {
+impl Drop for InputGuard<'_> {
     fn drop(&mut self) {
         self.shared.release();
     }

@@ -14,9 +14,9 @@ use parking_lot::{Mutex, MutexGuard};
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::control::{self, Access, Control};
+use crate::model::view::Element;
 use crate::observe::{self, Elements, Snapshot};
-use crate::view::Element;
-use crate::{Aim, Engine, Operator, Settings, Spot, Trace, Viewer};
+use crate::{By, CallContext, ClientState, Engine, Locator, Settings, Trace};
 
 pub const SCREEN: Rect = Rect::new(-400, -100, 1200, 800);
 
@@ -31,16 +31,16 @@ pub fn element(key: &str, role: Role, name: &str) -> Element {
 }
 
 /// A target, in whichever window has the focus.
-pub fn target(text: &str) -> Aim {
-    Aim { spot: Some(Spot::Target(text.parse().unwrap())), window: None }
+pub fn target(text: &str) -> Locator {
+    Locator { by: Some(By::Target(text.parse().unwrap())), window: None }
 }
 
-pub fn label(label: u32) -> Aim {
-    Aim { spot: Some(Spot::Label(label)), window: None }
+pub fn label(label: u32) -> Locator {
+    Locator { by: Some(By::Label(label)), window: None }
 }
 
-pub fn point(x: i32, y: i32) -> Aim {
-    Aim { spot: Some(Spot::Point(Point::new(x, y))), window: None }
+pub fn point(x: i32, y: i32) -> Locator {
+    Locator { by: Some(By::Point(Point::new(x, y))), window: None }
 }
 
 fn window(id: u32, title: &str, bounds: Rect) -> Window {
@@ -187,7 +187,7 @@ pub struct Bench {
     world: Arc<Mutex<World>>,
     engine: Engine,
     control: Control,
-    pub viewer: Viewer,
+    pub client: ClientState,
     pub trace: Trace,
 }
 
@@ -205,7 +205,7 @@ impl Bench {
         let control = Control::start(Arc::clone(&backend), unwatched);
         let engine =
             Engine::new(backend, Settings { app_timeout: Duration::from_secs(1), ..settings });
-        Self { world, engine, control, viewer: Viewer::default(), trace: Trace::default() }
+        Self { world, engine, control, client: ClientState::default(), trace: Trace::default() }
     }
 
     pub fn world(&self) -> MutexGuard<'_, World> {
@@ -213,9 +213,9 @@ impl Bench {
     }
 
     /// Makes one call, and checks that it leaves nothing down.
-    pub fn call<T>(&self, call: impl FnOnce(&Operator) -> Result<T>) -> Result<T> {
+    pub fn call<T>(&self, call: impl FnOnce(&CallContext) -> Result<T>) -> Result<T> {
         let permit = self.control.admit(Access::Input, &Cancel::default())?;
-        let result = call(&Operator::new(&self.engine, &self.viewer, &permit, &self.trace));
+        let result = call(&CallContext::new(&self.engine, &self.client, &permit, &self.trace));
         assert_eq!(self.world().held, []);
         result
     }
@@ -223,7 +223,7 @@ impl Bench {
     /// The tree part of a snapshot.
     pub fn tree(&self, elements: Elements) -> String {
         let request = Snapshot { elements: Some(elements), ..Snapshot::default() };
-        let (text, _) = self.call(|operator| observe::snapshot(operator, &request)).unwrap();
+        let (text, _) = self.call(|context| observe::snapshot(context, &request)).unwrap();
         text.split_once("UI Tree:\n").unwrap().1.to_owned()
     }
 

@@ -1,14 +1,15 @@
 //! Finds the element that a label or a target means, as it is now.
 
 mod search;
+pub(crate) mod window;
 
 use std::sync::Arc;
 
 use desktop::{Code, Error, Point, Result, Window};
 
-use crate::labels::Labelled;
-use crate::view::{Element, View};
-use crate::{Operator, Target, window};
+use crate::model::labels::Labelled;
+use crate::model::view::{Element, View};
+use crate::{CallContext, Target};
 
 pub(crate) use search::Search;
 
@@ -17,16 +18,16 @@ const OTHER_WINDOWS_TRIED: usize = 5;
 
 /// Where a call is aimed.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Aim {
+pub struct Locator {
     /// The element or point.
-    pub spot: Option<Spot>,
+    pub by: Option<By>,
     /// The title, app name or handle of the window to look in.
     pub window: Option<String>,
 }
 
 /// One of the three ways to say where.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Spot {
+pub enum By {
     /// A position on the desktop.
     Point(Point),
     /// An element from a snapshot.
@@ -46,9 +47,8 @@ pub(crate) struct Found {
 
 impl Found {
     /// The element as it is now.
-    pub fn again(&self, operator: &Operator) -> Result<Element> {
-        let node =
-            operator.backend.accessibility.refresh(&self.element.id(), operator.deadline())?;
+    pub fn again(&self, context: &CallContext) -> Result<Element> {
+        let node = context.backend.accessibility.refresh(&self.element.id(), context.deadline())?;
         Ok(self.element.refreshed(&self.window, node))
     }
 
@@ -75,14 +75,14 @@ pub(crate) enum Need {
     Enabled,
 }
 
-/// The element that `aim` names, once it meets `need`, which is awaited briefly.
-pub(crate) fn element(operator: &Operator, aim: &Aim, need: Need) -> Result<Found> {
+/// The element that `locator` names, once it meets `need`, which is awaited briefly.
+pub(crate) fn element(context: &CallContext, locator: &Locator, need: Need) -> Result<Found> {
     let mut problem = None;
-    let found = operator.poll(operator.settings.app_timeout, || {
-        let result = match &aim.spot {
-            Some(Spot::Label(label)) => Ok(labelled(operator, *label)?),
-            Some(Spot::Target(target)) => targeted(operator, target, aim.window.as_deref()),
-            Some(Spot::Point(_)) | None => {
+    let found = context.poll(context.settings.app_timeout, || {
+        let result = match &locator.by {
+            Some(By::Label(label)) => Ok(labelled(context, *label)?),
+            Some(By::Target(target)) => targeted(context, target, locator.window.as_deref()),
+            Some(By::Point(_)) | None => {
                 return Err(Code::InvalidArgument.because("give `label` or `target`"));
             }
         };
@@ -92,7 +92,7 @@ pub(crate) fn element(operator: &Operator, aim: &Aim, need: Need) -> Result<Foun
         };
         match result.and_then(obstacle) {
             Ok(found) => Ok(Some(found)),
-            Err(error) if may_pass(&error) => {
+            Err(error) if is_transient(&error) => {
                 problem = Some(error);
                 Ok(None)
             }
@@ -101,11 +101,11 @@ pub(crate) fn element(operator: &Operator, aim: &Aim, need: Need) -> Result<Foun
     })?;
     found.ok_or_else(|| {
         let problem = problem.expect("a probe that has no answer has a problem");
-        match aim {
-            Aim { spot: Some(Spot::Target(target)), window: None }
+        match locator {
+            Locator { by: Some(By::Target(target)), window: None }
                 if problem.code == Code::NotFound =>
             {
-                point_elsewhere(operator, target, problem)
+                point_elsewhere(context, target, problem)
             }
             _ => problem,
         }
@@ -113,23 +113,23 @@ pub(crate) fn element(operator: &Operator, aim: &Aim, need: Need) -> Result<Foun
 }
 
 /// Like [`element`], where a point means the control at it, and a window the one with its focus.
-pub(crate) fn control(operator: &Operator, aim: &Aim) -> Result<Found> {
-    let point = match aim.spot {
-        Some(Spot::Point(point)) => Some(point),
-        Some(_) => return element(operator, aim, Need::Enabled),
+pub(crate) fn control(context: &CallContext, locator: &Locator) -> Result<Found> {
+    let point = match locator.by {
+        Some(By::Point(point)) => Some(point),
+        Some(_) => return element(context, locator, Need::Enabled),
         None => None,
     };
-    let windows = operator.windows()?;
+    let windows = context.windows()?;
     let nothing = || Code::NotFound.because("no control is there; give `label` or `target`");
-    let window = match (point, aim.window.as_deref()) {
+    let window = match (point, locator.window.as_deref()) {
         (Some(point), None) => {
-            let id = operator.backend.windows.at(point)?;
+            let id = context.backend.windows.at(point)?;
             windows.iter().find(|window| Some(window.id) == id).ok_or_else(nothing)?
         }
-        (_, name) => window::one(operator, &windows, name)?,
+        (_, name) => window::one(context, &windows, name)?,
     };
-    operator.aim_at(&window.app)?;
-    let view = current_view(operator, window)?;
+    context.authorize(&window.app)?;
+    let view = current_view(context, window)?;
     let element = point.map_or_else(|| view.focused(), |point| view.control_at(point));
     let element = element.ok_or_else(nothing)?.clone();
     let found = Found { window: window.clone(), element, view: Some(view) };
@@ -137,23 +137,23 @@ pub(crate) fn control(operator: &Operator, aim: &Aim) -> Result<Found> {
 }
 
 /// Whether `error` is what a window that is still opening or changing gives.
-pub(crate) fn may_pass(error: &Error) -> bool {
+pub(crate) fn is_transient(error: &Error) -> bool {
     matches!(error.code, Code::NotFound | Code::Disabled | Code::NoTree | Code::Stale)
 }
 
 /// What `window` shows now.
-pub(crate) fn current_view(operator: &Operator, window: &Window) -> Result<Arc<View>> {
-    operator.viewer.take_handover(window.id).map_or_else(|| operator.reader.visible(window), Ok)
+pub(crate) fn current_view(context: &CallContext, window: &Window) -> Result<Arc<View>> {
+    context.client.take_handover(window.id).map_or_else(|| context.reader.visible(window), Ok)
 }
 
-fn labelled(operator: &Operator, label: u32) -> Result<Found> {
-    let known = operator.labels.lock().get(label)?;
+fn labelled(context: &CallContext, label: u32) -> Result<Found> {
+    let known = context.labels.lock().get(label)?;
     let stale =
         |what: &str| Code::Stale.because(format!("element #{label} {what}; take a new Snapshot"));
-    let window = operator.windows()?.into_iter().find(|window| window.id == known.node().window);
+    let window = context.windows()?.into_iter().find(|window| window.id == known.node().window);
     let window = window.ok_or_else(|| stale("is gone with its window"))?;
-    operator.aim_at(&window.app)?;
-    let found = reread(operator, window, &known).map_err(|error| match error.code {
+    context.authorize(&window.app)?;
+    let found = reread(context, window, &known).map_err(|error| match error.code {
         Code::Stale => stale("is gone"),
         _ => error,
     })?;
@@ -163,16 +163,16 @@ fn labelled(operator: &Operator, label: u32) -> Result<Found> {
     Ok(found)
 }
 
-fn reread(operator: &Operator, window: Window, known: &Labelled) -> Result<Found> {
-    let is_quick = operator.reader.slow(window.id).is_none() && window.state.is_shown();
-    let view = match is_quick.then(|| current_view(operator, &window)) {
+fn reread(context: &CallContext, window: Window, known: &Labelled) -> Result<Found> {
+    let is_quick = context.reader.slow(window.id).is_none() && window.state.is_shown();
+    let view = match is_quick.then(|| current_view(context, &window)) {
         Some(Err(error)) if error.code == Code::Unresponsive => return Err(error),
         view => view.and_then(Result::ok),
     };
     let element = match view.as_ref().and_then(|view| view.get(&known.node().key)) {
         Some(element) => element.clone(),
         None => {
-            let node = operator.backend.accessibility.refresh(known.node(), operator.deadline())?;
+            let node = context.backend.accessibility.refresh(known.node(), context.deadline())?;
             let mut element = Element::alone(&window, node, &known.name, known.in_page);
             if view.as_ref().is_some_and(|view| view.gap.is_none()) {
                 element.visible = None;
@@ -183,13 +183,13 @@ fn reread(operator: &Operator, window: Window, known: &Labelled) -> Result<Found
     Ok(Found { window, element, view })
 }
 
-fn targeted(operator: &Operator, target: &Target, window: Option<&str>) -> Result<Found> {
-    let windows = operator.windows()?;
-    let mut search = Search::new(operator, target);
-    let scope = window::scope(operator, &windows, window)?;
+fn targeted(context: &CallContext, target: &Target, window: Option<&str>) -> Result<Found> {
+    let windows = context.windows()?;
+    let mut search = Search::new(context, target);
+    let scope = window::scope(context, &windows, window)?;
     let mut matches = search.best(&scope)?;
     if matches.len() > 1 {
-        let lines = matches.iter().take(CANDIDATES_SHOWN).map(|found| placed_line(operator, found));
+        let lines = matches.iter().take(CANDIDATES_SHOWN).map(|found| placed_line(context, found));
         return Err(Code::Ambiguous
             .because(format!(
                 "{} elements match {target}; use a candidate's label, or add a role, a container \
@@ -199,31 +199,26 @@ fn targeted(operator: &Operator, target: &Target, window: Option<&str>) -> Resul
             .with("candidates", lines.collect::<Vec<_>>()));
     }
     let found = matches.pop().ok_or_else(|| search.miss())?;
-    operator.aim_at(&found.window.app)?;
+    context.authorize(&found.window.app)?;
     Ok(found)
 }
 
-fn placed_line(operator: &Operator, found: &Found) -> String {
-    let line = labelled_line(operator, &found.element);
-    format!("{line} in {}", window::title(operator, &found.window))
-}
-
-/// The line of an element that a search found, which has a label even if it is only a heading.
-pub(crate) fn labelled_line(operator: &Operator, element: &Element) -> String {
-    element.line(Some(operator.labels.lock().assign(element)), element.visible)
+fn placed_line(context: &CallContext, found: &Found) -> String {
+    let line = context.show(&found.element).to_string();
+    format!("{line} in {}", context.title(&found.window))
 }
 
 /// A target is not sought beyond the app in front, lest a dialog that failed to open send its
 /// click to another app. The error still says where else it is.
-fn point_elsewhere(operator: &Operator, target: &Target, mut miss: Error) -> Error {
-    let windows = operator.windows().unwrap_or_default();
+fn point_elsewhere(context: &CallContext, target: &Target, mut miss: Error) -> Error {
+    let windows = context.windows().unwrap_or_default();
     let others = windows.iter().filter(|window| !window.focused && window.state.is_shown());
     let holds_it = |window: &&Window| {
-        let view = operator.reader.glance(window);
+        let view = context.reader.try_quick_read(window);
         view.is_some_and(|view| !target.select(&view, |_| true).is_empty())
     };
     if let Some(window) = others.take(OTHER_WINDOWS_TRIED).find(holds_it) {
-        let title = window::title(operator, window);
+        let title = context.title(window);
         miss.message += &format!(". It is in {title}: pass window=\"{}\"", window.id);
     }
     miss

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use desktop::{Code, Error, Result, Scope, States, Window};
 
 use super::{CANDIDATES_SHOWN, Found, current_view};
-use crate::view::{Element, Prominence, View};
-use crate::{Operator, Target, window};
+use crate::model::view::{Element, Prominence, View};
+use crate::model::window;
+use crate::{CallContext, Target};
 
 const NEAR_MISSES_SHOWN: usize = 5;
 
 /// One look for a target, which keeps what it read so as to explain a miss.
 pub(crate) struct Search<'a> {
-    operator: &'a Operator<'a>,
+    context: &'a CallContext<'a>,
     target: &'a Target,
     on_screen: Vec<Arc<View>>,
     whole: Vec<Arc<View>>,
@@ -20,8 +21,8 @@ pub(crate) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(operator: &'a Operator<'a>, target: &'a Target) -> Self {
-        Self { operator, target, on_screen: Vec::new(), whole: Vec::new(), failures: Vec::new() }
+    pub fn new(context: &'a CallContext<'a>, target: &'a Target) -> Self {
+        Self { context, target, on_screen: Vec::new(), whole: Vec::new(), failures: Vec::new() }
     }
 
     /// The matches of the first tier of windows that has any: what shows, before what does not.
@@ -47,8 +48,8 @@ impl<'a> Search<'a> {
     /// The matches that `windows` show.
     pub fn on_screen(&mut self, windows: &[&Window]) -> Vec<Found> {
         let results = match windows {
-            [window] => vec![current_view(self.operator, window)],
-            _ => self.operator.reader.each(windows),
+            [window] => vec![current_view(self.context, window)],
+            _ => self.context.reader.each(windows),
         };
         let mut matches: Vec<Found> = Vec::new();
         for result in results {
@@ -69,12 +70,12 @@ impl<'a> Search<'a> {
     pub fn anywhere(&mut self, windows: &[&Window]) -> Result<Vec<Found>> {
         let mut matches = Vec::new();
         for &window in windows {
-            self.operator.permit.check()?;
+            self.context.permit.check()?;
             let Some(shown) = self.on_screen.iter().find(|view| view.window.id == window.id) else {
                 continue;
             };
             let shown = Arc::clone(shown);
-            let result = self.operator.reader.part(window, None, Scope::Everything);
+            let result = self.context.reader.part(window, None, Scope::Everything);
             let Some(whole) = self.keep_failure(result) else { continue };
             let mut elements: Vec<_> = (self.target.select(&whole, |_| true).into_iter())
                 .map(|position| whole.elements[position].clone())
@@ -96,7 +97,7 @@ impl<'a> Search<'a> {
         found.element = match shown {
             Some(element) if element.name == found.element.name => element.clone(),
             _ => {
-                let mut element = found.again(self.operator)?;
+                let mut element = found.again(self.context)?;
                 let shown_was_whole = found.view.as_ref().is_some_and(|view| view.gap.is_none());
                 element.visible = element.visible.filter(|_| !shown_was_whole);
                 element
@@ -106,13 +107,13 @@ impl<'a> Search<'a> {
     }
 
     fn virtual_item(&self, view: &View) -> Option<Element> {
-        let (operator, name) = (self.operator, self.target.whole_name()?);
+        let (context, name) = (self.context, self.target.whole_name()?);
         let containers = self.target.containers(view).into_iter().map(|at| &view.elements[at]);
         containers.filter(|container| container.node.is(States::VIRTUAL_ITEMS)).find_map(
             |container| {
-                let accessibility = &operator.backend.accessibility;
+                let accessibility = &context.backend.accessibility;
                 let node =
-                    accessibility.find_item(&container.id(), name, operator.deadline()).ok()??;
+                    accessibility.find_item(&container.id(), name, context.deadline()).ok()??;
                 let item = Element::alone(&view.window, node, name, container.in_page);
                 self.target.admits_role(item.node.role).then_some(item)
             },
@@ -131,13 +132,13 @@ impl<'a> Search<'a> {
 
     /// Why nothing matched, and what came near.
     pub fn miss(&self) -> Error {
-        let (operator, target) = (self.operator, self.target);
+        let (context, target) = (self.context, self.target);
         let Some(first) = self.on_screen.first() else {
             let no_window =
                 || Code::NotFound.because(format!("no window is open to hold {target}"));
             return self.failures.first().cloned().unwrap_or_else(no_window);
         };
-        let place = window::title(operator, &first.window);
+        let place = context.title(&first.window);
         if self.on_screen.iter().all(|view| view.is_bare() && view.gap.is_none()) {
             return Code::NoTree.because(format!("{place} {}", window::NO_TREE));
         }
@@ -148,7 +149,7 @@ impl<'a> Search<'a> {
             .collect();
         near.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut titles: Vec<String> = Vec::new();
-        for title in near.iter().map(|(_, element)| element.title()) {
+        for title in near.iter().map(|(_, element)| element.title().to_string()) {
             if titles.len() < NEAR_MISSES_SHOWN && !titles.contains(&title) {
                 titles.push(title);
             }

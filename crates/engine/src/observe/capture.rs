@@ -2,8 +2,8 @@
 
 use desktop::{Code, Display, Image, Rect, Result, Window};
 
-use crate::window::is_solid;
-use crate::{Operator, picture};
+use crate::model::window::is_solid;
+use crate::{CallContext, picture};
 
 /// A part of the desktop, as a caller names it. A region beats displays, and neither means all.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,8 +15,8 @@ pub struct Area {
 }
 
 /// The displays, in the order that numbers them.
-pub fn displays(operator: &Operator) -> Result<Vec<Display>> {
-    operator.backend.screen.displays()
+pub fn displays(context: &CallContext) -> Result<Vec<Display>> {
+    context.backend.screen.displays()
 }
 
 /// The rectangle around all of `displays`.
@@ -49,18 +49,18 @@ impl Area {
 }
 
 /// The pixels of `area`. `windows` were listed just before.
-pub(super) fn capture(operator: &Operator, windows: &[Window], area: Rect) -> Result<Image> {
-    let mut image = operator.backend.screen.capture(area)?;
-    if operator.settings.apps.restricts() {
+pub(super) fn capture(context: &CallContext, windows: &[Window], area: Rect) -> Result<Image> {
+    let mut image = context.backend.screen.capture(area)?;
+    if context.settings.apps.restricts() {
         // A window may open or move during the capture, so it is blanked where it was and is.
-        for windows in [windows, &operator.backend.windows.list()?] {
-            let denied = windows.iter().filter(|window| !operator.permits(window));
+        for windows in [windows, &context.backend.windows.list()?] {
+            let denied = windows.iter().filter(|window| !context.permits(window));
             for part in denied.flat_map(|window| exposed_parts(windows, window)) {
                 picture::blank(&mut image, area, part);
             }
         }
     }
-    operator.permit.flash(area);
+    context.permit.flash(area);
     Ok(image)
 }
 

@@ -2,26 +2,29 @@
 
 use desktop::{Code, Result};
 
-use crate::locate::{Search, labelled_line};
+use crate::locate::Search;
+use crate::model::window;
 use crate::text::REPLY_BYTES;
-use crate::{Operator, Target, window};
+use crate::{CallContext, Target};
 
 /// Up to `limit` matches in the window called `name`, or in every window that shows.
 pub fn find(
-    operator: &Operator,
+    context: &CallContext,
     target: &Target,
     name: Option<&str>,
     limit: usize,
 ) -> Result<String> {
-    let windows = operator.windows()?;
+    let windows = context.windows()?;
     let mut places = match name {
-        Some(name) => window::family(&windows, &window::matching(operator, &windows, name)?),
+        Some(name) => {
+            window::family(&windows, &crate::locate::window::matching(context, &windows, name)?)
+        }
         None => (windows.iter())
-            .filter(|each| window::is_solid(each) && operator.permits(each))
+            .filter(|each| window::is_solid(each) && context.permits(each))
             .collect(),
     };
     places.sort_by_key(|window| !window.focused);
-    let mut search = Search::new(operator, target);
+    let mut search = Search::new(context, target);
     let on_screen = search.on_screen(&places);
     let mut matches = search.anywhere(&places)?;
     // A position counts what shows first, as it does for an action, and a label may name only that.
@@ -39,9 +42,9 @@ pub fn find(
             other => other?,
         }
         if last_window.replace(found.window.id) != Some(found.window.id) {
-            lines.push(window::title(operator, &found.window));
+            lines.push(context.title(&found.window).to_string());
         }
-        let line = labelled_line(operator, &found.element);
+        let line = context.show(&found.element).to_string();
         (bytes, listed) = (bytes + line.len(), listed + 1);
         lines.push(format!("  {line}"));
         if bytes > REPLY_BYTES {

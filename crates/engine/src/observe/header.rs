@@ -2,9 +2,10 @@
 
 use desktop::{Display, Point, Rect, Window};
 
+use crate::CallContext;
+use crate::model::window;
 use crate::picture::Encoded;
 use crate::text::escaped;
-use crate::{Operator, window};
 
 const WINDOWS_SHOWN: usize = 60;
 
@@ -40,8 +41,8 @@ pub(super) fn displays_line(displays: &[Display]) -> String {
 }
 
 /// The tables of virtual desktops and of windows.
-pub(super) fn tables(operator: &Operator, windows: &[Window]) -> Vec<String> {
-    let workspaces = operator.backend.screen.workspaces();
+pub(super) fn tables(context: &CallContext, windows: &[Window]) -> Vec<String> {
+    let workspaces = context.backend.screen.workspaces();
     let names = |only_active: bool| {
         let listed = workspaces.iter().filter(|workspace| workspace.active || !only_active);
         table(["Name"], listed.map(|workspace| [escaped(&workspace.name)]), "Unknown")
@@ -52,7 +53,7 @@ pub(super) fn tables(operator: &Operator, windows: &[Window]) -> Vec<String> {
             .filter(move |(_, each)| each.focused == focused);
         listed.map(|(depth, each)| {
             [
-                escaped(window::caption(operator, each)),
+                escaped(context.caption(each)),
                 depth.to_string(),
                 window::state_name(each.state).to_owned(),
                 each.bounds.width().to_string(),

@@ -2,16 +2,17 @@
 
 use desktop::{Code, Error, Gap, Rect};
 
-use crate::diff::Change;
+use crate::CallContext;
+use crate::model::change::Difference;
+use crate::model::view::{Element, Prominence, View};
+use crate::model::window;
 use crate::text::{REPLY_BYTES, escaped};
-use crate::view::{Element, Prominence, View};
-use crate::{Operator, window};
 
 /// Indentation deeper than this tells nothing, and costs tokens.
 const DEEPEST_INDENT: usize = 12;
 
 pub(super) struct Listing<'a> {
-    operator: &'a Operator<'a>,
+    context: &'a CallContext<'a>,
     offset: usize,
     limit: usize,
     /// Elements are cut to this, and pointed at in the middle of what is left.
@@ -27,15 +28,15 @@ pub(super) struct Listing<'a> {
 impl<'a> Listing<'a> {
     /// A `limit` that the caller chose also lifts the limit on bytes.
     pub fn new(
-        operator: &'a Operator<'a>,
+        context: &'a CallContext<'a>,
         offset: usize,
         limit: Option<usize>,
         region: Option<Rect>,
     ) -> Self {
         Self {
-            operator,
+            context,
             offset,
-            limit: limit.unwrap_or(operator.settings.max_elements),
+            limit: limit.unwrap_or(context.settings.max_elements),
             region,
             lines: Vec::new(),
             bytes_left: if limit.is_some() { usize::MAX } else { REPLY_BYTES },
@@ -58,20 +59,22 @@ impl<'a> Listing<'a> {
                 self.remark(format!("{indent}{}", element.title()));
             }
         } else if self.admit() {
-            let label = self.operator.labels.lock().assign(element);
+            let label = self.context.labels.lock().assign(element);
             let area = element.visible.and_then(|area| {
                 self.region.map_or(Some(area), |region| area.intersection(region))
             });
-            self.remark(format!("{indent}{}", element.line(Some(label), area)));
+            self.remark(format!("{indent}{}", element.summary(Some(label), area)));
             if let Some(area) = area.filter(|_| element.is_control()) {
                 self.boxes.push((label, element.clone(), area));
             }
         }
     }
 
-    pub fn change(&mut self, change: Change) {
-        if self.admit() {
-            self.remark(format!("  {}", change.line(self.operator)));
+    pub fn change(&mut self, difference: Difference) {
+        if self.admit()
+            && let Some(change) = self.context.show_change(difference)
+        {
+            self.remark(format!("  {change}"));
         }
     }
 

@@ -4,23 +4,24 @@ mod capture;
 mod find;
 mod header;
 mod listing;
+mod native;
 mod ocr;
 mod paging;
 mod read;
 mod snapshot;
 mod table;
 mod wait;
+mod windows;
 
 pub use capture::{Area, displays};
 pub use find::find;
+pub use native::{children, window_text};
 pub use ocr::ocr;
 pub use paging::Page;
 pub use read::{page_text, read_selection, read_text};
 pub use snapshot::{Elements, Picture, Snapshot, snapshot};
 pub use table::read_table;
 pub use wait::{Condition, Satisfied, Wait, wait_for};
+pub use windows::{Filter, list_windows};
 
-pub(crate) use paging::paged;
-
-/// The most characters read from one control.
-pub(crate) const TEXT_LIMIT: usize = 4_000_000;
+use paging::paged;

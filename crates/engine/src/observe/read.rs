@@ -4,26 +4,28 @@ use std::sync::Arc;
 
 use desktop::{Code, Result, Role, Scope, States, TextPart};
 
-use super::{Page, TEXT_LIMIT, paged};
+use super::{Page, paged};
 use crate::locate::{self, Found, Need};
+use crate::model::view::{Element, Prominence, View};
+use crate::model::window;
+use crate::reader::TEXT_LIMIT;
 use crate::text::{mentions, quoted, with_line_feeds};
-use crate::view::{Element, Prominence, View};
-use crate::{Aim, Operator, window};
+use crate::{CallContext, Locator};
 
 /// The text of an element and all in it, or else of a window's page, or of all that it shows.
-pub fn read_text(operator: &Operator, aim: &Aim, page: Page) -> Result<String> {
-    let text = match aim.spot {
-        Some(_) => element_text(operator, &locate::element(operator, aim, Need::Present)?)?,
+pub fn read_text(context: &CallContext, locator: &Locator, page: Page) -> Result<String> {
+    let text = match locator.by {
+        Some(_) => element_text(context, &locate::element(context, locator, Need::Present)?)?,
         None => {
-            let view = window_view(operator, aim)?;
+            let view = window_view(context, locator)?;
             match view.elements.iter().find(|element| element.in_page && element.visible.is_some())
             {
                 Some(page) => {
                     let found =
                         Found { window: view.window.clone(), element: page.clone(), view: None };
-                    element_text(operator, &found)?
+                    element_text(context, &found)?
                 }
-                None => lines_of(operator, &view, |element| {
+                None => lines_of(context, &view, |element| {
                     element.visible.is_some() || !view.window.state.is_shown()
                 })?,
             }
@@ -33,14 +35,14 @@ pub fn read_text(operator: &Operator, aim: &Aim, page: Page) -> Result<String> {
 }
 
 /// The selected text of an element, or of what has the focus.
-pub fn read_selection(operator: &Operator, aim: &Aim, page: Page) -> Result<String> {
-    let element = match aim.spot {
-        Some(_) => locate::element(operator, aim, Need::Present)?.element,
-        None => window_view(operator, aim)?.focused().cloned().ok_or_else(|| {
+pub fn read_selection(context: &CallContext, locator: &Locator, page: Page) -> Result<String> {
+    let element = match locator.by {
+        Some(_) => locate::element(context, locator, Need::Present)?.element,
+        None => window_view(context, locator)?.focused().cloned().ok_or_else(|| {
             Code::NotFound.because("nothing in that window has the focus; give `label` or `target`")
         })?,
     };
-    match own_text(operator, &element, TextPart::Selection)? {
+    match own_text(context, &element, TextPart::Selection)? {
         Some(text) if text.is_empty() => Ok(format!("Nothing is selected in {}.", element.title())),
         Some(text) => paged(&with_line_feeds(&text), page),
         None => {
@@ -49,54 +51,57 @@ pub fn read_selection(operator: &Operator, aim: &Aim, page: Page) -> Result<Stri
     }
 }
 
-/// What the window of `aim` shows, which is more than its frame.
-pub(super) fn window_view(operator: &Operator, aim: &Aim) -> Result<Arc<View>> {
-    let windows = operator.windows()?;
-    let window = window::one(operator, &windows, aim.window.as_deref())?;
+/// What the window of `locator` shows, which is more than its frame.
+pub(super) fn window_view(context: &CallContext, locator: &Locator) -> Result<Arc<View>> {
+    let windows = context.windows()?;
+    let window = locate::window::one(context, &windows, locator.window.as_deref())?;
     let scope = if window.state.is_shown() { Scope::Visible } else { Scope::Everything };
-    let view = operator.reader.part(window, None, scope)?;
+    let view = context.reader.part(window, None, scope)?;
     if view.is_bare() && view.gap.is_none() {
-        let title = window::title(operator, window);
+        let title = context.title(window);
         return Err(Code::NoTree.because(format!("{title} {}", window::NO_TREE)));
     }
     Ok(view)
 }
 
-fn element_text(operator: &Operator, Found { window, element, .. }: &Found) -> Result<String> {
+fn element_text(context: &CallContext, Found { window, element, .. }: &Found) -> Result<String> {
     let has_own_text =
         element.is_field() || element.node.role == Role::Document && !element.in_page;
     if has_own_text {
-        let own = own_text(operator, element, TextPart::Whole)?;
+        let own = own_text(context, element, TextPart::Whole)?;
         if let Some(text) = own.or_else(|| element.node.value.clone()) {
             return Ok(text);
         }
     }
-    let inside = operator.reader.part(window, Some(&element.node.key), Scope::Everything)?;
+    let inside = context.reader.part(window, Some(&element.node.key), Scope::Everything)?;
     if inside.elements.len() > 1 {
-        return lines_of(operator, &inside, |_| true);
+        return lines_of(context, &inside, |_| true);
     }
-    let own = own_text(operator, element, TextPart::Whole)?.filter(|text| !text.is_empty());
+    let own = own_text(context, element, TextPart::Whole)?.filter(|text| !text.is_empty());
     Ok(own.or_else(|| element.node.value.clone()).unwrap_or_else(|| element.name.clone()))
 }
 
-fn own_text(operator: &Operator, element: &Element, part: TextPart) -> Result<Option<String>> {
+fn own_text(context: &CallContext, element: &Element, part: TextPart) -> Result<Option<String>> {
     if element.is_password() {
         let message = format!("{} is a password field, which is never read", element.title());
         return Err(Code::PermissionDenied.because(message));
     }
-    match operator.backend.accessibility.text(&element.id(), part, TEXT_LIMIT, operator.deadline())
-    {
+    match context.backend.accessibility.text(&element.id(), part, TEXT_LIMIT, context.deadline()) {
         Err(error) if error.code == Code::Unsupported => Ok(None),
         text => text.map(Some),
     }
 }
 
 /// A line for each of the `wanted` elements that says something.
-fn lines_of(operator: &Operator, view: &View, wanted: impl Fn(&Element) -> bool) -> Result<String> {
+fn lines_of(
+    context: &CallContext,
+    view: &View,
+    wanted: impl Fn(&Element) -> bool,
+) -> Result<String> {
     let mut lines = Vec::new();
     for (_, element) in view.outline(wanted) {
         let has_text = element.is_field() && !element.is_password();
-        let own = if has_text { own_text(operator, element, TextPart::Whole)? } else { None };
+        let own = if has_text { own_text(context, element, TextPart::Whole)? } else { None };
         let value =
             own.or_else(|| element.node.value.clone().filter(|_| element.node.role != Role::Link));
         let value = value.filter(|value| {
@@ -115,14 +120,14 @@ fn lines_of(operator: &Operator, view: &View, wanted: impl Fn(&Element) -> bool)
 }
 
 /// The text that a browser shows of the page at `url`, between lines that say if there is more.
-pub fn page_text(operator: &Operator, url: &str) -> Result<String> {
-    let windows = operator.windows()?;
+pub fn page_text(context: &CallContext, url: &str) -> Result<String> {
+    let windows = context.windows()?;
     let shown: Vec<_> = windows
         .iter()
         .filter(|each| each.state.is_shown() && window::is_app_window(each))
         .collect();
     let browsers: Vec<_> =
-        operator.reader.each(&shown).into_iter().flatten().filter(|view| view.has_page()).collect();
+        context.reader.each(&shown).into_iter().flatten().filter(|view| view.has_page()).collect();
     let bare = |address: &str| {
         let address = address.split_once("://").map_or(address, |(_, rest)| rest);
         address.trim_start_matches("www.").trim_end_matches('/').to_owned()
@@ -152,7 +157,7 @@ pub fn page_text(operator: &Operator, url: &str) -> Result<String> {
             .because(format!("no browser window shows {}; open it with App mode=open", quoted(url)))
             .with("near_misses", open)
     })?;
-    operator.aim_at(&view.window.app)?;
+    context.authorize(&view.window.app)?;
 
     let is_content = |each: &&Element| each.in_page && each.prominence >= Prominence::Content;
     let page = view.elements.iter().find(is_content).and_then(|page| page.node.scroll.vertical);
@@ -166,6 +171,6 @@ pub fn page_text(operator: &Operator, url: &str) -> Result<String> {
     } else {
         "Scroll down to see more"
     };
-    let text = lines_of(operator, view, |element| element.in_page && element.visible.is_some())?;
+    let text = lines_of(context, view, |element| element.in_page && element.visible.is_some())?;
     Ok(format!("{top}\n{text}\n{bottom}"))
 }

@@ -8,15 +8,17 @@ use super::capture::{Area, capture, covering, exposed_parts, whole};
 use super::header;
 use super::listing::Listing;
 use crate::locate::{self, Found, Need};
+use crate::model::change;
+use crate::model::view::{Element, View};
+use crate::model::window;
 use crate::picture::{self, Encoded};
-use crate::view::{Element, View};
-use crate::{Aim, Operator, diff, window};
+use crate::{CallContext, Locator};
 
 /// What to take a snapshot of.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     /// One window, or one element of it, instead of what is in front.
-    pub aim: Aim,
+    pub locator: Locator,
     /// A part of the desktop instead of all.
     pub area: Area,
     /// How to list elements, if at all.
@@ -50,21 +52,24 @@ pub struct Picture {
 type Reading<'a> = (&'a Window, Result<Arc<View>>);
 
 /// Takes a snapshot.
-pub fn snapshot(operator: &Operator, request: &Snapshot) -> Result<(String, Option<Encoded>)> {
-    let subject =
-        request.aim.spot.as_ref().map(|_| locate::element(operator, &request.aim, Need::Present));
+pub fn snapshot(context: &CallContext, request: &Snapshot) -> Result<(String, Option<Encoded>)> {
+    let subject = request
+        .locator
+        .by
+        .as_ref()
+        .map(|_| locate::element(context, &request.locator, Need::Present));
     let subject = subject.transpose()?;
-    let windows = operator.windows()?;
+    let windows = context.windows()?;
     // A system that keeps its screen to itself still has trees to read.
-    let displays = match operator.backend.screen.displays() {
+    let displays = match context.backend.screen.displays() {
         Err(error) if error.code == Code::Unsupported && request.picture.is_none() => Vec::new(),
         displays => displays?,
     };
     let region = request.area.bounds(&displays)?;
-    let named = match (&subject, &request.aim.window) {
+    let named = match (&subject, &request.locator.window) {
         (Some(found), _) => Some(vec![&found.window]),
         (None, Some(name)) => {
-            Some(window::family(&windows, &window::matching(operator, &windows, name)?))
+            Some(window::family(&windows, &locate::window::matching(context, &windows, name)?))
         }
         (None, None) => None,
     };
@@ -72,17 +77,17 @@ pub fn snapshot(operator: &Operator, request: &Snapshot) -> Result<(String, Opti
     let mut tree = vec!["UI Tree: Skipped; Snapshot lists the elements".to_owned()];
     let mut boxes = Vec::new();
     if let Some(elements) = request.elements {
-        let mut listing = Listing::new(operator, elements.offset, elements.limit, region);
+        let mut listing = Listing::new(context, elements.offset, elements.limit, region);
         let chosen =
             named.clone().unwrap_or_else(|| in_front(&windows, region, elements.pages_only));
-        let readings = read(operator, &chosen, subject.as_ref());
+        let readings = read(context, &chosen, subject.as_ref());
         let root = subject.as_ref().map(|found| &found.element.node.key);
-        list(operator, &mut listing, &windows, readings, root, elements, region)?;
+        list(context, &mut listing, &windows, readings, root, elements, region)?;
         boxes = exposed_boxes(&windows, &listing.boxes);
         tree = ["UI Tree:".to_owned()].into_iter().chain(listing.finish()).collect();
     }
 
-    let cursor = operator.backend.input.pointer().ok();
+    let cursor = context.backend.input.pointer().ok();
     let mut lines = vec![format!(
         "Cursor Position: {}",
         cursor.map_or("unknown".into(), |at| format!("({}, {})", at.x, at.y))
@@ -90,21 +95,21 @@ pub fn snapshot(operator: &Operator, request: &Snapshot) -> Result<(String, Opti
     let (mut image, mut selected) = (None, region);
     if let Some(style) = request.picture {
         selected = region.map_or_else(
-            || around(operator, named.as_deref(), &displays),
+            || around(context, named.as_deref(), &displays),
             |region| Ok(Some(region)),
         )?;
         let area = selected.unwrap_or_else(|| whole(&displays));
         let options = picture::Options {
-            scale: operator.settings.screenshot_scale,
+            scale: context.settings.screenshot_scale,
             boxes: if style.annotated { boxes } else { Vec::new() },
             cursor: cursor.filter(|_| style.annotated),
             grid: style.grid,
         };
         // Reading trees took time, so what has to be blanked is listed again.
         let encoded =
-            picture::render(capture(operator, &operator.windows()?, area)?, area, &options)?;
+            picture::render(capture(context, &context.windows()?, area)?, area, &options)?;
         lines.extend(header::image_lines(&encoded, area));
-        lines.extend(named.as_deref().and_then(|named| cover_notice(operator, &windows, named)));
+        lines.extend(named.as_deref().and_then(|named| cover_notice(context, &windows, named)));
         image = Some(encoded);
     }
     lines.push(header::displays_line(&displays));
@@ -112,12 +117,12 @@ pub fn snapshot(operator: &Operator, request: &Snapshot) -> Result<(String, Opti
     lines.extend(
         image
             .as_ref()
-            .map(|_| format!("Screenshot Backend: {}", operator.backend.screen.capture_method())),
+            .map(|_| format!("Screenshot Backend: {}", context.backend.screen.capture_method())),
     );
     if !request.elements.is_some_and(|elements| elements.diff || elements.offset > 0)
         && subject.is_none()
     {
-        lines.extend(header::tables(operator, &windows));
+        lines.extend(header::tables(context, &windows));
     }
     lines.extend(tree);
     Ok((lines.join("\n"), image))
@@ -140,22 +145,22 @@ fn in_front(windows: &[Window], region: Option<Rect>, any_app: bool) -> Vec<&Win
 }
 
 fn read<'a>(
-    operator: &Operator,
+    context: &CallContext,
     windows: &[&'a Window],
     subject: Option<&Found>,
 ) -> Vec<Reading<'a>> {
     let results = match subject {
         Some(Found { window, element, .. }) => {
             let scope = if element.visible.is_some() { Scope::Visible } else { Scope::Everything };
-            vec![operator.reader.part(window, Some(&element.node.key), scope)]
+            vec![context.reader.part(window, Some(&element.node.key), scope)]
         }
-        None => operator.reader.each(windows),
+        None => context.reader.each(windows),
     };
     windows.iter().copied().zip(results).collect()
 }
 
 fn list(
-    operator: &Operator,
+    context: &CallContext,
     listing: &mut Listing,
     windows: &[Window],
     mut readings: Vec<Reading>,
@@ -164,8 +169,8 @@ fn list(
     region: Option<Rect>,
 ) -> Result<()> {
     let is_open = |id| windows.iter().any(|window| window.id == id);
-    for closed in operator.viewer.take_closed(is_open).iter().filter(|_| elements.diff) {
-        listing.remark(format!("{} closed", window::title(operator, &closed.window)));
+    for closed in context.client.take_closed(is_open).iter().filter(|_| elements.diff) {
+        listing.remark(format!("{} closed", context.title(&closed.window)));
     }
     if elements.pages_only && root.is_none() {
         keep_browsers(&mut readings)?;
@@ -176,7 +181,7 @@ fn list(
         if result.as_ref().is_err_and(|error| error.code == Code::Stale) {
             continue;
         }
-        listing.remark(window::title(operator, window));
+        listing.remark(context.title(window).to_string());
         let view = match result {
             Ok(view) => view,
             Err(error) => {
@@ -197,10 +202,10 @@ fn list(
                 && !menu_items.iter().any(|item| item.mirrors(element))
         };
         let outline = view.outline(is_wanted);
-        match operator.viewer.remember(root, &view).filter(|_| elements.diff) {
+        match context.client.remember(root, &view).filter(|_| elements.diff) {
             None => outline.iter().for_each(|(depth, element)| listing.element(*depth, element)),
             Some(earlier) => {
-                let changes = diff::between(&earlier.outline(is_wanted), &outline);
+                let changes = change::between(&earlier.outline(is_wanted), &outline);
                 if changes.is_empty() {
                     listing.remark("  [no changes]".into());
                 }
@@ -253,7 +258,7 @@ fn exposed_boxes(windows: &[Window], boxes: &[(u32, Element, Rect)]) -> Vec<(u32
 
 /// The part of the desktop that holds the windows that were named.
 fn around(
-    operator: &Operator,
+    context: &CallContext,
     named: Option<&[&Window]>,
     displays: &[Display],
 ) -> Result<Option<Rect>> {
@@ -261,19 +266,19 @@ fn around(
     let shown = named.iter().filter(|window| window.state.is_shown());
     let bounds = shown.map(|window| window.bounds).reduce(Rect::union);
     bounds.and_then(|bounds| bounds.intersection(whole(displays))).map(Some).ok_or_else(|| {
-        let title = window::title(operator, named[0]);
+        let title = context.title(named[0]);
         Code::Covered.because(format!("{title} is not on screen; Window mode=focus shows it"))
     })
 }
 
-fn cover_notice(operator: &Operator, windows: &[Window], named: &[&Window]) -> Option<String> {
+fn cover_notice(context: &CallContext, windows: &[Window], named: &[&Window]) -> Option<String> {
     let cover = named
         .iter()
         .flat_map(|window| covering(windows, window))
         .find(|cover| !named.contains(cover))?;
     Some(format!(
         "The image shows {} in front; Window mode=focus uncovers it.",
-        window::title(operator, cover)
+        context.title(cover)
     ))
 }
 

@@ -6,25 +6,25 @@ use desktop::{Code, Result, Role, Scope, Table};
 
 use super::Page;
 use super::read::window_view;
-use crate::locate::{self, Found, Need, labelled_line};
+use crate::locate::{self, Found, Need};
+use crate::model::view::{Element, View};
 use crate::text::quoted;
-use crate::view::{Element, View};
-use crate::{Aim, Operator};
+use crate::{CallContext, Locator};
 
 const DEFAULT_ROWS: usize = 50;
 const ROW_LIMIT: usize = 1_000;
 
-/// Some rows of the table that `aim` names, or of the only one in its window.
-pub fn read_table(operator: &Operator, aim: &Aim, page: Page) -> Result<String> {
-    let found = match aim.spot {
-        Some(_) => locate::element(operator, aim, Need::Present)?,
-        None => only_table(operator, aim)?,
+/// Some rows of the table that `locator` names, or of the only one in its window.
+pub fn read_table(context: &CallContext, locator: &Locator, page: Page) -> Result<String> {
+    let found = match locator.by {
+        Some(_) => locate::element(context, locator, Need::Present)?,
+        None => only_table(context, locator)?,
     };
     let rows =
         page.offset..page.offset.saturating_add(page.limit.unwrap_or(DEFAULT_ROWS).min(ROW_LIMIT));
-    let accessibility = &operator.backend.accessibility;
-    let table = match accessibility.table(&found.element.id(), rows.clone(), operator.deadline()) {
-        Err(error) if error.code == Code::Unsupported => from_children(operator, &found, rows)?,
+    let accessibility = &context.backend.accessibility;
+    let table = match accessibility.table(&found.element.id(), rows.clone(), context.deadline()) {
+        Err(error) if error.code == Code::Unsupported => from_children(context, &found, rows)?,
         table => table?,
     };
     page.check(table.row_count, "rows")?;
@@ -57,8 +57,8 @@ fn cells(row: &[String]) -> String {
     format!("[{}]", row[..used].iter().map(|cell| quoted(cell)).collect::<Vec<_>>().join(","))
 }
 
-fn only_table(operator: &Operator, aim: &Aim) -> Result<Found> {
-    let view = window_view(operator, aim)?;
+fn only_table(context: &CallContext, locator: &Locator) -> Result<Found> {
+    let view = window_view(context, locator)?;
     let collections =
         || view.elements.iter().filter(|each| each.is_collection() && each.visible.is_some());
     // A tree beside a list is there to navigate, as a list beside a table is.
@@ -75,18 +75,18 @@ fn only_table(operator: &Operator, aim: &Aim) -> Result<Found> {
             .because("that window shows several tables; give one's `label`")
             .with(
                 "candidates",
-                several.iter().map(|each| labelled_line(operator, each)).collect::<Vec<_>>(),
+                several.iter().map(|each| context.show(each).to_string()).collect::<Vec<_>>(),
             )),
     }
 }
 
 /// For a list or tree with no table interface: each item is a row, and what it holds are its cells.
 fn from_children(
-    operator: &Operator,
+    context: &CallContext,
     Found { window, element, .. }: &Found,
     rows: Range<usize>,
 ) -> Result<Table> {
-    let view = operator.reader.part(window, Some(&element.node.key), Scope::Everything)?;
+    let view = context.reader.part(window, Some(&element.node.key), Scope::Everything)?;
     let is_row = |each: &Element| {
         matches!(each.node.role, Role::Row | Role::ListItem | Role::TreeItem | Role::DataItem)
     };

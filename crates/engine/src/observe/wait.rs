@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use desktop::{Code, Result, States, Window};
 
-use crate::action::field_contents;
-use crate::locate::{Found, Search, labelled_line, may_pass};
+use crate::locate::{Found, Search, is_transient};
+use crate::model::view::{Element, View};
+use crate::model::window;
 use crate::text::{likeness, mentions, with_line_feeds};
-use crate::view::{Element, View};
-use crate::{Operator, Target, window};
+use crate::{CallContext, Target};
 
 const ELEMENTS_SHOWN: usize = 3;
 
@@ -70,7 +70,7 @@ enum Look {
 
 /// Looks until the condition holds, and tells `progress` the time spent after each miss.
 pub fn wait_for(
-    operator: &Operator,
+    context: &CallContext,
     wait: &Wait,
     progress: impl Fn(Duration),
 ) -> Result<Satisfied> {
@@ -78,12 +78,12 @@ pub fn wait_for(
     let (started, mut attempts) = (Instant::now(), 0);
     loop {
         attempts += 1;
-        let instead = match wait.look(operator) {
+        let instead = match wait.look(context) {
             Ok(Look::Met(detail)) => {
                 return Ok(Satisfied { waited: started.elapsed(), attempts, detail });
             }
             Ok(Look::Unmet(instead)) => instead,
-            Err(error) if may_pass(&error) || error.code == Code::Unresponsive => error.message,
+            Err(error) if is_transient(&error) || error.code == Code::Unresponsive => error.message,
             Err(error) => return Err(error),
         };
         let waited = started.elapsed();
@@ -94,7 +94,7 @@ pub fn wait_for(
             return Err(Code::Timeout.because(message));
         };
         progress(waited);
-        operator.permit.pause(wait.interval.min(left))?;
+        context.permit.pause(wait.interval.min(left))?;
     }
 }
 
@@ -116,12 +116,12 @@ impl Wait<'_> {
         Err(Code::InvalidArgument.because(format!("this condition needs {missing}")))
     }
 
-    fn look(&self, operator: &Operator) -> Result<Look> {
-        let windows = operator.windows()?;
+    fn look(&self, context: &CallContext) -> Result<Look> {
+        let windows = context.windows()?;
         if self.condition == Condition::ActiveWindow {
-            return Ok(self.look_at_foreground(operator, &windows));
+            return Ok(self.look_at_foreground(context, &windows));
         }
-        let places = match self.places(operator, &windows) {
+        let places = match self.places(context, &windows) {
             Err(error)
                 if error.code == Code::NotFound && self.condition == Condition::ElementGone =>
             {
@@ -133,15 +133,15 @@ impl Wait<'_> {
             let is_in_title =
                 |each: &&&Window| self.text.is_some_and(|text| mentions(&each.title, text));
             if let Some(window) = places.iter().find(is_in_title) {
-                return Ok(Look::Met(window::title(operator, window)));
+                return Ok(Look::Met(context.title(window).to_string()));
             }
         }
         let (candidates, absence) = match &self.target {
-            Some(target) => self.targeted(operator, target, &places)?,
-            None => self.all_shown(operator, &places)?,
+            Some(target) => self.targeted(context, target, &places)?,
+            None => self.all_shown(context, &places)?,
         };
-        let line = |element: &Element| labelled_line(operator, element);
-        let passing = candidates.iter().find(|element| self.passes(operator, element));
+        let line = |element: &Element| context.show(element).to_string();
+        let passing = candidates.iter().find(|element| self.passes(context, element));
         Ok(match (self.condition, passing) {
             (Condition::ElementGone, Some(element)) => {
                 Look::Unmet(format!("{} is still there", line(element)))
@@ -156,34 +156,33 @@ impl Wait<'_> {
         })
     }
 
-    fn look_at_foreground(&self, operator: &Operator, windows: &[Window]) -> Look {
+    fn look_at_foreground(&self, context: &CallContext, windows: &[Window]) -> Look {
         let Some(focused) = windows.iter().find(|window| window.focused) else {
             return Look::Unmet("no window has the focus".into());
         };
-        let (name, title) =
-            (self.window.or(self.text).unwrap_or_default(), window::title(operator, focused));
-        match window::matching(operator, std::slice::from_ref(focused), name) {
+        let (name, title) = (self.window.or(self.text).unwrap_or_default(), context.title(focused));
+        match crate::locate::window::matching(context, std::slice::from_ref(focused), name) {
             Ok(_) => Look::Met(format!("{title} is active")),
             Err(_) => Look::Unmet(format!("the active one is {title}")),
         }
     }
 
-    fn places<'w>(&self, operator: &Operator, windows: &'w [Window]) -> Result<Vec<&'w Window>> {
-        let shown = |each: &&Window| window::is_solid(each) && operator.permits(each);
+    fn places<'w>(&self, context: &CallContext, windows: &'w [Window]) -> Result<Vec<&'w Window>> {
+        let shown = |each: &&Window| window::is_solid(each) && context.permits(each);
         Ok(match (self.window, &self.target) {
             (None, None) => windows.iter().filter(shown).collect(),
-            (name, _) => window::scope(operator, windows, name)?.concat(),
+            (name, _) => crate::locate::window::scope(context, windows, name)?.concat(),
         })
     }
 
     /// The matches of `target`, and what to say if there are none.
     fn targeted(
         &self,
-        operator: &Operator,
+        context: &CallContext,
         target: &Target,
         places: &[&Window],
     ) -> Result<(Vec<Element>, String)> {
-        let mut search = Search::new(operator, target);
+        let mut search = Search::new(context, target);
         // What is hidden has gone, as far as anyone watching can tell.
         let matches = match self.condition {
             Condition::ElementGone => search.on_screen(places),
@@ -197,8 +196,12 @@ impl Wait<'_> {
         Ok((elements.filter(|element| element.in_page || !self.pages_only).collect(), absence))
     }
 
-    fn all_shown(&self, operator: &Operator, places: &[&Window]) -> Result<(Vec<Element>, String)> {
-        let results = operator.reader.each(places);
+    fn all_shown(
+        &self,
+        context: &CallContext,
+        places: &[&Window],
+    ) -> Result<(Vec<Element>, String)> {
+        let results = context.reader.each(places);
         let hung = results
             .iter()
             .filter_map(|result| result.as_ref().err())
@@ -220,15 +223,16 @@ impl Wait<'_> {
         Ok((results.into_iter().flatten().flat_map(shown).collect(), absence))
     }
 
-    fn passes(&self, operator: &Operator, element: &Element) -> bool {
-        let contents = || element.is_field().then(|| field_contents(operator, element)).flatten();
+    fn passes(&self, context: &CallContext, element: &Element) -> bool {
+        let contents = || element.is_field().then(|| context.reader.contents(element)).flatten();
         let says = |text: &str| {
             let own = [Some(&element.name), element.node.value.as_ref()];
             own.into_iter().flatten().any(|own| mentions(own, text))
                 || element.node.is(States::MULTILINE)
                     && contents().is_some_and(|all| mentions(&with_line_feeds(&all), text))
                 || element.node.role.name().eq_ignore_ascii_case(text)
-                || text.contains(':') && mentions(&element.description(), text)
+                || text.contains(':')
+                    && mentions(&element.summary(None, Some(Default::default())).to_string(), text)
         };
         match self.condition {
             Condition::ValueEquals => {

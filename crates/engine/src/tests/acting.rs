@@ -5,10 +5,10 @@ use desktop::{Code, Point, Rect, Result, Role, States, Toggle, WindowKind};
 use super::{LEFT_CLICK, click};
 use crate::action::{self, Click, Effect, Typed, Typing, Verb};
 use crate::fake::{Bench, point, target};
-use crate::{Aim, AppPolicy, Operator, Settings, window};
+use crate::{AppPolicy, CallContext, Locator, Settings};
 
-fn type_text(bench: &Bench, aim: &Aim, text: &str) -> Result<Typed> {
-    bench.call(|operator| action::type_text(operator, aim, Typing { text, ..Typing::default() }))
+fn type_text(bench: &Bench, locator: &Locator, text: &str) -> Result<Typed> {
+    bench.call(|context| action::type_text(context, locator, Typing { text, ..Typing::default() }))
 }
 
 #[test]
@@ -88,8 +88,12 @@ fn a_step_in_passing_tells_of_new_windows_but_not_of_elements() {
         world.open("Wrap", Rect::new(200, 200, 500, 300));
         world.add("yes", Role::Button, "Yes");
     });
-    let done = bench.call(|operator| {
-        action::click(&Operator { ..*operator }.in_passing(), &target("Gift"), LEFT_CLICK)
+    let done = bench.call(|context| {
+        action::click(
+            &CallContext { ..*context }.without_element_diff(),
+            &target("Gift"),
+            LEFT_CLICK,
+        )
     });
     let opened = r#"window "Wrap" opened and took focus [handle:2] [pid:2]"#;
     assert_eq!(done.unwrap().outcome.changes, [opened]);
@@ -101,7 +105,7 @@ fn a_press_that_hangs_its_app_is_unknown_and_not_repeated() {
     bench.world().add("modal", Role::Button, "Modal");
     bench.world().on("modal", |world| world.hung.push(world.windows[0].id));
     let (_, outcome) =
-        bench.call(|operator| action::act(operator, &target("Modal"), Verb::Press, false)).unwrap();
+        bench.call(|context| action::act(context, &target("Modal"), Verb::Press, false)).unwrap();
     assert_eq!(outcome.effect, Effect::unknown());
     assert_eq!(bench.world().pressed, ["modal"]);
 }
@@ -113,7 +117,7 @@ fn a_control_that_stays_covered_is_pressed_or_refused_but_never_clicked_through(
     bench.world().add("link", Role::Link, "Help");
     bench.world().open("Cover", Rect::new(0, 0, 600, 400));
     bench.world().keeps_foreground = true;
-    let behind = |text| Aim { window: Some("Orders".into()), ..target(text) };
+    let behind = |text| Locator { window: Some("Orders".into()), ..target(text) };
     click(&bench, &behind("Save")).unwrap();
     assert_eq!(click(&bench, &behind("Help")).unwrap_err().code, Code::Covered);
     let world = bench.world();
@@ -125,9 +129,9 @@ fn a_background_click_leaves_the_pointer_and_the_focus() {
     let bench = Bench::new();
     bench.world().add("gift", Role::CheckBox, "Gift");
     bench.world().open("Cover", Rect::new(0, 0, 600, 400));
-    let aim = Aim { window: Some("Orders".into()), ..target("Gift") };
+    let locator = Locator { window: Some("Orders".into()), ..target("Gift") };
     bench
-        .call(|operator| action::click(operator, &aim, Click { background: true, ..LEFT_CLICK }))
+        .call(|context| action::click(context, &locator, Click { background: true, ..LEFT_CLICK }))
         .unwrap();
     let mut world = bench.world();
     assert_eq!(world.node("gift").toggle, Some(Toggle::On));
@@ -140,7 +144,7 @@ fn checking_twice_presses_once() {
     bench.world().add("gift", Role::CheckBox, "Gift");
     for _ in 0..2 {
         let done =
-            bench.call(|operator| action::act(operator, &target("Gift"), Verb::Check(true), false));
+            bench.call(|context| action::act(context, &target("Gift"), Verb::Check(true), false));
         assert_eq!(done.unwrap().1.effect, Effect::Confirmed);
     }
     assert_eq!(bench.world().pressed, ["gift"]);
@@ -162,11 +166,11 @@ fn elevated_and_denied_apps_get_no_input_by_any_route() {
             Bench::with(Settings { apps: AppPolicy::new(vec![], deny), ..Settings::default() });
         bench.world().windows[0].elevated = code == Code::PermissionDenied;
         bench.world().add("city", Role::Edit, "City");
-        let keys = bench.call(|operator| action::press(operator, &"ctrl+a".parse()?, None));
+        let keys = bench.call(|context| action::press(context, &"ctrl+a".parse()?, None));
         assert_eq!(keys.unwrap_err().code, code);
-        for aim in [point(150, 10), target("City")] {
-            assert_eq!(click(&bench, &aim).unwrap_err().code, code);
-            assert_eq!(type_text(&bench, &aim, "x").unwrap_err().code, code);
+        for locator in [point(150, 10), target("City")] {
+            assert_eq!(click(&bench, &locator).unwrap_err().code, code);
+            assert_eq!(type_text(&bench, &locator, "x").unwrap_err().code, code);
         }
         assert_eq!(bench.world().clicks, []);
     }
@@ -232,7 +236,7 @@ fn two_clicks_on_one_item_do_not_make_a_double_click() {
 
 #[test]
 fn a_launch_returns_the_window_behind_a_stub() {
-    let (_, launched) = Bench::new().call(|operator| window::launch(operator, "stub")).unwrap();
+    let (_, launched) = Bench::new().call(|context| action::launch(context, "stub")).unwrap();
     assert_eq!(launched.window.unwrap().title, "Real");
 }
 
@@ -241,7 +245,7 @@ fn nothing_is_opened_in_an_app_that_is_denied_by_its_executable_or_its_id() {
     for name in ["viewer", "org.example.Reader"] {
         let apps = AppPolicy::new(vec![], vec![name.into()]);
         let bench = Bench::with(Settings { apps, ..Settings::default() });
-        let opened = bench.call(|operator| window::open(operator, "/report.pdf"));
+        let opened = bench.call(|context| action::open(context, "/report.pdf"));
         assert_eq!(opened.unwrap_err().code, Code::PolicyDenied, "{name}");
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use desktop::{Code, NodeKey, Rect, Role, States};
 
 use super::click;
-use crate::Aim;
+use crate::Locator;
 use crate::fake::{Bench, label, target};
 use crate::observe::{self, Condition, Page, Wait};
 
@@ -108,7 +108,7 @@ fn a_target_is_not_taken_from_another_app_unless_its_window_is_named() {
     bench.world().add("send", Role::Button, "Send");
     let error = click(&bench, &target("Save")).unwrap_err();
     assert!(error.message.contains(r#"It is in window "Orders""#), "{error}");
-    click(&bench, &Aim { window: Some("orders".into()), ..target("Save") }).unwrap();
+    click(&bench, &Locator { window: Some("orders".into()), ..target("Save") }).unwrap();
     assert_eq!(bench.world().pressed, ["exact"]);
 }
 
@@ -141,7 +141,7 @@ fn a_list_without_a_table_interface_is_read_by_its_items() {
     }
     let page = Page { offset: 1, limit: Some(1) };
     assert_eq!(
-        bench.call(|operator| observe::read_table(operator, &Aim::default(), page)).unwrap(),
+        bench.call(|context| observe::read_table(context, &Locator::default(), page)).unwrap(),
         "list \"Fruit\": 3 rows, 1 columns\n2: [\"Pears\"]\n\
          ... [truncated: 1 of 3 rows left; continue with offset=2]"
     );
@@ -162,7 +162,7 @@ fn wait(
         timeout: Duration::ZERO,
         interval: Duration::ZERO,
     };
-    bench.call(|operator| Ok(observe::wait_for(operator, &wait, |_| {})?.detail))
+    bench.call(|context| Ok(observe::wait_for(context, &wait, |_| {})?.detail))
 }
 
 #[test]

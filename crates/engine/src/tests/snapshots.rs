@@ -5,7 +5,7 @@ use desktop::{Code, NodeKey, Rect, Role, States, WindowKind};
 use crate::fake::{Bench, point};
 use crate::observe::{self, Area, Elements, Page, Picture, Snapshot};
 use crate::text::REPLY_BYTES;
-use crate::{Aim, AppPolicy, Settings};
+use crate::{AppPolicy, Locator, Settings};
 
 #[test]
 fn lines_have_the_documented_shape() {
@@ -54,7 +54,7 @@ fn a_password_never_shows_even_if_a_back_end_reads_it() {
     (field.value, field.states) = (Some("CANARY-7731".into()), States::PASSWORD);
     drop(world);
     let read =
-        bench.call(|operator| observe::read_text(operator, &Aim::default(), Page::default()));
+        bench.call(|context| observe::read_text(context, &Locator::default(), Page::default()));
     assert_eq!(read.unwrap(), "PIN");
     assert!(bench.snapshot().ends_with("[action: fill] [password]"));
 }
@@ -119,7 +119,7 @@ fn each_window_that_is_not_read_says_why() {
 fn a_locked_desktop_is_named_and_takes_no_input() {
     let bench = Bench::new();
     bench.world().locked = true;
-    let shot = bench.call(|operator| observe::snapshot(operator, &Snapshot::default()));
+    let shot = bench.call(|context| observe::snapshot(context, &Snapshot::default()));
     assert_eq!(shot.err().unwrap().code, Code::DesktopUnavailable);
     assert_eq!(super::click(&bench, &point(5, 5)).unwrap_err().code, Code::DesktopUnavailable);
 }
@@ -135,10 +135,10 @@ fn a_diff_lists_what_this_client_has_not_seen() {
     bench.world().remove("removed");
     bench.world().add("added", Role::Button, "added");
 
-    let first_client = std::mem::take(&mut bench.viewer);
+    let first_client = std::mem::take(&mut bench.client);
     let diff = Elements { diff: true, ..Elements::default() };
     assert!(bench.tree(diff).contains(r#"  #0 (150,10) text "kept""#));
-    bench.viewer = first_client;
+    bench.client = first_client;
     assert_eq!(
         bench.tree(diff),
         r#"window "Orders"
@@ -160,7 +160,7 @@ fn a_region_cuts_elements_and_a_shrunken_image_states_its_origin() {
         picture: Some(Picture::default()),
         ..Snapshot::default()
     };
-    let (text, image) = bench.call(|operator| observe::snapshot(operator, &request)).unwrap();
+    let (text, image) = bench.call(|context| observe::snapshot(context, &request)).unwrap();
     assert!(text.contains(r#"(110,10) button "Inside""#) && !text.contains("Outside"), "{text}");
     assert!(text.contains("Screen point = (-400,-20) + image pixel x 2.000000"), "{text}");
     assert_eq!(image.unwrap().width, 260);
@@ -171,7 +171,7 @@ fn recognized_text_comes_with_desktop_points() {
     let bench = Bench::new();
     bench.world().open("Canvas", Rect::new(-300, -50, 0, 200));
     let text =
-        bench.call(|operator| observe::ocr(operator, &Aim::default(), Page::default())).unwrap();
+        bench.call(|context| observe::ocr(context, &Locator::default(), Page::default())).unwrap();
     assert!(text.ends_with("(-270,-30) \"Launch\""), "{text}");
 }
 

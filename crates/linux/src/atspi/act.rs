@@ -206,7 +206,7 @@ pub async fn hit(root: &Object, element: &Element, point: Point) -> Answer<Hit> 
         if ancestors.contains(&found) || is_label.await {
             return Ok(Hit::Unknown);
         }
-        verdict = Hit::Other;
+        verdict = Hit::Cover(Element::from(found).key());
         tokio::time::sleep(Duration::from_millis(15)).await;
     }
     Ok(verdict)

@@ -16,7 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 type Sink = Arc<OnceLock<Box<dyn Fn(PersonEvent) + Send + Sync>>>;
 
-/// Hands the sink to the test, or cannot watch if there is nowhere to put it.
+/// Gives the sink to the test, or cannot watch if there is nowhere to put it.
 struct Watch(Option<Sink>);
 
 impl Presence for Watch {
@@ -83,13 +83,13 @@ fn eventually(condition: impl Fn() -> bool) {
 fn a_takeover_releases_keys_without_waiting_for_the_call_that_holds_them() {
     let scene = Scene::new(Settings::default(), true);
     let permit = scene.admit(Access::Input).unwrap();
-    let hands = permit.hands().unwrap();
-    hands.send(&[Down(CTRL), Down(LEFT)]).unwrap();
+    let input = permit.input().unwrap();
+    input.send(&[Down(CTRL), Down(LEFT)]).unwrap();
     scene.person(PersonEvent::Pressed(Some(CTRL)));
     eventually(|| scene.world.lock().held == [CTRL]);
     scene.person(PersonEvent::Released(Some(CTRL)));
     eventually(|| scene.world.lock().held.is_empty());
-    assert_eq!(hands.send(&[Down(SHIFT)]).unwrap_err().details["status"]["executed_steps"], 1);
+    assert_eq!(input.send(&[Down(SHIFT)]).unwrap_err().details["status"]["executed_steps"], 1);
 }
 
 #[test]
@@ -106,10 +106,10 @@ fn a_missed_release_is_made_up_for_but_the_stopped_call_stays_stopped() {
 fn closing_releases_everything_and_stops_the_call() {
     let scene = Scene::new(Settings::default(), true);
     let permit = scene.admit(Access::Input).unwrap();
-    let hands = permit.hands().unwrap();
-    hands.send(&[Down(CTRL)]).unwrap();
+    let input = permit.input().unwrap();
+    input.send(&[Down(CTRL)]).unwrap();
     scene.control.close();
-    assert_eq!(hands.send(&[Down(SHIFT)]).unwrap_err().code, Code::Cancelled);
+    assert_eq!(input.send(&[Down(SHIFT)]).unwrap_err().code, Code::Cancelled);
     assert_eq!(scene.world.lock().held, []);
 }
 
@@ -130,7 +130,7 @@ fn without_a_watch_observing_works_and_nothing_gets_hands() {
     let scene = Scene::new(Settings::default(), false);
     assert_eq!(scene.admit(Access::Input).err().unwrap().code, Code::ControlUnavailable);
     for access in [Access::Observe, Access::Background] {
-        assert_eq!(scene.admit(access).unwrap().hands().err().unwrap().code, Code::PolicyDenied);
+        assert_eq!(scene.admit(access).unwrap().input().err().unwrap().code, Code::PolicyDenied);
     }
 }
 

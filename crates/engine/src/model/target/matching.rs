@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use desktop::Role;
 
 use super::{Name, Step, Target};
+use crate::model::view::{Element, Prominence, View};
 use crate::text::{likeness, loose, mentions, shortened};
-use crate::view::{Element, Prominence, View};
 
 const LEAST_LIKENESS: f64 = 0.7;
 

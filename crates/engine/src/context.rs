@@ -3,15 +3,17 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use desktop::{App, Backend, Code, Point, Rect, Result, Window, WindowId};
+use desktop::{App, Backend, Code, Point, Rect, Result, Window, WindowId, WindowKind};
 use parking_lot::Mutex;
 
 use crate::control::Permit;
-use crate::labels::Labels;
+use crate::model::change::{Change, Difference};
+use crate::model::labels::Labels;
+use crate::model::summary::{ElementName, ElementSummary, WindowSummary};
+use crate::model::view::Element;
 use crate::reader::Reader;
-use crate::text::escaped;
-use crate::view::Element;
-use crate::{Settings, Viewer};
+use crate::text::{escaped, shortened};
+use crate::{ClientState, Settings};
 
 const FIRST_POLL: Duration = Duration::from_millis(1);
 const SLOWEST_POLL: Duration = Duration::from_millis(100);
@@ -66,23 +68,23 @@ impl Trace {
 }
 
 /// What one call may use: the engine, its client's memory and its permit.
-pub struct Operator<'a> {
+pub struct CallContext<'a> {
     pub(crate) backend: &'a Backend,
     pub(crate) settings: &'a Settings,
     pub(crate) reader: &'a Reader,
     pub(crate) labels: &'a Mutex<Labels>,
     pub(crate) pointer: &'a Mutex<PointerPast>,
-    pub(crate) viewer: &'a Viewer,
+    pub(crate) client: &'a ClientState,
     pub(crate) permit: &'a Permit,
     pub(crate) trace: &'a Trace,
     pub(crate) lists_changes: bool,
 }
 
-impl<'a> Operator<'a> {
-    /// An operator whose actions list what they changed.
+impl<'a> CallContext<'a> {
+    /// An context whose actions list what they changed.
     pub fn new(
         engine: &'a Engine,
-        viewer: &'a Viewer,
+        client: &'a ClientState,
         permit: &'a Permit,
         trace: &'a Trace,
     ) -> Self {
@@ -92,17 +94,17 @@ impl<'a> Operator<'a> {
             reader: &engine.reader,
             labels: &engine.labels,
             pointer: &engine.pointer,
-            viewer,
+            client,
             permit,
             trace,
             lists_changes: true,
         }
     }
 
-    /// The same operator for a step that another follows at once, which lists only the changes
+    /// The same context for a step that another follows at once, which lists only the changes
     /// among windows.
     #[must_use]
-    pub fn in_passing(self) -> Self {
+    pub fn without_element_diff(self) -> Self {
         Self { lists_changes: false, ..self }
     }
 
@@ -123,14 +125,14 @@ impl<'a> Operator<'a> {
     }
 
     /// Records that the call is aimed at `app`, and refuses if the settings deny it.
-    pub(crate) fn aim_at(&self, app: &App) -> Result<()> {
+    pub(crate) fn authorize(&self, app: &App) -> Result<()> {
         *self.trace.app.lock() = Some(app.executable.clone()).filter(|name| !name.is_empty());
         self.settings.apps.check(app)
     }
 
-    /// Like [`Self::aim_at`], for input, which the system drops on its way to an elevated window.
-    pub(crate) fn aim_input_at(&self, window: &Window) -> Result<()> {
-        self.aim_at(&window.app)?;
+    /// Like [`Self::authorize`], for input, which the system drops on its way to an elevated window.
+    pub(crate) fn authorize_input(&self, window: &Window) -> Result<()> {
+        self.authorize(&window.app)?;
         if window.elevated {
             return Err(Code::PermissionDenied.because(format!(
                 "{} runs as administrator and deskhand does not, so it takes no input from us",
@@ -140,10 +142,37 @@ impl<'a> Operator<'a> {
         Ok(())
     }
 
-    /// The line of `element`, which gives it a label.
-    pub(crate) fn line(&self, element: &Element) -> String {
-        let label = element.prominence.is_labelled().then(|| self.labels.lock().assign(element));
-        element.line(label, element.visible)
+    /// `element` as it is about to be shown, which gives it a label.
+    pub(crate) fn show(&self, element: &Element) -> ElementSummary {
+        element.summary(Some(self.labels.lock().assign(element)), element.visible)
+    }
+
+    /// `difference` as it is about to be shown. A client is not told that something has gone unless
+    /// it was told that it was there.
+    pub(crate) fn show_change(&self, difference: Difference) -> Option<Change> {
+        Some(match difference {
+            Difference::Added(element) => Change::Added(self.show(element)),
+            Difference::Altered(element) => Change::Altered(self.show(element)),
+            Difference::Removed(element) => {
+                let label = Some(self.labels.lock().number(element)?);
+                Change::Removed(ElementName { label, ..element.title() })
+            }
+        })
+    }
+
+    /// A window's caption, unless its app is denied.
+    pub(crate) fn caption<'w>(&self, window: &'w Window) -> &'w str {
+        if self.permits(window) { &window.title } else { "(denied app)" }
+    }
+
+    /// How a window is named to a client.
+    pub(crate) fn title(&self, window: &Window) -> WindowSummary {
+        WindowSummary {
+            handle: window.id,
+            title: shortened(self.caption(window)),
+            pid: window.app.pid,
+            popup: window.kind == WindowKind::Popup,
+        }
     }
 
     /// Asks `probe` until it has an answer, and once more when `timeout` has passed.

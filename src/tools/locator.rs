@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use desktop::{Error, Point};
 use engine::control::Access;
-use engine::{Aim, Spot, Target};
+use engine::{By, Locator, Target};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer};
 
@@ -27,24 +27,24 @@ pub struct Place {
     element: Element,
 }
 
-impl From<Element> for Aim {
+impl From<Element> for Locator {
     fn from(element: Element) -> Self {
-        let target = element.target.map(|target| Spot::Target(target.0));
-        Self { spot: element.label.map(Spot::Label).or(target), window: element.window }
+        let target = element.target.map(|target| By::Target(target.0));
+        Self { by: element.label.map(By::Label).or(target), window: element.window }
     }
 }
 
 /// A label beats a target, and a target beats a point.
-impl From<Place> for Aim {
+impl From<Place> for Locator {
     fn from(place: Place) -> Self {
-        let aim = Self::from(place.element);
-        Self { spot: aim.spot.or(place.loc.map(point).map(Spot::Point)), ..aim }
+        let locator = Self::from(place.element);
+        Self { by: locator.by.or(place.loc.map(point).map(By::Point)), ..locator }
     }
 }
 
 impl Place {
     /// Fails unless a point or an element is given.
-    pub fn check_spot(&self) -> desktop::Result<()> {
+    pub fn check_given(&self) -> desktop::Result<()> {
         let given = self.loc.is_some() || self.element.is_given();
         super::require(given, "give `loc`, `label` or `target`")
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use desktop::{Code, NodeId, Result, Role};
 
-use crate::view::Element;
+use crate::model::view::Element;
 
 /// The most labels remembered. Beyond it, the half that was shown longest ago goes stale.
 const LIMIT: usize = 20_000;

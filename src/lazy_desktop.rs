@@ -31,7 +31,7 @@ pub fn host(program: fn() -> ExitCode) -> ExitCode {
 }
 
 /// A desktop, connected or not yet.
-pub struct Desk {
+pub struct LazyDesktop {
     settings: Arc<Settings>,
     connection: OnceLock<Connection>,
     connecting: Mutex<()>,
@@ -48,7 +48,7 @@ pub struct Connection {
     pub engine: Engine,
 }
 
-impl Desk {
+impl LazyDesktop {
     /// Connects to nothing yet.
     pub fn new(settings: Arc<Settings>) -> Self {
         let notices = broadcast::Sender::new(NOTICE_BACKLOG);

@@ -1,9 +1,9 @@
 //! Which windows a title, an app name or a handle means.
 
-use desktop::{Code, Error, Result, Window, WindowKind};
+use desktop::{Code, Error, Result, Window, WindowId, WindowKind};
 
-use super::{is_app_window, is_solid, title};
-use crate::Operator;
+use crate::CallContext;
+use crate::model::window::{family, is_app_window, is_solid};
 use crate::settings::is_called;
 use crate::text::{escaped, loose, mentions, quoted};
 
@@ -11,7 +11,7 @@ const WINDOWS_SHOWN: usize = 15;
 
 /// The windows that `name` fits best, front to back. There is at least one, and none is denied.
 pub(crate) fn matching<'w>(
-    operator: &Operator,
+    context: &CallContext,
     windows: &'w [Window],
     name: &str,
 ) -> Result<Vec<&'w Window>> {
@@ -20,17 +20,16 @@ pub(crate) fn matching<'w>(
     }
     let best = best_fits(windows, name);
     let Some(first) = best.first() else {
-        let open = listed(operator, windows.iter().filter(|window| is_app_window(window)));
+        let open = listed(context, windows.iter().filter(|window| is_app_window(window)));
         let message = format!("no window matches {}", quoted(name));
         return Err(Code::NotFound.because(message).with("near_misses", open));
     };
-    let permitted: Vec<_> =
-        best.iter().copied().filter(|window| operator.permits(window)).collect();
-    operator.aim_at(&permitted.first().unwrap_or(first).app)?;
+    let permitted: Vec<_> = best.iter().copied().filter(|window| context.permits(window)).collect();
+    context.authorize(&permitted.first().unwrap_or(first).app)?;
     Ok(permitted)
 }
 
-pub(super) fn best_fits<'w>(windows: &'w [Window], name: &str) -> Vec<&'w Window> {
+pub(crate) fn best_fits<'w>(windows: &'w [Window], name: &str) -> Vec<&'w Window> {
     let handle = handle(name);
     let tests: [&dyn Fn(&Window) -> bool; 5] = [
         &|window| Some(window.id.0) == handle,
@@ -47,14 +46,14 @@ pub(super) fn best_fits<'w>(windows: &'w [Window], name: &str) -> Vec<&'w Window
 }
 
 /// `name` as a handle, in decimal or with `0x`.
-pub(super) fn handle(name: &str) -> Option<u64> {
+pub(crate) fn handle(name: &str) -> Option<u64> {
     let name = name.trim().to_lowercase();
     name.strip_prefix("0x").map_or_else(|| name.parse(), |hex| u64::from_str_radix(hex, 16)).ok()
 }
 
 /// The one window that `name` means, or the focused one. An app's dialogs yield to their owner.
 pub(crate) fn one<'w>(
-    operator: &Operator,
+    context: &CallContext,
     windows: &'w [Window],
     name: Option<&str>,
 ) -> Result<&'w Window> {
@@ -62,55 +61,42 @@ pub(crate) fn one<'w>(
         let focused = windows.iter().find(|window| window.focused);
         let focused =
             focused.ok_or_else(|| Code::NotFound.because("no window has the focus; name one"))?;
-        operator.aim_at(&focused.app)?;
+        context.authorize(&focused.app)?;
         return Ok(focused);
     };
-    let fits = matching(operator, windows, name)?;
+    let fits = matching(context, windows, name)?;
     let is_owned = |window: &Window| fits.iter().any(|other| Some(other.id) == window.owner);
     match fits.iter().filter(|window| !is_owned(window)).collect::<Vec<_>>()[..] {
         [only] => Ok(only),
-        _ => Err(ambiguous(operator, name, &fits)),
+        _ => Err(ambiguous(context, name, &fits)),
     }
 }
 
-pub(super) fn ambiguous(operator: &Operator, name: &str, fits: &[&Window]) -> Error {
+pub(crate) fn ambiguous(context: &CallContext, name: &str, fits: &[&Window]) -> Error {
     Code::Ambiguous
         .because(format!("{} windows match {}; use a handle", fits.len(), quoted(name)))
-        .with("candidates", listed(operator, fits.iter().copied()))
+        .with("candidates", listed(context, fits.iter().copied()))
 }
 
-fn listed<'w>(operator: &Operator, windows: impl Iterator<Item = &'w Window>) -> Vec<String> {
+fn listed<'w>(context: &CallContext, windows: impl Iterator<Item = &'w Window>) -> Vec<String> {
     let line = |window: &Window| {
         let app = escaped(&window.app.executable);
-        format!("{} [app:{app}] [handle:{}]", title(operator, window), window.id)
+        format!("{} [app:{app}] [handle:{}]", context.title(window), window.id)
     };
     windows.take(WINDOWS_SHOWN).map(line).collect()
-}
-
-/// `heads` with their open dialogs and menus, front to back.
-pub(crate) fn family<'w>(windows: &'w [Window], heads: &[&Window]) -> Vec<&'w Window> {
-    let owner = |window: &&'w Window| windows.iter().find(|other| Some(other.id) == window.owner);
-    let belongs = |window: &'w Window, head: &Window| {
-        let mut line = std::iter::successors(Some(window), owner).take(windows.len());
-        let is_its_menu = window.kind == WindowKind::Popup && window.app.pid == head.app.pid;
-        window.id == head.id
-            || window.state.is_shown() && (is_its_menu || line.any(|over| over.id == head.id))
-    };
-    let real = windows.iter().filter(|window| window.kind != WindowKind::Hint);
-    real.filter(|window| heads.iter().any(|head| belongs(window, head))).collect()
 }
 
 /// Where to look for a target, in tiers from likeliest to least: open menus, the window named or
 /// focused with its dialogs, the rest of the focused app and the panels, and what a dialog blocks.
 pub(crate) fn scope<'w>(
-    operator: &Operator,
+    context: &CallContext,
     windows: &'w [Window],
     name: Option<&str>,
 ) -> Result<Vec<Vec<&'w Window>>> {
     let (near, far): (_, Vec<_>) = match (name, windows.iter().find(|window| window.focused)) {
-        (Some(name), _) => (family(windows, &matching(operator, windows, name)?), Vec::new()),
+        (Some(name), _) => (family(windows, &matching(context, windows, name)?), Vec::new()),
         (None, Some(focused)) => {
-            operator.aim_at(&focused.app)?;
+            context.authorize(&focused.app)?;
             let is_related = |window: &&Window| {
                 window.kind == WindowKind::Panel
                     || window.app.pid == focused.app.pid && is_app_window(window)
@@ -121,7 +107,7 @@ pub(crate) fn scope<'w>(
         (None, None) => (windows.iter().filter(|window| is_solid(window)).collect(), Vec::new()),
     };
     let mut tiers = vec![Vec::new(); 4];
-    for window in windows.iter().filter(|window| operator.permits(window)) {
+    for window in windows.iter().filter(|window| context.permits(window)) {
         let tier = match window.kind {
             _ if !near.contains(&window) && !far.contains(&window) => continue,
             WindowKind::Popup => 0,
@@ -133,4 +119,18 @@ pub(crate) fn scope<'w>(
     }
     tiers.retain(|tier| !tier.is_empty());
     Ok(tiers)
+}
+
+/// The window that `name` means, which a handle lets be a child, and the top-level one around it.
+pub(crate) fn native(context: &CallContext, name: Option<&str>) -> Result<(WindowId, Window)> {
+    let windows = context.windows()?;
+    if let Some(id) = name.and_then(handle).map(WindowId)
+        && let Some(top_level) = context.backend.windows.top_level(id)?
+        && let Some(window) =
+            context.backend.windows.list_all()?.into_iter().find(|each| each.id == top_level)
+    {
+        context.authorize(&window.app)?;
+        return Ok((id, window));
+    }
+    one(context, &windows, name).map(|window| (window.id, window.clone()))
 }

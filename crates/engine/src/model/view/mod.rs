@@ -1,7 +1,6 @@
 //! A window as the model sees it: its tree in reading order, named, clipped and filtered.
 
 mod element;
-mod line;
 mod naming;
 mod order;
 

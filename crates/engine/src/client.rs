@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use desktop::{NodeId, NodeKey, WindowId};
 use parking_lot::Mutex;
 
-use crate::view::View;
+use crate::model::view::View;
 
 /// The most snapshots kept to compare the next with.
 const SNAPSHOTS_KEPT: usize = 16;
@@ -17,7 +17,7 @@ const HANDOVER_AGE: Duration = Duration::from_millis(5);
 
 /// One client's memory.
 #[derive(Debug, Default)]
-pub struct Viewer {
+pub struct ClientState {
     snapshots: Mutex<VecDeque<Seen>>,
     handover: Mutex<Option<(Instant, Arc<View>)>>,
     /// The field whose caret or selection this client set last, which a click would disturb.
@@ -30,7 +30,7 @@ struct Seen {
     view: Arc<View>,
 }
 
-impl Viewer {
+impl ClientState {
     /// Keeps `view`, and returns what the last snapshot of the same window and `root` saw.
     pub(crate) fn remember(&self, root: Option<&NodeKey>, view: &Arc<View>) -> Option<Arc<View>> {
         let mut snapshots = self.snapshots.lock();

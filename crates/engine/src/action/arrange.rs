@@ -1,11 +1,12 @@
 //! Focusing, moving, resizing and closing windows.
 
-use desktop::{Code, Point, Rect, Result, Window, WindowCommand, WindowKind, WindowState};
+use desktop::{Code, Point, Rect, Result, Window, WindowCommand, WindowState};
 
-use super::search::{ambiguous, best_fits, family, matching, one};
-use super::{is_app_window, state_name, title};
-use crate::Operator;
+use crate::CallContext;
 use crate::action::{Effect, Outcome, Watch};
+use crate::input::bring_forward;
+use crate::locate::window::{ambiguous, best_fits, matching, one};
+use crate::model::window::{is_app_window, state_name};
 use crate::text::likeness;
 
 /// How alike a title has to be for [`switch`] to take it.
@@ -27,25 +28,25 @@ pub struct Arranged {
 
 /// Gives `command` to the window called `name`, or to the focused one.
 pub fn arrange(
-    operator: &Operator,
+    context: &CallContext,
     name: Option<&str>,
     command: WindowCommand,
 ) -> Result<Arranged> {
-    let windows = every_window(operator, name)?;
-    command_window(operator, one(operator, &windows, name)?, command)
+    let windows = every_window(context, name)?;
+    command_window(context, one(context, &windows, name)?, command)
 }
 
 /// Moves or resizes a window. What is not given stays as it is.
 pub fn resize(
-    operator: &Operator,
+    context: &CallContext,
     name: Option<&str>,
     origin: Option<Point>,
     size: Option<(i32, i32)>,
 ) -> Result<Arranged> {
-    let windows = every_window(operator, name)?;
-    let window = one(operator, &windows, name)?;
+    let windows = every_window(context, name)?;
+    let window = one(context, &windows, name)?;
     if window.state != WindowState::Normal {
-        let (title, state) = (title(operator, window), state_name(window.state).to_lowercase());
+        let (title, state) = (context.title(window), state_name(window.state).to_lowercase());
         let message = format!("{title} is {state}; use Window mode=restore first");
         return Err(Code::InvalidArgument.because(message));
     }
@@ -56,74 +57,74 @@ pub fn resize(
         return Err(Code::InvalidArgument.because(message));
     }
     let bounds = Rect::sized(origin.x, origin.y, width, height);
-    if !operator.backend.screen.areas()?.iter().any(|area| area.touches(bounds)) {
+    if !context.backend.screen.areas()?.iter().any(|area| area.touches(bounds)) {
         let message = format!("`window_loc` {origin} would put the window on no display");
         return Err(Code::InvalidArgument.because(message));
     }
-    command_window(operator, window, WindowCommand::Place(bounds))
+    command_window(context, window, WindowCommand::Place(bounds))
 }
 
 /// Focuses the window that `name` fits, even if it is misspelt. Of one app's windows, it takes the
 /// one that was used last.
-pub fn switch(operator: &Operator, name: &str) -> Result<Arranged> {
-    let windows = every_window(operator, Some(name))?;
+pub fn switch(context: &CallContext, name: &str) -> Result<Arranged> {
+    let windows = every_window(context, Some(name))?;
     let likeness_of = |window: &&Window| {
         likeness(name, &window.title).max(likeness(name, &window.app.executable))
     };
     let alike = (windows.iter().rev())
         .filter(|window| is_app_window(window) && likeness_of(window) >= LEAST_LIKENESS)
         .max_by(|a, b| likeness_of(a).total_cmp(&likeness_of(b)));
-    let fits = match (matching(operator, &windows, name), alike) {
+    let fits = match (matching(context, &windows, name), alike) {
         (Err(error), Some(window)) if error.code == Code::NotFound => vec![window],
         (fits, _) => fits?,
     };
     if fits.iter().any(|window| window.app.executable != fits[0].app.executable) {
-        return Err(ambiguous(operator, name, &fits));
+        return Err(ambiguous(context, name, &fits));
     }
-    command_window(operator, fits[0], WindowCommand::Focus)
+    command_window(context, fits[0], WindowCommand::Focus)
 }
 
 /// The windows of this virtual desktop, or of all of them if `name` is on another.
-fn every_window(operator: &Operator, name: Option<&str>) -> Result<Vec<Window>> {
-    let windows = operator.windows()?;
+fn every_window(context: &CallContext, name: Option<&str>) -> Result<Vec<Window>> {
+    let windows = context.windows()?;
     if name.is_none_or(|name| !best_fits(&windows, name).is_empty()) {
         return Ok(windows);
     }
-    let mut all = operator.backend.windows.list_all()?;
+    let mut all = context.backend.windows.list_all()?;
     all.retain(|window| window.state != WindowState::Hidden);
     Ok(all)
 }
 
 fn command_window(
-    operator: &Operator,
+    context: &CallContext,
     window: &Window,
     command: WindowCommand,
 ) -> Result<Arranged> {
-    operator.aim_input_at(window)?;
-    let watch = Watch::windows_only(operator)?;
+    context.authorize_input(window)?;
+    let watch = Watch::windows_only(context)?;
     let current = |windows: &[Window]| windows.iter().find(|now| now.id == window.id).cloned();
     let took_effect = if command == WindowCommand::Focus {
-        bring_forward(operator, window)?;
+        bring_forward(context, window)?;
         true
     } else {
-        operator.backend.windows.command(window.id, command)?;
+        context.backend.windows.command(window.id, command)?;
         let mut obeyed = false;
-        operator.until(operator.settings.reaction(), || {
-            let windows = operator.backend.windows.list()?;
+        context.until(context.settings.reaction_timeout(), || {
+            let windows = context.backend.windows.list()?;
             obeyed = obeys(current(&windows).as_ref(), command);
             let asks_first = windows.iter().any(|now| is_app_window(now) && watch.is_new(now));
             Ok(obeyed || command == WindowCommand::Close && asks_first)
         })?;
         obeyed
     };
-    let bounds = current(&operator.backend.windows.list()?).map_or(window.bounds, |now| now.bounds);
+    let bounds = current(&context.backend.windows.list()?).map_or(window.bounds, |now| now.bounds);
     let effect = match command {
         _ if took_effect => Effect::Confirmed,
         WindowCommand::Close => Effect::doubt("The window is still open."),
         WindowCommand::Place(_) => Effect::doubt(format!("The app chose the bounds {bounds}.")),
         _ => Effect::Sent(None),
     };
-    Ok(Arranged { before: window.clone(), bounds, outcome: watch.report(operator, effect)? })
+    Ok(Arranged { before: window.clone(), bounds, outcome: watch.report(context, effect)? })
 }
 
 fn obeys(window: Option<&Window>, command: WindowCommand) -> bool {
@@ -136,31 +137,4 @@ fn obeys(window: Option<&Window>, command: WindowCommand) -> bool {
         WindowCommand::Restore => window.state == WindowState::Normal,
         WindowCommand::Close => false,
     }
-}
-
-/// Makes sure that keys go to `window`, or to a dialog that blocks it, and returns which.
-pub(crate) fn bring_forward(operator: &Operator, window: &Window) -> Result<Window> {
-    let holder = || {
-        let windows = operator.backend.windows.list()?;
-        let Some(now) = windows.iter().find(|now| now.id == window.id) else { return Ok(None) };
-        // An open menu has the keys while its app's window keeps the foreground.
-        let stands_in = |focused: &&Window| match now.kind {
-            WindowKind::Popup => focused.app.pid == now.app.pid,
-            _ => !now.enabled && family(&windows, &[now]).contains(focused),
-        };
-        let focused = windows.iter().find(|other| other.focused && other.state.is_shown());
-        Ok(focused.filter(|focused| focused.id == now.id || stands_in(focused)).cloned())
-    };
-    if let Some(holder) = holder()? {
-        return Ok(holder);
-    }
-    operator.permit.check()?;
-    operator.backend.windows.command(window.id, WindowCommand::Focus)?;
-    operator.poll(operator.settings.reaction(), holder)?.ok_or_else(|| {
-        Code::NotForeground.because(format!(
-            "{} did not come to the front, so no key was sent; close any open menu, or use \
-             `background`",
-            title(operator, window)
-        ))
-    })
 }

@@ -3,9 +3,9 @@
 use desktop::{Code, Rect, Result, Window, WindowKind};
 use serde_json::{Value, json};
 
-use super::search::handle;
-use super::{caption, state_name};
-use crate::Operator;
+use crate::CallContext;
+use crate::locate::window::handle;
+use crate::model::window::state_name;
 use crate::settings::is_called;
 use crate::text::{REPLY_BYTES, mentions, shortened};
 
@@ -23,11 +23,11 @@ pub struct Filter {
 }
 
 impl Filter {
-    fn passes(&self, operator: &Operator, window: &Window) -> bool {
+    fn passes(&self, context: &CallContext, window: &Window) -> bool {
         let is_named = |name: &String| {
             handle(name) == Some(window.id.0)
                 || is_called(&window.app, name)
-                || mentions(caption(operator, window), name)
+                || mentions(context.caption(window), name)
         };
         let is_process =
             |name: &String| is_called(&window.app, name) || name.parse() == Ok(window.app.pid);
@@ -38,24 +38,24 @@ impl Filter {
 }
 
 /// The windows that pass `filter`, front to back, as a JSON array with one window on each line.
-pub fn list(operator: &Operator, filter: &Filter) -> Result<String> {
+pub fn list_windows(context: &CallContext, filter: &Filter) -> Result<String> {
     let windows =
-        if filter.hidden { operator.backend.windows.list_all()? } else { operator.windows()? };
+        if filter.hidden { context.backend.windows.list_all()? } else { context.windows()? };
     let passing: Vec<_> = (windows.iter().filter(|window| window.kind != WindowKind::Hint))
         .enumerate()
-        .filter(|(_, window)| filter.passes(operator, window))
+        .filter(|(_, window)| filter.passes(context, window))
         .collect();
     let shown: Vec<_> = passing
         .iter()
         .map(|(_, window)| *window)
         .filter(|window| window.state.is_shown())
         .collect();
-    let have_trees = operator.reader.have_trees(&shown);
+    let have_trees = context.reader.have_trees(&shown);
     json_lines(passing.iter().map(|&(z_order, window)| {
         let has_tree = shown.iter().position(|each| each.id == window.id).map(|at| have_trees[at]);
         json!({
             "handle": window.id.0,
-            "title": shortened(caption(operator, window)),
+            "title": shortened(context.caption(window)),
             "class": window.class,
             "process": window.app.executable,
             "pid": window.app.pid,

@@ -17,13 +17,6 @@ pub(crate) enum Prominence {
     Control,
 }
 
-impl Prominence {
-    /// A search can show any element, but a snapshot's headings need no label.
-    pub fn is_labelled(self) -> bool {
-        self != Self::Heading
-    }
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Element {
     pub window: WindowId,

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use desktop::{App, Code, InstalledApp, Program, Result, Window};
 
-use super::is_app_window;
-use crate::Operator;
+use crate::CallContext;
 use crate::action::{Effect, Outcome, Watch};
+use crate::model::window::is_app_window;
 use crate::settings::is_called;
 use crate::text::{likeness, loose, mentions, quoted};
 
@@ -30,17 +30,17 @@ pub struct Launched {
 }
 
 /// Launches the installed app that `name` means, and returns its own name too.
-pub fn launch(operator: &Operator, name: &str) -> Result<(String, Launched)> {
-    let apps = &operator.backend.apps;
-    let patience = operator.settings.app_timeout * APP_PATIENCE;
+pub fn launch(context: &CallContext, name: &str) -> Result<(String, Launched)> {
+    let apps = &context.backend.apps;
+    let patience = context.settings.app_timeout * APP_PATIENCE;
     let installed = apps.installed(Instant::now() + patience)?;
     let chosen = choose(&installed, name)?;
     let start = || apps.launch(chosen, Instant::now() + patience);
-    Ok((chosen.name.clone(), started(operator, &identity(chosen), patience, start)?))
+    Ok((chosen.name.clone(), started(context, &identity(chosen), patience, start)?))
 }
 
 /// Starts an executable file.
-pub fn spawn(operator: &Operator, program: &Program) -> Result<Launched> {
+pub fn spawn(context: &CallContext, program: &Program) -> Result<Launched> {
     let named = |path: &std::path::Path| App {
         executable: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         ..App::default()
@@ -48,44 +48,42 @@ pub fn spawn(operator: &Operator, program: &Program) -> Result<Launched> {
     // A link to a denied app is that app.
     let real = program.executable.canonicalize().unwrap_or_else(|_| program.executable.clone());
     let app = App { id: Some(named(&program.executable).executable), ..named(&real) };
-    let patience = operator.settings.app_timeout * PROGRAM_PATIENCE;
-    started(operator, &app, patience, || operator.backend.apps.spawn(program).map(Some))
+    let patience = context.settings.app_timeout * PROGRAM_PATIENCE;
+    started(context, &app, patience, || context.backend.apps.spawn(program).map(Some))
 }
 
 /// Opens a file or URL in its default app.
-pub fn open(operator: &Operator, target: &str) -> Result<Launched> {
-    let apps = &operator.backend.apps;
+pub fn open(context: &CallContext, target: &str) -> Result<Launched> {
+    let apps = &context.backend.apps;
     let opener = apps.opener(target);
-    if opener.is_none() && operator.settings.apps.restricts() {
+    if opener.is_none() && context.settings.apps.restricts() {
         return Err(Code::PolicyDenied.because(format!(
             "which app would open {} is unknown, and this server limits apps; launch one by name",
             quoted(target)
         )));
     }
     let app = opener.unwrap_or_default();
-    let patience = operator.settings.app_timeout * APP_PATIENCE;
-    started(operator, &app, patience, || {
-        apps.open(target, Instant::now() + patience).map(|()| None)
-    })
+    let patience = context.settings.app_timeout * APP_PATIENCE;
+    started(context, &app, patience, || apps.open(target, Instant::now() + patience).map(|()| None))
 }
 
 fn started(
-    operator: &Operator,
+    context: &CallContext,
     app: &App,
     patience: Duration,
     start: impl FnOnce() -> Result<Option<u32>>,
 ) -> Result<Launched> {
-    operator.aim_at(app)?;
-    let before = operator.windows()?;
-    let watch = Watch::windows_only(operator)?;
+    context.authorize(app)?;
+    let before = context.windows()?;
+    let watch = Watch::windows_only(context)?;
     let pid = start()?;
     let is_its = |window: &Window| {
         Some(window.app.pid) == pid
             || is_called(&window.app, &app.executable)
             || app.id.as_ref().is_some_and(|id| is_called(&window.app, id))
     };
-    let window = operator.poll(patience, || {
-        let windows = operator.backend.windows.list()?.into_iter();
+    let window = context.poll(patience, || {
+        let windows = context.backend.windows.list()?.into_iter();
         Ok(windows.filter(|now| is_app_window(now) && now.state.is_shown()).find(|now| {
             match before.iter().find(|old| old.id == now.id) {
                 // A stub starts a process that had no window before, whatever it is called.
@@ -95,12 +93,12 @@ fn started(
             }
         }))
     })?;
-    let window = window.filter(|window| operator.permits(window));
+    let window = window.filter(|window| context.permits(window));
     let effect = match window {
         Some(_) => Effect::Confirmed,
         None => Effect::doubt("No window of it has appeared yet; WaitFor active_window can wait."),
     };
-    Ok(Launched { pid, window, outcome: watch.report(operator, effect)? })
+    Ok(Launched { pid, window, outcome: watch.report(context, effect)? })
 }
 
 fn identity(installed: &InstalledApp) -> App {

@@ -3,29 +3,30 @@
 use std::collections::HashMap;
 
 use desktop::States;
+use serde::Serialize;
 
-use crate::Operator;
-use crate::labels::Identity;
-use crate::view::{Element, Prominence};
+use super::labels::Identity;
+use super::summary::{ElementName, ElementSummary};
+use super::view::{Element, Prominence};
 
+/// One element's part in the difference between two readings.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Change<'a> {
+pub(crate) enum Difference<'a> {
     Added(&'a Element),
     Altered(&'a Element),
     Removed(&'a Element),
 }
 
-impl Change<'_> {
-    pub fn line(self, operator: &Operator) -> String {
-        match self {
-            Self::Added(element) => format!("+ {}", operator.line(element)),
-            Self::Altered(element) => format!("~ {}", operator.line(element)),
-            Self::Removed(element) => match operator.labels.lock().number(element) {
-                Some(label) => format!("- #{label} {}", element.title()),
-                None => format!("- {}", element.title()),
-            },
-        }
-    }
+/// A change to an element, as a client is told of it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "change", rename_all = "snake_case")]
+pub enum Change {
+    /// It has come into view.
+    Added(ElementSummary),
+    /// It says something else now, or has taken the focus.
+    Altered(ElementSummary),
+    /// It no longer shows.
+    Removed(ElementName),
 }
 
 /// What was altered, then added, then removed, as the first tell most when the list is cut. Moving
@@ -33,7 +34,7 @@ impl Change<'_> {
 pub(crate) fn between<'a>(
     before: &[(usize, &'a Element)],
     after: &[(usize, &'a Element)],
-) -> Vec<Change<'a>> {
+) -> Vec<Difference<'a>> {
     let elements = |outline: &[(usize, &'a Element)]| {
         let elements = outline.iter().map(|(_, element)| *element);
         elements.filter(|element| element.prominence != Prominence::Heading).collect::<Vec<_>>()
@@ -43,17 +44,17 @@ pub(crate) fn between<'a>(
     let (mut altered, mut added) = (Vec::new(), Vec::new());
     for new in elements(after) {
         match unmatched.remove(&Identity::of(new)) {
-            None => added.push(Change::Added(new)),
+            None => added.push(Difference::Added(new)),
             Some(old) => {
                 let took_focus = new.node.is(States::FOCUSED) && !old.node.is(States::FOCUSED);
                 if took_focus || !has_same_state(old, new) {
-                    altered.push(Change::Altered(new));
+                    altered.push(Difference::Altered(new));
                 }
             }
         }
     }
     let removed = before.into_iter().filter(|old| unmatched.contains_key(&Identity::of(old)));
-    altered.into_iter().chain(added).chain(removed.map(Change::Removed)).collect()
+    altered.into_iter().chain(added).chain(removed.map(Difference::Removed)).collect()
 }
 
 /// Whether the two say the same, leaving aside where they are and which has the focus.

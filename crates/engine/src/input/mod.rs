@@ -1,0 +1,5 @@
+//! Sending input.
+
+mod focus;
+
+pub(crate) use focus::bring_forward;

@@ -1,0 +1,57 @@
+//! How an element and a window are written.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::model::summary::{ElementName, ElementSummary, WindowSummary};
+use crate::text::{escaped, quoted};
+
+/// `#12 button "Save"`, with the label if there is one.
+impl Display for ElementName {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if let Some(label) = self.label {
+            write!(f, "#{label} ")?;
+        }
+        write!(f, "{} {}", self.role, quoted(&self.name))
+    }
+}
+
+/// A line of a snapshot.
+impl Display for ElementSummary {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let ElementName { label, role, name } = &self.element;
+        if let Some(label) = label {
+            write!(f, "#{label} ")?;
+        }
+        if let Some(loc) = self.loc {
+            write!(f, "{loc} ")?;
+        }
+        write!(f, "{role} {}", quoted(name))?;
+        let flag = |holds: bool, name: &str| holds.then(|| name.to_owned());
+        let keys = |keys: &String| format!("shortcut:{}", escaped(keys).replace(']', "］"));
+        let tags = [
+            self.action.map(|action| format!("action: {action}")),
+            flag(self.focused, "focused"),
+            flag(self.password, "password"),
+            self.value.as_ref().map(|value| format!("value:{}", quoted(value))),
+            self.range.map(|[min, max]| format!("range:{min}-{max}")),
+            self.toggle.map(|toggle| format!("toggle:{}", toggle.name())),
+            self.state.map(|state| format!("state:{}", state.name())),
+            self.shortcut.as_ref().map(keys),
+            self.vertical_scroll.map(|percent| format!("v:{percent}%")),
+            self.horizontal_scroll.map(|percent| format!("h:{percent}%")),
+            self.rows.map(|count| format!("rows:{count}")),
+            self.id.as_ref().map(|id| format!("id:{}", quoted(id))),
+            flag(self.selected, "selected"),
+            flag(self.disabled, "disabled"),
+            flag(self.offscreen, "offscreen"),
+        ];
+        tags.into_iter().flatten().try_for_each(|tag| write!(f, " [{tag}]"))
+    }
+}
+
+/// `window "Orders"`.
+impl Display for WindowSummary {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", if self.popup { "popup" } else { "window" }, quoted(&self.title))
+    }
+}
