@@ -8,7 +8,7 @@ use desktop::{Action, Hit, Point, Role, Scope, Tree};
 use futures_util::future::{Either, join_all, select};
 use zbus::Fd;
 
-use super::describe::Glance;
+use super::basic::BasicProperties;
 use super::element::{Element, Part};
 use super::object::{ACTION, Answer, COMPONENT, Fault, Link, Object, SELECTION, TABLE, wire};
 use super::vocabulary::{Kind, State, Toolkit};
@@ -34,11 +34,11 @@ const OPENERS: &[&str] = &[
 const ACTIONS_CONSIDERED: usize = 6;
 
 /// How long an action may run before the app is asked whether it is waiting in a dialog.
-const ACTION_PATIENCE: Duration = Duration::from_millis(30);
+const ACTION_TIMEOUT: Duration = Duration::from_millis(30);
 
 pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
-    let glance = Glance::at(element.target().await?, Scope::Everything).await?;
-    let object = &glance.object;
+    let basic = BasicProperties::read(element.target().await?, Scope::Everything).await?;
+    let object = &basic.object;
     if let Part::Cell { row, column } = element.part {
         let shows = !object.extents().await.is_empty();
         return match action {
@@ -51,16 +51,16 @@ pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
         };
     }
     match action {
-        Action::Press | Action::Select if is_inert_option(&glance).await => Err(Fault::Refused),
+        Action::Press | Action::Select if is_inert_option(&basic).await => Err(Fault::Refused),
         Action::Press => run(object, PRESSES).await,
         Action::SetText(text) => text::replace(object, text).await,
         Action::SetNumber(number) => object.set_number(*number).await,
         Action::InsertText(text) => text::insert(object, text).await,
         Action::SelectText(range) => text::select(object, range).await,
-        Action::Select => choose(&glance).await,
+        Action::Select => choose(&basic).await,
         Action::Expand | Action::Collapse => {
-            let is_open = glance.has(State::EXPANDED);
-            if glance.has(State::EXPANDABLE) && is_open == (*action == Action::Expand) {
+            let is_open = basic.has(State::EXPANDED);
+            if basic.has(State::EXPANDABLE) && is_open == (*action == Action::Expand) {
                 return Ok(());
             }
             run(object, OPENERS).await
@@ -72,7 +72,7 @@ pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
 
 /// Firefox accepts and ignores actions on a page's options. Those that work are the copies in the
 /// list that it drops down.
-async fn is_inert_option(item: &Glance) -> bool {
+async fn is_inert_option(item: &BasicProperties) -> bool {
     item.object.toolkit() == Toolkit::Gecko
         && item.kind == Kind::MENU_ITEM
         && item.object.action_name(0).await.is_ok_and(|name| name == "select")
@@ -134,7 +134,7 @@ async fn unblocked(
             .await
     };
     let under_way = async {
-        tokio::time::sleep(ACTION_PATIENCE).await;
+        tokio::time::sleep(ACTION_TIMEOUT).await;
         // Twice, since the first may be taken from its socket ahead of the request.
         for _ in 0..2 {
             object.state().await.ok();
@@ -148,7 +148,7 @@ async fn unblocked(
 }
 
 /// Makes an item the selected one of whatever holds it.
-async fn choose(item: &Glance) -> Answer<()> {
+async fn choose(item: &BasicProperties) -> Answer<()> {
     let object = &item.object;
     let toolkit = object.toolkit();
     if toolkit.is_browser() || item.role() == Role::RadioButton {

@@ -1,76 +1,22 @@
 //! Turns one element into a [`Node`], asking only what its role needs.
 
-use desktop::{Abilities, Expansion, Node, Rect, Role, Scope, States, Toggle};
+use desktop::{Abilities, Expansion, Node, Role, Scope, States, Toggle};
 use futures_util::future::OptionFuture;
 use futures_util::join;
 
+use super::basic::{BasicProperties, when};
 use super::element::{Element, Part};
 use super::object::{ACCESSIBLE, ACTION, Answer, Fault, Object, SELECTION, TABLE};
 use super::vocabulary::{self, Kind, State, Toolkit};
 use super::{scroll, sheet, text};
-
-/// What is asked of every object, and decides what else is.
-pub struct Glance {
-    pub object: Object,
-    pub kind: Kind,
-    pub state: State,
-    /// In the app's coordinates. Empty when it is nowhere, or was not asked.
-    pub extents: Rect,
-    /// Whether it told its extents, even empty ones.
-    pub has_box: bool,
-}
-
-impl Glance {
-    pub async fn at(object: Object, scope: Scope) -> Answer<Self> {
-        let extents = when(scope == Scope::Visible, object.try_extents());
-        let (kind, state, extents) = join!(object.kind(), object.state(), extents);
-        let extents = extents.and_then(Result::ok);
-        let (has_box, extents) = (extents.is_some(), extents.unwrap_or_default());
-        Ok(Self { state: state?, kind: kind?, extents, has_box, object })
-    }
-
-    pub fn has(&self, state: State) -> bool {
-        self.state.intersects(state)
-    }
-
-    pub fn is_showing(&self) -> bool {
-        self.object.toolkit().shows(self.state)
-    }
-
-    pub fn role(&self) -> Role {
-        let toolkit = self.object.toolkit();
-        match self.kind.role() {
-            // ATK has one object for a menu and the item that opens it.
-            Role::Menu if self.kind == Kind::MENU && self.has(State::SELECTABLE) => Role::MenuItem,
-            // A paragraph in a word processor, or an editable part of a page.
-            Role::Group if self.state.contains(State::EDITABLE | State::FOCUSABLE) => Role::Edit,
-            // In a page, a label holds its words and often its field.
-            Role::Text if self.kind == Kind::LABEL && toolkit.is_browser() => Role::Group,
-            // An item of an icon view.
-            Role::Image if self.has(State::SELECTABLE) => Role::ListItem,
-            role => role,
-        }
-    }
-
-    /// Whether its children may be too many to ask for unseen.
-    pub fn is_grid(&self) -> bool {
-        !self.object.toolkit().is_browser()
-            && matches!(self.kind.role(), Role::Table | Role::Tree | Role::List)
-    }
-}
-
-/// Runs `question` only if it is `wanted`.
-pub fn when<F: Future>(wanted: bool, question: F) -> OptionFuture<F> {
-    wanted.then_some(question).into()
-}
 
 /// Reads one element in full, with its bounds in the app's coordinates.
 pub async fn element(element: &Element) -> Answer<Node> {
     let object = &element.object;
     let (mut node, is_showing) = match element.part {
         Part::Whole => {
-            let glance = Glance::at(object.clone(), Scope::Visible).await?;
-            (describe(&glance, Scope::Visible).await, glance.is_showing())
+            let basic = BasicProperties::read(object.clone(), Scope::Visible).await?;
+            (describe(&basic, Scope::Visible).await, basic.is_showing())
         }
         Part::Cell { row, column } => {
             let (node, cell) = sheet::node(object, row, column).await?;
@@ -86,16 +32,16 @@ pub async fn element(element: &Element) -> Answer<Node> {
 }
 
 /// The node of an object, with its bounds in the app's coordinates.
-pub async fn describe(glance: &Glance, scope: Scope) -> Node {
-    let object = &glance.object;
-    let mut node = outline(glance);
+pub async fn describe(basic: &BasicProperties, scope: Scope) -> Node {
+    let object = &basic.object;
+    let mut node = outline(basic);
     let role = node.role;
     let in_full = scope == Scope::Visible;
     let is_named = !matches!(role, Role::ScrollBar | Role::Separator);
     let (name, identifier, _) = join!(
         when(is_named, object.name()),
         when(is_control(role), identifier(object)),
-        when(in_full || role == Role::ComboBox, add_details(&mut node, glance)),
+        when(in_full || role == Role::ComboBox, add_details(&mut node, basic)),
     );
     if !in_full
         && role == Role::Table
@@ -119,7 +65,7 @@ pub async fn describe(glance: &Glance, scope: Scope) -> Node {
         }
     }
     if object.toolkit().has_inline_text() && is_container(role) {
-        take_own_words(&mut node, glance).await;
+        take_own_words(&mut node, basic).await;
     }
     if node.name.is_empty() && is_control(role) {
         let (label, hint) = join!(object.labelled_by(), object.get(ACCESSIBLE, "Description"));
@@ -133,33 +79,33 @@ pub async fn describe(glance: &Glance, scope: Scope) -> Node {
 }
 
 /// All that follows from the role and the states.
-fn outline(glance: &Glance) -> Node {
-    let role = glance.role();
-    let toolkit = glance.object.toolkit();
-    let mut node = Node::new(Element::from(glance.object.clone()).key(), role);
-    node.bounds = glance.extents;
+fn outline(basic: &BasicProperties) -> Node {
+    let role = basic.role();
+    let toolkit = basic.object.toolkit();
+    let mut node = Node::new(Element::from(basic.object.clone()).key(), role);
+    node.bounds = basic.extents;
 
     let takes_text = matches!(role, Role::Edit | Role::Spinner | Role::ComboBox)
-        && glance.has(State::EDITABLE)
-        && !glance.has(State::READ_ONLY);
-    let clips = matches!(glance.kind, Kind::SCROLL_PANE | Kind::VIEWPORT)
+        && basic.has(State::EDITABLE)
+        && !basic.has(State::READ_ONLY);
+    let clips = matches!(basic.kind, Kind::SCROLL_PANE | Kind::VIEWPORT)
         || role == Role::Document
-        || glance.is_grid();
+        || basic.is_grid();
     for (state, holds) in [
-        (States::DISABLED, !glance.has(State::ENABLED | State::SENSITIVE)),
-        (States::FOCUSABLE, glance.has(State::FOCUSABLE)),
-        (States::FOCUSED, glance.has(State::FOCUSED)),
-        (States::SELECTED, glance.has(State::SELECTED)),
-        (States::PASSWORD, glance.kind == Kind::PASSWORD_TEXT),
+        (States::DISABLED, !basic.has(State::ENABLED | State::SENSITIVE)),
+        (States::FOCUSABLE, basic.has(State::FOCUSABLE)),
+        (States::FOCUSED, basic.has(State::FOCUSED)),
+        (States::SELECTED, basic.has(State::SELECTED)),
+        (States::PASSWORD, basic.kind == Kind::PASSWORD_TEXT),
         (States::EDITABLE, takes_text),
-        (States::MULTILINE, role == Role::Edit && glance.has(State::MULTI_LINE)),
-        (States::WEB, glance.kind == Kind::DOCUMENT_WEB),
+        (States::MULTILINE, role == Role::Edit && basic.has(State::MULTI_LINE)),
+        (States::WEB, basic.kind == Kind::DOCUMENT_WEB),
         (States::CLIPS, clips),
     ] {
         node.states.set(state, holds);
     }
     // Qt marks the current tab as focused, and never as selected.
-    if role == Role::TabItem && toolkit == Toolkit::Qt && glance.has(State::FOCUSED) {
+    if role == Role::TabItem && toolkit == Toolkit::Qt && basic.has(State::FOCUSED) {
         node.states = (node.states - States::FOCUSED) | States::SELECTED;
     }
 
@@ -172,26 +118,26 @@ fn outline(glance: &Glance) -> Node {
         (Abilities::PRESS, presses || (role == Role::HeaderItem && !toolkit.is_browser())),
         (Abilities::SET_VALUE, edits || matches!(role, Role::Slider | Role::Spinner)),
         (Abilities::INSERT_TEXT, edits),
-        (Abilities::SELECT, role == Role::TabItem || glance.has(State::SELECTABLE)),
+        (Abilities::SELECT, role == Role::TabItem || basic.has(State::SELECTABLE)),
     ] {
         node.abilities.set(ability, holds);
     }
 
-    let is_on = glance.has(State::CHECKED | State::PRESSED);
+    let is_on = basic.has(State::CHECKED | State::PRESSED);
     let toggles = matches!(role, Role::CheckBox | Role::RadioButton)
         || matches!(
-            glance.kind,
+            basic.kind,
             Kind::TOGGLE_BUTTON | Kind::CHECK_MENU_ITEM | Kind::RADIO_MENU_ITEM
         )
-        || glance.has(State::CHECKABLE | State::CHECKED)
+        || basic.has(State::CHECKABLE | State::CHECKED)
         || (is_on && toolkit == Toolkit::Gtk4 && role == Role::Button);
     node.toggle = toggles.then_some(match is_on {
-        _ if glance.has(State::INDETERMINATE) => Toggle::Mixed,
+        _ if basic.has(State::INDETERMINATE) => Toggle::Mixed,
         true => Toggle::On,
         false => Toggle::Off,
     });
-    if glance.has(State::EXPANDABLE) {
-        node.expansion = Some(expansion(glance.has(State::EXPANDED)));
+    if basic.has(State::EXPANDABLE) {
+        node.expansion = Some(expansion(basic.has(State::EXPANDED)));
     }
     node
 }
@@ -200,10 +146,10 @@ fn expansion(open: bool) -> Expansion {
     if open { Expansion::Expanded } else { Expansion::Collapsed }
 }
 
-async fn add_details(node: &mut Node, glance: &Glance) {
-    let object = &glance.object;
+async fn add_details(node: &mut Node, basic: &BasicProperties) {
+    let object = &basic.object;
     match node.role {
-        Role::Edit => node.value = text::value(glance).await,
+        Role::Edit => node.value = text::value(basic).await,
         Role::Cell if object.toolkit() == Toolkit::Atk => {
             // A cell of a GTK list is a check box if its first action toggles.
             let action = object.action_name(0).await;
@@ -213,14 +159,14 @@ async fn add_details(node: &mut Node, glance: &Glance) {
             node.abilities.set(Abilities::PRESS, action.is_ok());
         }
         Role::Slider | Role::Spinner | Role::ProgressBar => {
-            let shown = when(node.role == Role::Spinner, text::value(glance));
+            let shown = when(node.role == Role::Spinner, text::value(basic));
             let (number, shown) = join!(object.number(), shown);
             node.range = number.map(|(_, range)| range).ok();
             let number = number.map(|(number, _)| (number as f32).to_string()).ok();
             node.value = shown.flatten().filter(|shown| !shown.is_empty()).or(number);
         }
         Role::ComboBox => {
-            let (value, list) = join!(choice(glance), object.child(0));
+            let (value, list) = join!(choice(basic), object.child(0));
             node.value = value;
             if node.expansion.is_none() {
                 let state = OptionFuture::from(list.as_ref().ok().map(Object::state)).await;
@@ -229,12 +175,12 @@ async fn add_details(node: &mut Node, glance: &Glance) {
                 node.expansion = Some(expansion(open && object.toolkit() == Toolkit::Atk));
             }
         }
-        Role::MenuItem if glance.kind != Kind::MENU => {
+        Role::MenuItem if basic.kind != Kind::MENU => {
             let binding: Answer<String> = object.call(ACTION, "GetKeyBinding", &0).await;
             node.shortcut = binding.ok().and_then(|binding| vocabulary::shortcut(&binding));
         }
         Role::Table | Role::Tree | Role::List
-            if node.role == Role::Table || glance.has(State::MANAGES_DESCENDANTS) =>
+            if node.role == Role::Table || basic.has(State::MANAGES_DESCENDANTS) =>
         {
             node.row_count = object.count(TABLE, "NRows").await.ok();
             if node.row_count.is_some_and(sheet::is_sheet) {
@@ -242,9 +188,9 @@ async fn add_details(node: &mut Node, glance: &Glance) {
                 node.row_count = Some(sheet::used_rows(object, 0..sheet::KEY_COLUMNS).await);
             }
         }
-        Role::Document if glance.kind == Kind::TERMINAL => node.value = text::value(glance).await,
-        Role::Document if node.is(States::WEB) => node.scroll = scroll::of_page(glance).await,
-        Role::Pane if glance.kind == Kind::SCROLL_PANE && !object.toolkit().is_browser() => {
+        Role::Document if basic.kind == Kind::TERMINAL => node.value = text::value(basic).await,
+        Role::Document if node.is(States::WEB) => node.scroll = scroll::of_page(basic).await,
+        Role::Pane if basic.kind == Kind::SCROLL_PANE && !object.toolkit().is_browser() => {
             node.scroll = scroll::of_pane(object).await;
         }
         // Any part of a page may have a click handler.
@@ -253,18 +199,18 @@ async fn add_details(node: &mut Node, glance: &Glance) {
         {
             let action = object.action_name(0).await;
             let clicks = matches!(action.as_deref(), Ok("click" | "press" | "jump"));
-            node.abilities.set(Abilities::PRESS, clicks && glance.kind != Kind::LABEL);
+            node.abilities.set(Abilities::PRESS, clicks && basic.kind != Kind::LABEL);
         }
         _ => {}
     }
 }
 
 /// What a combo box shows: its text, or the item selected in it or in its list.
-async fn choice(glance: &Glance) -> Option<String> {
-    let combo = &glance.object;
+async fn choice(basic: &BasicProperties) -> Option<String> {
+    let combo = &basic.object;
     let holder = match combo.toolkit() {
         Toolkit::Qt => return None,
-        _ if glance.has(State::EDITABLE) => return text::value(glance).await,
+        _ if basic.has(State::EDITABLE) => return text::value(basic).await,
         toolkit if toolkit.is_browser() => combo.child(0).await.ok()?,
         _ => combo.clone(),
     };
@@ -272,14 +218,14 @@ async fn choice(glance: &Glance) -> Option<String> {
 }
 
 /// Where a container holds nothing but words, they are its name.
-async fn take_own_words(node: &mut Node, glance: &Glance) {
-    let is_label = glance.kind == Kind::LABEL;
+async fn take_own_words(node: &mut Node, basic: &BasicProperties) {
+    let is_label = basic.kind == Kind::LABEL;
     if !node.name.is_empty() && !is_label {
         return;
     }
     // Firefox puts the value of a label's field into the label's name.
     node.name.clear();
-    if let Some(words) = text::plain(&glance.object).await {
+    if let Some(words) = text::plain(&basic.object).await {
         node.name = words;
         if node.role == Role::Group {
             node.role = Role::Text;

@@ -6,7 +6,6 @@ use desktop::NodeKey;
 
 use super::object::{Answer, Fault, Object};
 use super::registry::App;
-use super::table;
 use super::vocabulary::Toolkit;
 
 /// Something that can be a node.
@@ -72,7 +71,7 @@ impl Element {
     /// The object to send calls to.
     pub async fn target(&self) -> Answer<Object> {
         match self.part {
-            Part::Cell { row, column } => table::cell(&self.object, row, column).await,
+            Part::Cell { row, column } => self.object.cell(row, column).await,
             Part::Whole | Part::Words(_) => Ok(self.object.clone()),
         }
     }

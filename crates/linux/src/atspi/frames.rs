@@ -22,7 +22,7 @@ use crate::x11::Surfaces;
 const PAIRING_LIMIT: usize = 256;
 
 /// How long an app that may own a window, but is not its process, gets to say so.
-const STRANGER_PATIENCE: Duration = Duration::from_millis(300);
+const PROXIED_APP_TIMEOUT: Duration = Duration::from_millis(300);
 
 /// The most nodes searched for the menu that a popup shows.
 const POPUP_SEARCH_LIMIT: usize = 5_000;
@@ -135,13 +135,13 @@ impl Pairings {
             return select_ok(searches).await.ok().map(|(pairing, _)| pairing);
         }
         // A sandboxed app reaches the bus through a proxy, whose process is not the window's.
-        let strangers = apps.iter().filter(|app| window.app.pid == 0 || is_proxy(app.pid));
+        let proxied = apps.iter().filter(|app| window.app.pid == 0 || is_proxy(app.pid));
         let searches: Vec<_> =
-            strangers.map(|app| Box::pin(self.search_app(app, window, x))).collect();
+            proxied.map(|app| Box::pin(self.search_app(app, window, x))).collect();
         if searches.is_empty() {
             return None;
         }
-        let found = tokio::time::timeout(STRANGER_PATIENCE, select_ok(searches)).await;
+        let found = tokio::time::timeout(PROXIED_APP_TIMEOUT, select_ok(searches)).await;
         Some(found.ok()?.ok()?.0)
     }
 

@@ -20,11 +20,11 @@ use super::{Atspi, unresponsive};
 use crate::wayland::refusal;
 
 /// How long the bus may take to list its apps.
-const BUS_PATIENCE: Duration = Duration::from_secs(3);
+const BUS_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// How long an app may take to name its windows, and how long once it has failed to.
-const APP_PATIENCE: Duration = Duration::from_millis(500);
-const SILENT_APP_PATIENCE: Duration = Duration::from_millis(20);
+const APP_TIMEOUT: Duration = Duration::from_millis(500);
+const SILENT_APP_TIMEOUT: Duration = Duration::from_millis(20);
 
 /// Lists AT-SPI frames as windows. They have no places and no stacking order.
 pub struct FrameList {
@@ -48,8 +48,8 @@ impl FrameList {
     async fn ask(&self, app: Arc<App>) -> Listed {
         let last = self.last.lock().get(&app.serial()).cloned();
         let was_silent = last.as_ref().is_some_and(|last| last.silent);
-        let patience = if was_silent { SILENT_APP_PATIENCE } else { APP_PATIENCE };
-        let Ok(frames) = tokio::time::timeout(patience, frames(&app)).await else {
+        let timeout = if was_silent { SILENT_APP_TIMEOUT } else { APP_TIMEOUT };
+        let Ok(frames) = tokio::time::timeout(timeout, frames(&app)).await else {
             return Listed {
                 app,
                 windows: last.map_or_else(Vec::new, |l| l.windows),
@@ -101,13 +101,13 @@ fn window(app: &App, frame: &Frame, has_modal: bool) -> Window {
 impl Windows for FrameList {
     fn list(&self) -> Result<Vec<Window>> {
         let shared = &self.atspi.0;
-        let listed = shared.until(Instant::now() + BUS_PATIENCE, async {
+        let listed = shared.until(Instant::now() + BUS_TIMEOUT, async {
             loop {
                 let apps = shared.registry.apps().await?;
                 if !apps.is_empty() || !shared.registry.apps_are_joining() {
                     return Ok(join_all(apps.into_iter().map(|app| self.ask(app))).await);
                 }
-                tokio::time::sleep(SILENT_APP_PATIENCE).await;
+                tokio::time::sleep(SILENT_APP_TIMEOUT).await;
             }
         });
         let listed: Result<Vec<Listed>> =

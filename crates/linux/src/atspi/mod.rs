@@ -7,7 +7,8 @@
 //! away from a frozen app, and no thread runs between calls.
 
 mod act;
-mod census;
+mod basic;
+mod bulk;
 mod describe;
 mod element;
 mod frames;
@@ -17,10 +18,10 @@ mod page;
 mod registry;
 mod scroll;
 mod sheet;
-mod sight;
 mod space;
 mod table;
 mod text;
+mod viewport_search;
 mod vocabulary;
 mod walk;
 
@@ -45,7 +46,7 @@ use walk::Walk;
 use crate::x11::Surfaces;
 
 /// How long putting the desktop's setting back may hold up an exit.
-const EXIT_PATIENCE: Duration = Duration::from_millis(500);
+const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// The desktop's accessibility bus. It connects on first use.
 #[derive(Clone)]
@@ -253,7 +254,7 @@ impl Accessibility for Atspi {
     fn close(&self) {
         // The caller may be an async task, which cannot block on another runtime.
         std::thread::scope(|scope| {
-            scope.spawn(|| self.0.until(Instant::now() + EXIT_PATIENCE, self.0.registry.restore()));
+            scope.spawn(|| self.0.until(Instant::now() + EXIT_TIMEOUT, self.0.registry.restore()));
         });
     }
 }

@@ -10,8 +10,8 @@ use serde::de::DeserializeOwned;
 use zbus::address::transport::{Transport, UnixSocket};
 use zbus::{Connection, DynamicType, OwnedObjectPath, Type, Variant, as_variant, fdo};
 
-use super::census::{Census, Facts};
-use super::vocabulary::{Kind, State, Toolkit};
+use super::bulk::{BulkProperties, Facts};
+use super::vocabulary::{Kind, Reference, State, Toolkit};
 
 pub const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
 pub const ACTION: &str = "org.a11y.atspi.Action";
@@ -30,9 +30,6 @@ const NULL_PATH: &str = "/org/a11y/atspi/null";
 
 /// No window reaches this far, so a position beyond it is a toolkit's way to say "nowhere".
 const FARTHEST: i32 = 1 << 29;
-
-/// How one object names another: a bus name and a path.
-pub type Reference = (String, OwnedObjectPath);
 
 /// What a call gives.
 pub type Answer<T> = Result<T, Fault>;
@@ -75,7 +72,7 @@ pub struct Link {
     /// The app's own socket, which halves the cost of a call.
     pub direct: Option<Direct>,
     /// Only for the objects of one read.
-    pub census: Option<Arc<Census>>,
+    pub bulk: Option<Arc<BulkProperties>>,
 }
 
 /// A connection straight to an app, and where to get another.
@@ -110,11 +107,11 @@ impl Direct {
 impl Link {
     /// The way to another process, whose objects are shown inside this one's windows.
     pub fn embedded(&self, name: String) -> Self {
-        Self { name, toolkit: Toolkit::Embedded, direct: None, census: None, ..self.clone() }
+        Self { name, toolkit: Toolkit::Embedded, direct: None, bulk: None, ..self.clone() }
     }
 }
 
-/// An accessible object. Nothing about it is kept: every method asks the app, or a census just taken.
+/// An accessible object. Nothing about it is kept: every method asks the app, or a bulk read just made.
 #[derive(Clone)]
 pub struct Object {
     pub link: Arc<Link>,
@@ -139,14 +136,21 @@ impl Object {
         self.link.toolkit
     }
 
-    /// The same object, which with all that it leads to answers from `census` where it can.
-    pub fn with(&self, census: Census) -> Self {
-        let link = Link { census: Some(Arc::new(census)), ..Link::clone(&self.link) };
+    /// The same object, which with all that it leads to answers from `bulk` where it can.
+    pub fn with(&self, bulk: BulkProperties) -> Self {
+        let link = Link { bulk: Some(Arc::new(bulk)), ..Link::clone(&self.link) };
         Self { link: Arc::new(link), path: self.path.clone() }
     }
 
+    /// Asks its app about all of its objects at once.
+    pub async fn read_bulk(&self) -> Answer<BulkProperties> {
+        let path = zbus::ObjectPath::from_static_str_unchecked("/org/a11y/atspi/cache").into();
+        let cache = Self { path, ..self.clone() };
+        cache.call("org.a11y.atspi.Cache", "GetItems", &()).await.map(BulkProperties::of)
+    }
+
     fn facts(&self) -> Option<&Facts> {
-        self.link.census.as_ref()?.get(&self.path)
+        self.link.bulk.as_ref()?.get(&self.path)
     }
 
     pub async fn call<R>(
@@ -305,6 +309,10 @@ impl Object {
 
     pub async fn child(&self, index: usize) -> Answer<Self> {
         self.follow(ACCESSIBLE, "GetChildAtIndex", &wire(index)).await
+    }
+
+    pub async fn cell(&self, row: usize, column: usize) -> Answer<Self> {
+        self.follow(TABLE, "GetAccessibleAt", &(wire(row), wire(column))).await
     }
 
     /// The object behind the U+FFFC with this index in its text.

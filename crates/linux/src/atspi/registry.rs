@@ -12,11 +12,8 @@ use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 use zbus::{Connection, Variant, as_variant};
 
-use super::census::Census;
-use super::object::{
-    ACCESSIBLE, APPLICATION, Answer, Direct, Fault, Link, Object, PROPERTIES, Reference,
-};
-use super::vocabulary::Toolkit;
+use super::object::{ACCESSIBLE, APPLICATION, Answer, Direct, Fault, Link, Object, PROPERTIES};
+use super::vocabulary::{Reference, Toolkit};
 
 const LAUNCHER: &str = "org.a11y.Bus";
 const LAUNCHER_PATH: &str = "/org/a11y/bus";
@@ -25,16 +22,16 @@ const STATUS: &str = "org.a11y.Status";
 /// How long running apps may take to register once accessibility is switched on.
 const JOINING_TIME: Duration = Duration::from_millis(1500);
 
-/// A census covers all of an app's windows and closed menus. Past this many objects, it takes longer
+/// A bulk read covers all of an app's windows and closed menus. Past this many objects, it takes longer
 /// than asking about what shows.
-const CENSUS_LIMIT: usize = 1_000;
+const BULK_LIMIT: usize = 1_000;
 
 /// A process that offers a tree.
 pub struct App {
     pub pid: u32,
     /// Whether its web page has been woken and awaited.
     pub awaited: AtomicBool,
-    shuns_census: AtomicBool,
+    skips_bulk: AtomicBool,
     /// The way to it through the bus, which is known without asking it.
     by_bus: Link,
     link: OnceCell<Arc<Link>>,
@@ -63,15 +60,15 @@ impl App {
         Ok(Object::root(link.await?.clone()))
     }
 
-    /// One of its objects, made quick to walk from where a census does that.
+    /// One of its objects, made quick to walk from where a bulk read does that.
     pub async fn ready_to_walk(&self, object: &Object) -> Object {
-        if object.toolkit() != Toolkit::Atk || self.shuns_census.load(Ordering::Relaxed) {
+        if object.toolkit() != Toolkit::Atk || self.skips_bulk.load(Ordering::Relaxed) {
             return object.clone();
         }
-        let census = Census::take(object).await;
-        let pays = census.as_ref().is_ok_and(|census| census.size() <= CENSUS_LIMIT);
-        self.shuns_census.store(!pays, Ordering::Relaxed);
-        census.map_or_else(|_| object.clone(), |census| object.with(census))
+        let bulk = object.read_bulk().await;
+        let pays = bulk.as_ref().is_ok_and(|bulk| bulk.size() <= BULK_LIMIT);
+        self.skips_bulk.store(!pays, Ordering::Relaxed);
+        bulk.map_or_else(|_| object.clone(), |bulk| object.with(bulk))
     }
 
     /// Whether its own socket is open, if it has one.
@@ -191,9 +188,9 @@ impl Registry {
         let pid = reply?.body().deserialize()?;
         let serial = self.serials.fetch_add(1, Ordering::Relaxed);
         let (toolkit, bus) = (Toolkit::Atk, bus.clone());
-        let by_bus = Link { serial, name, toolkit, bus, direct: None, census: None };
-        let (awaited, shuns_census) = Default::default();
-        Ok(Arc::new(App { pid, awaited, shuns_census, by_bus, link: OnceCell::new() }))
+        let by_bus = Link { serial, name, toolkit, bus, direct: None, bulk: None };
+        let (awaited, skips_bulk) = Default::default();
+        Ok(Arc::new(App { pid, awaited, skips_bulk, by_bus, link: OnceCell::new() }))
     }
 }
 

@@ -3,7 +3,7 @@
 use desktop::{Rect, Scope, Scroll};
 use futures_util::future::join_all;
 
-use super::describe::Glance;
+use super::basic::BasicProperties;
 use super::object::{Answer, COMPONENT, Fault, Object, TABLE};
 use super::table;
 use super::vocabulary::{Kind, State};
@@ -41,7 +41,7 @@ pub async fn of_pane(pane: &Object) -> Scroll {
 }
 
 /// The position of a page. It has no bars, so this compares its content with its view.
-pub async fn of_page(page: &Glance) -> Scroll {
+pub async fn of_page(page: &BasicProperties) -> Scroll {
     let count = page.object.child_count().await;
     let ends = (0..ENDS.min(count)).chain(count.saturating_sub(ENDS).max(ENDS)..count);
     let places =
@@ -71,11 +71,11 @@ pub async fn into_view(object: &Object) -> Answer<()> {
         Err(Fault::Refused) => {}
         outcome => return outcome,
     }
-    let glance = Glance::at(object.clone(), Scope::Visible).await?;
-    let is_drawn = glance.is_showing() && !glance.extents.is_empty();
+    let basic = BasicProperties::read(object.clone(), Scope::Visible).await?;
+    let is_drawn = basic.is_showing() && !basic.extents.is_empty();
     let mut outcome = if is_drawn { Ok(()) } else { Err(Fault::Refused) };
     for ancestor in object.ancestors().await {
-        let pane = Glance::at(ancestor, Scope::Visible).await?;
+        let pane = BasicProperties::read(ancestor, Scope::Visible).await?;
         if pane.kind != Kind::SCROLL_PANE {
             continue;
         }

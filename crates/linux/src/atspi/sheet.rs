@@ -6,7 +6,7 @@ use desktop::{Abilities, Node, Role, Scope, States, Table};
 use futures_util::future::{LocalBoxFuture, join_all};
 use futures_util::{FutureExt as _, join};
 
-use super::describe::Glance;
+use super::basic::BasicProperties;
 use super::element::{Element, Part};
 use super::object::{Answer, Object, TEXT};
 use super::table;
@@ -53,14 +53,17 @@ pub fn cell_name(row: usize, column: usize) -> String {
 /// The field under `object` that shows the address of the selection, and goes to one entered there.
 pub fn name_box(object: Object) -> LocalBoxFuture<'static, Option<Object>> {
     let search = async move {
-        let glance = Glance::at(object, Scope::Everything).await.ok().filter(Glance::is_showing)?;
-        match glance.role() {
-            Role::Edit if !glance.has(State::MULTI_LINE) => {
-                let address = content(&glance.object).await;
-                place(address.split(':').next()?).map(|_| glance.object)
+        let basic = BasicProperties::read(object, Scope::Everything)
+            .await
+            .ok()
+            .filter(BasicProperties::is_showing)?;
+        match basic.role() {
+            Role::Edit if !basic.has(State::MULTI_LINE) => {
+                let address = content(&basic.object).await;
+                place(address.split(':').next()?).map(|_| basic.object)
             }
             Role::ComboBox | Role::Group | Role::Pane | Role::ToolBar => {
-                let searches = glance.object.children().await.into_iter().map(name_box);
+                let searches = basic.object.children().await.into_iter().map(name_box);
                 join_all(searches).await.into_iter().flatten().next()
             }
             _ => None,

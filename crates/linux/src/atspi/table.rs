@@ -20,7 +20,7 @@ const LEAST_ROW_HEIGHT: usize = 10;
 const ROWS_IN_FLIGHT: usize = 16;
 
 pub async fn cell(table: &Object, row: usize, column: usize) -> Answer<Object> {
-    table.follow(TABLE, "GetAccessibleAt", &(wire(row), wire(column))).await
+    table.cell(row, column).await
 }
 
 /// Its rows and columns.

@@ -8,7 +8,7 @@ use desktop::{Node, Rect, Role, Scope};
 use futures_util::future::{LocalBoxFuture, join_all};
 use futures_util::{FutureExt as _, try_join};
 
-use super::describe::Glance;
+use super::basic::BasicProperties;
 use super::element::{Element, Part};
 use super::object::{Answer, EDITABLE_TEXT, Fault, Object, TEXT, placed, wire};
 use super::vocabulary::{Kind, State, Toolkit};
@@ -97,18 +97,18 @@ pub async fn words(object: &Object) -> Vec<Words> {
 }
 
 /// The start of a field's text, for a tree.
-pub async fn value(glance: &Glance) -> Option<String> {
-    if glance.kind == Kind::PASSWORD_TEXT {
+pub async fn value(basic: &BasicProperties) -> Option<String> {
+    if basic.kind == Kind::PASSWORD_TEXT {
         return None;
     }
     // Asking for all of a short text saves a call, but GTK 4 answers that with nothing.
-    let is_long = glance.has(State::MULTI_LINE) || glance.kind == Kind::TERMINAL;
-    if is_long || glance.object.toolkit() == Toolkit::Gtk4 {
-        return whole(&glance.object, Node::VALUE_LIMIT).await.ok();
+    let is_long = basic.has(State::MULTI_LINE) || basic.kind == Kind::TERMINAL;
+    if is_long || basic.object.toolkit() == Toolkit::Gtk4 {
+        return whole(&basic.object, Node::VALUE_LIMIT).await.ok();
     }
-    let text = own(&glance.object).await.ok()?;
+    let text = own(&basic.object).await.ok()?;
     if text.contains(EMBEDDED) {
-        return whole(&glance.object, Node::VALUE_LIMIT).await.ok();
+        return whole(&basic.object, Node::VALUE_LIMIT).await.ok();
     }
     Some(text.chars().take(Node::VALUE_LIMIT).collect())
 }
@@ -160,7 +160,7 @@ fn pieces(object: &Object, limit: usize, depth: usize) -> LocalBoxFuture<'_, Ans
 /// The text of something that has none of its own, such as a Writer document: a line per child.
 async fn paragraphs(object: &Object, limit: usize, depth: usize) -> Answer<Vec<Piece>> {
     let count = object.child_count().await;
-    if count == 0 || count > super::sight::TOO_MANY {
+    if count == 0 || count > super::viewport_search::TOO_MANY {
         return Err(Fault::Refused);
     }
     let mut pieces = Vec::new();

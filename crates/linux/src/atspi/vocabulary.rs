@@ -2,6 +2,10 @@
 
 use bitflags::bitflags;
 use desktop::Role;
+use zbus::OwnedObjectPath;
+
+/// How one object names another: a bus name and a path.
+pub type Reference = (String, OwnedObjectPath);
 
 /// The code behind an app's tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

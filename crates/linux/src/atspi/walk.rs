@@ -7,14 +7,15 @@ use futures_util::StreamExt as _;
 use futures_util::future::join_all;
 use futures_util::stream::FuturesOrdered;
 
-use super::describe::{self, Glance, describe, when};
+use super::basic::{BasicProperties, when};
+use super::describe::{self, describe};
 use super::element::{Element, Part};
 use super::object::{Answer, Object};
-use super::sight::Crowd;
 use super::space::Space;
 use super::text::{self, Words};
+use super::viewport_search::LargeChildList;
 use super::vocabulary::{Kind, State, Toolkit};
-use super::{sheet, sight, table};
+use super::{sheet, table, viewport_search};
 
 /// The most elements visited at once. It keeps the app busy, and leaves it little to work off when
 /// a read is abandoned.
@@ -44,7 +45,7 @@ pub struct Job {
 
 enum Subject {
     Element(Element),
-    Member(Crowd, usize),
+    Member(LargeChildList, usize),
     Words(Object, Words),
 }
 
@@ -78,13 +79,13 @@ impl Walk {
             let node = self.placed(describe::element(&root).await?);
             return Ok((Tree::new(node, node_limit), Vec::new()));
         }
-        let glance = Glance::at(root.object.clone(), Scope::Visible).await?;
-        let mut node = describe(&glance, Scope::Visible).await;
-        let is_frame = matches!(glance.kind, Kind::FRAME | Kind::WINDOW);
+        let basic = BasicProperties::read(root.object.clone(), Scope::Visible).await?;
+        let mut node = describe(&basic, Scope::Visible).await;
+        let is_frame = matches!(basic.kind, Kind::FRAME | Kind::WINDOW);
         if is_frame {
             node.role = Role::Window;
         }
-        let hidden = !glance.is_showing();
+        let hidden = !basic.is_showing();
         node.states.set(States::OFFSCREEN, hidden);
         // A read that starts inside a browser may start inside its page.
         let in_page = root.object.toolkit().is_browser() && !is_frame;
@@ -97,7 +98,7 @@ impl Walk {
             stacked: false,
             peek: 0,
         };
-        let children = self.children(&glance, &node, around).await;
+        let children = self.children(&basic, &node, around).await;
         Ok((Tree::new(self.placed(node), node_limit), children))
     }
 
@@ -131,7 +132,7 @@ impl Walk {
     async fn visit(self, Job { subject, surroundings: mut around }: Job) -> Answer<Visit> {
         let element = match subject {
             Subject::Element(element) => element,
-            Subject::Member(crowd, index) => crowd.member(index).await?.into(),
+            Subject::Member(list, index) => list.member(index).await?.into(),
             Subject::Words(holder, words) => {
                 let mut node = words.node(&holder, self.scope).await;
                 node.states.set(States::OFFSCREEN, around.hidden);
@@ -143,45 +144,45 @@ impl Walk {
             let node = sheet::node_in_use(&element.object, row, column).await;
             return Ok(Visit { node, children: Vec::new() });
         }
-        let glance = Glance::at(element.object, self.scope).await?;
+        let basic = BasicProperties::read(element.object, self.scope).await?;
         let is_background_tab =
-            glance.kind == Kind::DOCUMENT_WEB && !around.in_page && !glance.is_showing();
-        let is_drop_down = around.in_combo_box && matches!(glance.role(), Role::Menu | Role::List);
+            basic.kind == Kind::DOCUMENT_WEB && !around.in_page && !basic.is_showing();
+        let is_drop_down = around.in_combo_box && matches!(basic.role(), Role::Menu | Role::List);
         match self.scope {
             _ if is_background_tab => return Ok(Visit::default()),
             Scope::Visible if is_drop_down && !self.enters_menus => return Ok(Visit::default()),
-            Scope::Visible if !is_drawn(&glance, around.clip) => {
-                return Ok(Visit { node: None, children: peek(&glance, around).await });
+            Scope::Visible if !is_drawn(&basic, around.clip) => {
+                return Ok(Visit { node: None, children: peek(&basic, around).await });
             }
-            Scope::Visible if around.stacked && is_turned_away(&glance).await => {
+            Scope::Visible if around.stacked && is_hidden_stack_page(&basic).await => {
                 return Ok(Visit::default());
             }
             Scope::Visible => {}
             Scope::Everything => {
-                around.hidden = !glance.is_showing() || is_drop_down || around.hidden
+                around.hidden = !basic.is_showing() || is_drop_down || around.hidden
             }
         }
-        let mut node = describe(&glance, self.scope).await;
+        let mut node = describe(&basic, self.scope).await;
         node.states.set(States::OFFSCREEN, around.hidden);
-        if glance.object.toolkit() == Toolkit::Gtk4 && glance.has_box {
+        if basic.object.toolkit() == Toolkit::Gtk4 && basic.has_box {
             around.disabled |= node.is(States::DISABLED);
             node.states.set(States::DISABLED, around.disabled);
         }
-        let enters = self.enters(&glance, &node);
-        let children = when(enters, self.children(&glance, &node, around)).await;
+        let enters = self.enters(&basic, &node);
+        let children = when(enters, self.children(&basic, &node, around)).await;
         Ok(Visit { node: Some(node), children: children.unwrap_or_default() })
     }
 
     /// Whether the children of `node` can add anything to it.
-    fn enters(self, glance: &Glance, node: &Node) -> bool {
-        let toolkit = glance.object.toolkit();
+    fn enters(self, basic: &BasicProperties, node: &Node) -> bool {
+        let toolkit = basic.object.toolkit();
         match node.role {
             Role::MenuItem if self.scope == Scope::Visible && !self.enters_menus => {
                 node.name.is_empty()
             }
-            Role::MenuItem => glance.kind == Kind::MENU || toolkit != Toolkit::Atk,
+            Role::MenuItem => basic.kind == Kind::MENU || toolkit != Toolkit::Atk,
             Role::Button | Role::Link | Role::CheckBox | Role::RadioButton => {
-                node.name.is_empty() || glance.has(State::EXPANDABLE | State::HAS_POPUP)
+                node.name.is_empty() || basic.has(State::EXPANDABLE | State::HAS_POPUP)
             }
             Role::Text => node.name.is_empty() && toolkit.is_browser(),
             Role::Edit => toolkit == Toolkit::Qt && node.is(States::MULTILINE),
@@ -192,11 +193,16 @@ impl Walk {
         }
     }
 
-    async fn children(self, glance: &Glance, node: &Node, around: Surroundings) -> Vec<Job> {
-        let object = &glance.object;
+    async fn children(
+        self,
+        basic: &BasicProperties,
+        node: &Node,
+        around: Surroundings,
+    ) -> Vec<Job> {
+        let object = &basic.object;
         let clip = match () {
-            () if node.is(States::CLIPS) && !glance.extents.is_empty() => {
-                glance.extents.intersection(around.clip).unwrap_or(glance.extents)
+            () if node.is(States::CLIPS) && !basic.extents.is_empty() => {
+                basic.extents.intersection(around.clip).unwrap_or(basic.extents)
             }
             // A menu is drawn outside whatever holds it.
             () if is_menu(node.role) => EVERYWHERE,
@@ -208,30 +214,34 @@ impl Walk {
         let stacked = object.toolkit() == Toolkit::Gtk4
             && node.role == Role::Group
             && !around.disabled
-            && !glance.has(State::HORIZONTAL | State::VERTICAL);
+            && !basic.has(State::HORIZONTAL | State::VERTICAL);
         let within = Surroundings { clip, in_page, in_combo_box, stacked, peek: 0, ..around };
         let job = |subject, peek| Job { subject, surroundings: Surroundings { peek, ..within } };
 
-        let may_be_many = glance.is_grid() || in_page || glance.has(State::MANAGES_DESCENDANTS);
+        let may_be_many = basic.is_grid() || in_page || basic.has(State::MANAGES_DESCENDANTS);
         let count = when(may_be_many, object.child_count()).await;
-        let few = if in_page { sight::FEW } else { table::FEW };
+        let few = if in_page { viewport_search::FEW } else { table::FEW };
         let mut has_words = object.toolkit().has_inline_text() && describe::is_container(node.role);
         let whole = |(index, child): (usize, Object)| (index, Subject::Element(child.into()));
         let children: Vec<(usize, Subject)> = match count {
             Some(0) => return Vec::new(),
             Some(count) if count > few => {
-                let crowd = Crowd::new(object, count).await;
-                has_words |= crowd.is_embedded;
-                if self.scope == Scope::Everything && count <= sight::TOO_MANY {
-                    (0..crowd.count).map(|at| (at, Subject::Member(crowd.clone(), at))).collect()
+                let list = LargeChildList::new(object, count).await;
+                has_words |= list.is_embedded;
+                if self.scope == Scope::Everything && count <= viewport_search::TOO_MANY {
+                    (0..list.count).map(|at| (at, Subject::Member(list.clone(), at))).collect()
                 } else {
                     let view = object.extents().await.intersection(clip).unwrap_or(clip);
-                    if glance.is_grid()
+                    if basic.is_grid()
                         && let Ok(cells) = table::cells_in_view(object, view).await
                     {
                         return cells.into_iter().map(|c| job(Subject::Element(c), 0)).collect();
                     }
-                    sight::members_in_view(&crowd, view).await.into_iter().map(whole).collect()
+                    viewport_search::members_in_view(&list, view)
+                        .await
+                        .into_iter()
+                        .map(whole)
+                        .collect()
                 }
             }
             _ => object.children().await.into_iter().enumerate().map(whole).collect(),
@@ -264,44 +274,44 @@ pub fn is_menu(role: Role) -> bool {
     matches!(role, Role::Menu | Role::MenuItem | Role::ComboBox)
 }
 
-fn is_drawn(glance: &Glance, clip: Rect) -> bool {
+fn is_drawn(basic: &BasicProperties, clip: Rect) -> bool {
     // A wrapper may have no size while its content has, and GTK gives a tab without a label none.
-    let may_be_sizeless = match glance.object.toolkit() {
+    let may_be_sizeless = match basic.object.toolkit() {
         Toolkit::Qt => false,
-        Toolkit::Atk => matches!(glance.role(), Role::TabItem | Role::Group),
+        Toolkit::Atk => matches!(basic.role(), Role::TabItem | Role::Group),
         // Its stack pages have no box. A widget that has an empty one has never been shown.
-        Toolkit::Gtk4 => !glance.has_box,
+        Toolkit::Gtk4 => !basic.has_box,
         _ => {
-            describe::is_container(glance.role())
-                || matches!(glance.role(), Role::Pane | Role::ComboBox)
+            describe::is_container(basic.role())
+                || matches!(basic.role(), Role::Pane | Role::ComboBox)
         }
     };
-    glance.is_showing()
-        && if glance.extents.is_empty() { may_be_sizeless } else { glance.extents.touches(clip) }
+    basic.is_showing()
+        && if basic.extents.is_empty() { may_be_sizeless } else { basic.extents.touches(clip) }
 }
 
 /// A page of a GTK 4 stack keeps its states and its box when another is shown. What gives it away
 /// is that nothing in it can be hit.
-async fn is_turned_away(glance: &Glance) -> bool {
-    let area = glance.extents;
-    if area.is_empty() || !glance.has(State::SENSITIVE) {
+async fn is_hidden_stack_page(basic: &BasicProperties) -> bool {
+    let area = basic.extents;
+    if area.is_empty() || !basic.has(State::SENSITIVE) {
         return false;
     }
     let points = [area.origin(), area.centre(), Point::new(area.right - 1, area.bottom - 1)];
-    matches!(glance.role(), Role::Group | Role::Pane)
-        && join_all(points.map(|point| glance.object.at(point))).await.iter().all(Result::is_err)
+    matches!(basic.role(), Role::Group | Role::Pane)
+        && join_all(points.map(|point| basic.object.at(point))).await.iter().all(Result::is_err)
 }
 
 /// Banners, navigation bars and dialogs are pinned to the screen while what holds them scrolls
 /// away, and pages put them first or last.
-async fn peek(glance: &Glance, around: Surroundings) -> Vec<Job> {
-    if around.peek == 0 || glance.role() != Role::Group {
+async fn peek(basic: &BasicProperties, around: Surroundings) -> Vec<Job> {
+    if around.peek == 0 || basic.role() != Role::Group {
         return Vec::new();
     }
-    let count = glance.object.child_count().await;
+    let count = basic.object.child_count().await;
     let ends = (0..count).filter(|&index| is_at_an_end(index, count));
     let surroundings = Surroundings { peek: around.peek - 1, ..around };
-    let children = join_all(ends.map(|index| glance.object.child(index)));
+    let children = join_all(ends.map(|index| basic.object.child(index)));
     let jobs = children.await.into_iter().flatten();
     jobs.map(|child| Job { subject: Subject::Element(child.into()), surroundings }).collect()
 }

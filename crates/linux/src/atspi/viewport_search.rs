@@ -1,11 +1,11 @@
-//! Finds the few children of a crowded container that are in view, without asking about the rest.
+//! Finds the few children of a large container that are in view, without asking about the rest.
 
 use std::collections::BTreeMap;
 
 use desktop::Rect;
 use futures_util::future::join_all;
 
-use super::describe::when;
+use super::basic::when;
 use super::object::{Answer, HYPERTEXT, Object};
 use super::vocabulary::Toolkit;
 
@@ -26,14 +26,14 @@ const PROBE_LIMIT: usize = 5_000;
 
 /// The children of a container that has more than [`FEW`].
 #[derive(Clone)]
-pub struct Crowd {
+pub struct LargeChildList {
     parent: Object,
     pub count: usize,
     /// Whether the members are the objects embedded in its text, which leaves out its words.
     pub is_embedded: bool,
 }
 
-impl Crowd {
+impl LargeChildList {
     /// Chromium counts from the first child to reach any other, so that listing 20,000 takes it ten
     /// seconds. It reaches the objects embedded in a text at once.
     pub async fn new(parent: &Object, count: usize) -> Self {
@@ -59,8 +59,8 @@ impl Crowd {
 }
 
 /// The members that may be in `view`, with their indexes.
-pub async fn members_in_view(crowd: &Crowd, view: Rect) -> Vec<(usize, Object)> {
-    let count = crowd.count;
+pub async fn members_in_view(list: &LargeChildList, view: Rect) -> Vec<(usize, Object)> {
+    let count = list.count;
     let mut objects = BTreeMap::new();
     let mut places = BTreeMap::new();
     loop {
@@ -69,7 +69,7 @@ pub async fn members_in_view(crowd: &Crowd, view: Rect) -> Vec<(usize, Object)> 
             break;
         }
         let probes = wanted.into_iter().map(|index| async move {
-            match crowd.member(index).await {
+            match list.member(index).await {
                 Ok(child) => (index, child.extents().await, Some(child)),
                 Err(_) => (index, Rect::default(), None),
             }

@@ -1,29 +1,29 @@
 //! The role, states, name and children of all of an app's objects, in one call.
 //!
 //! The interface is called `Cache`, but ATK's bridge keeps only a list of objects in it, and asks
-//! each for these facts as it answers. So a census is as true as single calls, and serves one read.
+//! each for these facts as it answers. So they are as fresh as single calls, and serve one read.
 
 use std::collections::HashMap;
 
 use serde::Deserialize;
 use zbus::{OwnedObjectPath, Type};
 
-use super::object::{Answer, Object, Reference};
-use super::vocabulary::{Kind, State};
+use super::vocabulary::{Kind, Reference, State};
 
 /// What an object would have answered.
 pub struct Facts {
     pub kind: Kind,
     pub state: State,
     pub name: String,
-    /// `None` unless the census holds exactly the children that the object counts.
+    /// `None` unless the answer holds exactly the children that the object counts.
     pub children: Option<Vec<Reference>>,
 }
 
-pub struct Census(HashMap<OwnedObjectPath, Facts>);
+pub struct BulkProperties(HashMap<OwnedObjectPath, Facts>);
 
+/// One entry of the answer to `GetItems`.
 #[derive(Deserialize, Type)]
-struct Item {
+pub struct Item {
     object: Reference,
     _app: Reference,
     parent: Reference,
@@ -36,15 +36,8 @@ struct Item {
     state: Vec<u32>,
 }
 
-impl Census {
-    /// Asks the app that `object` belongs to.
-    pub async fn take(object: &Object) -> Answer<Self> {
-        let path = zbus::ObjectPath::from_static_str_unchecked("/org/a11y/atspi/cache").into();
-        let cache = Object { path, ..object.clone() };
-        cache.call("org.a11y.atspi.Cache", "GetItems", &()).await.map(Self::of)
-    }
-
-    fn of(items: Vec<Item>) -> Self {
+impl BulkProperties {
+    pub fn of(items: Vec<Item>) -> Self {
         let mut families: HashMap<_, Vec<_>> = HashMap::new();
         for item in items.iter().filter(|item| item.index >= 0) {
             let family = families.entry(item.parent.1.clone()).or_default();
@@ -96,8 +89,8 @@ mod tests {
 
     fn children(count: i32, claims: &[(&str, i32)]) -> Option<Vec<Reference>> {
         let claims = claims.iter().map(|&(name, index)| item(name, "box", index, 0));
-        let census = Census::of(claims.chain([item("box", "app", 0, count)]).collect());
-        census.get(&reference("box").1).unwrap().children.clone()
+        let bulk = BulkProperties::of(claims.chain([item("box", "app", 0, count)]).collect());
+        bulk.get(&reference("box").1).unwrap().children.clone()
     }
 
     #[test]

@@ -1,0 +1,63 @@
+//! The role, states and box of an object.
+
+use desktop::{Rect, Role, Scope};
+use futures_util::future::OptionFuture;
+use futures_util::join;
+
+use super::object::{Answer, Object};
+use super::vocabulary::{Kind, State};
+
+/// What is asked of every object, and decides what else is.
+pub struct BasicProperties {
+    pub object: Object,
+    pub kind: Kind,
+    pub state: State,
+    /// In the app's coordinates. Empty when it is nowhere, or was not asked.
+    pub extents: Rect,
+    /// Whether it told its extents, even empty ones.
+    pub has_box: bool,
+}
+
+impl BasicProperties {
+    pub async fn read(object: Object, scope: Scope) -> Answer<Self> {
+        let extents = when(scope == Scope::Visible, object.try_extents());
+        let (kind, state, extents) = join!(object.kind(), object.state(), extents);
+        let extents = extents.and_then(Result::ok);
+        let (has_box, extents) = (extents.is_some(), extents.unwrap_or_default());
+        Ok(Self { state: state?, kind: kind?, extents, has_box, object })
+    }
+
+    pub fn has(&self, state: State) -> bool {
+        self.state.intersects(state)
+    }
+
+    pub fn is_showing(&self) -> bool {
+        self.object.toolkit().shows(self.state)
+    }
+
+    pub fn role(&self) -> Role {
+        let toolkit = self.object.toolkit();
+        match self.kind.role() {
+            // ATK has one object for a menu and the item that opens it.
+            Role::Menu if self.kind == Kind::MENU && self.has(State::SELECTABLE) => Role::MenuItem,
+            // A paragraph in a word processor, or an editable part of a page.
+            Role::Group if self.state.contains(State::EDITABLE | State::FOCUSABLE) => Role::Edit,
+            // In a page, a label holds its words and often its field.
+            Role::Text if self.kind == Kind::LABEL && toolkit.is_browser() => Role::Group,
+            // An item of an icon view.
+            Role::Image if self.has(State::SELECTABLE) => Role::ListItem,
+            role => role,
+        }
+    }
+
+    /// Whether its children may be too many to ask for unseen.
+    pub fn is_grid(&self) -> bool {
+        !self.object.toolkit().is_browser()
+            && matches!(self.kind.role(), Role::Table | Role::Tree | Role::List)
+    }
+}
+
+/// Runs `question` only if it is `wanted`.
+pub fn when<F: Future>(wanted: bool, question: F) -> OptionFuture<F> {
+    wanted.then_some(question).into()
+}
