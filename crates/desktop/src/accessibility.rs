@@ -160,3 +160,19 @@ impl Table {
     /// The most columns read. A spreadsheet claims thousands.
     pub const COLUMN_LIMIT: usize = 52;
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hit_is_judged_by_which_contains_which() {
+        let keys = |keys: &str| keys.split_whitespace().map(NodeKey::new).collect::<Vec<_>>();
+        let judge = |reached| Hit::judge(&keys(reached), &keys("button form page"));
+        assert_eq!(judge("button form page"), Hit::Element);
+        assert_eq!(judge("icon button form page"), Hit::Element);
+        assert_eq!(judge("form page"), Hit::Container(NodeKey::new("form")));
+        assert_eq!(judge("banner page"), Hit::Cover(NodeKey::new("banner")));
+        assert_eq!(judge(""), Hit::Unknown);
+    }
+}

@@ -16,6 +16,12 @@ pub trait Windows: Send + Sync {
         self.list()
     }
 
+    /// Any top-level surface by its handle, whether or not a list has it: whatever
+    /// [`at`](Self::at) or [`foreground`](Self::foreground) gives. `None` if it is gone.
+    fn describe(&self, window: WindowId) -> Result<Option<Window>> {
+        Ok(self.list_all()?.into_iter().find(|listed| listed.id == window))
+    }
+
     /// The window that gets the keys.
     fn foreground(&self) -> Result<Option<WindowId>>;
 

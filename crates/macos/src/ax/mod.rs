@@ -122,11 +122,17 @@ impl<S: WindowServer> Accessibility for Trees<S> {
     fn hit(&self, node: &NodeId, point: Point, deadline: Instant) -> Result<Hit> {
         let element = self.known(&node.key)?.element;
         let app = self.windows.root(node.window, deadline)?.app;
-        Ok(match optional(app.element_at(point, deadline))? {
-            Some(found) if found.lineage(deadline).any(|over| over == element) => Hit::Element,
-            Some(found) if element.lineage(deadline).all(|over| over != found) => Hit::Other,
-            _ => Hit::Unknown,
-        })
+        let Some(found) = optional(app.element_at(point, deadline))? else {
+            return Ok(Hit::Unknown);
+        };
+        if found.lineage(deadline).any(|around| around == element) {
+            return Ok(Hit::Element);
+        }
+        // Describing it lets the caller read what is in the way.
+        let outline = Outline::read(&found, false, deadline)?;
+        let top = self.describer(Scope::Everything, deadline).describe(outline)?.0.key;
+        let meant = element.lineage(deadline).map(|around| self.registry.lock().key(&around));
+        Ok(Hit::judge(&[top], &meant.collect::<Vec<_>>()))
     }
 
     fn act(&self, node: &NodeId, action: &Action, deadline: Instant) -> Result<()> {

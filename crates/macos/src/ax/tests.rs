@@ -222,9 +222,12 @@ fn a_hit_tells_the_elements_own_parts_from_a_cover() {
     let bench = Bench::new(&[&save]);
     let id = bench.id_of(Role::Button);
     let hit = |point| bench.trees.hit(&id, point, later()).unwrap();
-    assert_eq!([hit(INSIDE.centre()), hit(PLACE.centre())], [Hit::Element, Hit::Unknown]);
+    assert_eq!(hit(INSIDE.centre()), Hit::Element);
+    assert_eq!(hit(PLACE.centre()), Hit::Container(bench.read()[Tree::ROOT].key.clone()));
     bench.window.holding(&[&save, &Fake::new("AXImage").at(PLACE)]);
-    assert_eq!(hit(INSIDE.centre()), Hit::Other);
+    let Hit::Cover(key) = hit(INSIDE.centre()) else { panic!("the image covers the button") };
+    let cover = bench.trees.refresh(&NodeId { key, ..id.clone() }, later()).unwrap();
+    assert_eq!(cover.role, Role::Image);
 }
 
 #[test]

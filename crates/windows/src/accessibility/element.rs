@@ -1,6 +1,7 @@
 //! What the three sources have in common.
 
 use std::cell::{OnceCell, RefCell};
+use std::iter::once;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -172,23 +173,24 @@ pub fn plain_text(node: Node, part: TextPart, limit: usize) -> Result<String> {
     }
 }
 
-/// Says what a click would reach, from the identities of what is under the pointer and of the
-/// element that is meant. Each is given with its ancestors, nearest first.
-pub fn judge_hit<T: PartialEq>(
-    mut reached: impl Iterator<Item = T>,
-    mut meant: impl Iterator<Item = T>,
+/// Compares the element at a point with the one that is meant. `around` gives the keys of the
+/// ancestors of `reached`, and `meant` those of the element and its ancestors, innermost first.
+/// Both ask the app at each step, so they are walked only as far as needed.
+pub fn judge_hit(
+    reached: Found,
+    around: impl Iterator<Item = NodeKey>,
+    mut meant: impl Iterator<Item = NodeKey>,
+    call: &Call,
 ) -> Hit {
-    let (Some(innermost), Some(element)) = (reached.next(), meant.next()) else {
-        return Hit::Unknown;
-    };
-    let limit = Tree::DEPTH_LIMIT;
-    if innermost == element || reached.take(limit).any(|around| around == element) {
-        Hit::Element
-    } else if meant.take(limit).any(|around| around == innermost) {
-        Hit::Unknown
-    } else {
-        Hit::Other
+    let Some(element) = meant.next() else { return Hit::Unknown };
+    let top = reached.node.key;
+    if top == element || around.take(Tree::DEPTH_LIMIT).any(|key| key == element) {
+        return Hit::Element;
     }
+    // The caller may want to read what is in the way.
+    call.memory.keep(top.clone(), reached.element);
+    let meant: Vec<_> = once(element).chain(meant.take(Tree::DEPTH_LIMIT)).collect();
+    Hit::judge(&[top], &meant)
 }
 
 /// The zero-based row and column that a sheet's cell name such as `B7` stands for.
@@ -252,14 +254,5 @@ mod tests {
             [(0, 0), (6, 1), (1499, 26)].map(Some)
         );
         assert_eq!(["7", "B", "B0", "ABCD1", "Row 1", "B7x"].map(cell_position), [None; 6]);
-    }
-
-    #[test]
-    fn a_hit_is_judged_by_who_contains_whom() {
-        let judge = |reached: &str| judge_hit(reached.split(' '), "button form page".split(' '));
-        assert_eq!(judge("button form page"), Hit::Element);
-        assert_eq!(judge("icon button form page"), Hit::Element);
-        assert_eq!(judge("form page"), Hit::Unknown);
-        assert_eq!(judge("banner page"), Hit::Other);
     }
 }

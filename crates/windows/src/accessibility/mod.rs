@@ -25,7 +25,7 @@ pub use self::element::{
 };
 use self::memory::Memories;
 pub use self::memory::Memory;
-pub use self::source::child_windows;
+pub use self::source::{child_windows, window_element};
 pub use self::walk::{Progress, walk};
 use crate::error;
 use crate::win32::Hwnd;

@@ -31,6 +31,11 @@ pub fn child_windows(parent: Hwnd, call: &Call) -> Result<Vec<Found>> {
     call.gather(shown.map(|child| adopt(child, call))).map(nest_in_groups)
 }
 
+/// Any native window of the call's top-level window, under the key that a tree gives it.
+pub fn window_element(window: Hwnd, call: &Call) -> Result<Found> {
+    if window == call.window { root(call) } else { adopt(window, call) }
+}
+
 fn adopt(window: Hwnd, call: &Call) -> Result<Found> {
     let class = window.class();
     if let Some(kind) = Kind::named(&class) {
@@ -172,7 +177,7 @@ impl Element for Pane {
     }
 
     fn hit(&self, point: Point, call: &Call) -> Result<Hit> {
-        Ok(win32::hit(self.0, point, call))
+        win32::hit(self.0, point, call)
     }
 
     fn act(&self, action: &Action, call: &Call) -> Result<()> {

@@ -249,11 +249,12 @@ impl Object {
         }
     }
 
-    /// The ids of `object` and all around it.
-    fn lineage(object: IAccessible) -> impl Iterator<Item = i32> {
+    /// The keys of this object and its ancestors, as far as the app gives them ids.
+    fn lineage(&self) -> impl Iterator<Item = NodeKey> {
         // SAFETY: the call takes no arguments.
-        successors(Some(object), |object| unsafe { object.accParent() }.ok()?.cast().ok())
-            .map_while(|object| Extended::of(&object)?.unique_id())
+        let parent = |object: &IAccessible| unsafe { object.accParent() }.ok()?.cast().ok();
+        successors(Some(self.raw.0.clone()), parent)
+            .map_while(|object| unique_key(self.host, Extended::of(&object).as_ref()))
     }
 }
 
@@ -308,7 +309,11 @@ impl Element for Object {
                 _ => break,
             }
         }
-        Ok(judge_hit(Self::lineage(reached), Self::lineage(self.raw.0.clone())))
+        let mut reached = self.offspring(reached, 0);
+        let Some(key) = reached.lineage().next() else { return Ok(Hit::Unknown) };
+        reached.key = key;
+        let found = Found::read(reached.clone(), call)?;
+        Ok(judge_hit(found, reached.lineage().skip(1), self.lineage(), call))
     }
 
     fn act(&self, action: &Action, call: &Call) -> Result<()> {

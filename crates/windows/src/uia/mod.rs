@@ -155,8 +155,8 @@ impl Automated {
         })
     }
 
-    /// The identities of `element` and all around it.
-    fn lineage(&self, element: IUIAutomationElement) -> impl Iterator<Item = Option<NodeKey>> {
+    /// The keys of `element` and its ancestors, as far as the provider gives them ids.
+    fn lineage(&self, element: IUIAutomationElement) -> impl Iterator<Item = NodeKey> {
         // SAFETY: the call takes no arguments.
         let walker = unsafe { self.client.automation.RawViewWalker() }.ok();
         let mut next = Some(element);
@@ -172,7 +172,7 @@ impl Automated {
                 }
                 .ok();
             }
-            next.as_ref().map(|element| Cached(element).key())
+            Cached(next.as_ref()?).key()
         })
     }
 }
@@ -215,11 +215,13 @@ impl Element for Automated {
         let point = POINT { x: point.x, y: point.y };
         // SAFETY: the call takes only a value and a live interface.
         let reached = unsafe {
-            self.client.automation.ElementFromPointBuildCache(point, &self.client.brief.0)
+            self.client.automation.ElementFromPointBuildCache(point, &self.client.element.0)
         };
-        Ok(reached.map_or(Hit::Unknown, |reached| {
-            judge_hit(self.lineage(reached), self.lineage(self.raw.0.clone()))
-        }))
+        let Some(reached) = reached.ok().filter(|reached| Cached(reached).key().is_some()) else {
+            return Ok(Hit::Unknown);
+        };
+        let top = found(&self.client, reached.clone(), || self.key.clone());
+        Ok(judge_hit(top, self.lineage(reached).skip(1), self.lineage(self.raw.0.clone()), call))
     }
 
     fn act(&self, action: &Action, call: &Call) -> Result<()> {

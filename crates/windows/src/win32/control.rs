@@ -162,7 +162,7 @@ impl Element for Control {
     }
 
     fn hit(&self, point: Point, call: &Call) -> Result<Hit> {
-        Ok(hit(self.window, point, call))
+        hit(self.window, point, call)
     }
 
     fn act(&self, action: &Action, call: &Call) -> Result<()> {
@@ -223,7 +223,7 @@ impl Element for Item {
     }
 
     fn hit(&self, point: Point, call: &Call) -> Result<Hit> {
-        Ok(hit_item(self.control.window, point, call))
+        hit_item(self.control.window, point, call)
     }
 
     fn act(&self, action: &Action, call: &Call) -> Result<()> {

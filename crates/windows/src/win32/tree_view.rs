@@ -142,7 +142,7 @@ impl Element for Branch {
     }
 
     fn hit(&self, point: Point, call: &Call) -> Result<Hit> {
-        Ok(hit_item(self.tree, point, call))
+        hit_item(self.tree, point, call)
     }
 
     fn act(&self, action: &Action, call: &Call) -> Result<()> {

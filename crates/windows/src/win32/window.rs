@@ -12,7 +12,7 @@ use windows::Win32::UI::WindowsAndMessaging::{
 };
 
 use super::{Hwnd, Kind, await_idle};
-use crate::accessibility::Call;
+use crate::accessibility::{Call, window_element};
 use crate::error;
 
 /// What any window tells without being asked, as a pane.
@@ -103,26 +103,34 @@ pub fn pair(low: i32, high: i32) -> usize {
 }
 
 /// Whether a click at `point` would reach `window`.
-pub fn hit(window: Hwnd, point: Point, call: &Call) -> Hit {
+pub fn hit(window: Hwnd, point: Point, call: &Call) -> Result<Hit> {
     let found = deepest_at(call.window, point);
     // Labels, frames and tab bodies let clicks through to what is under them.
     let lets_through = matches!(Kind::named(&found.base_class()), Some(Kind::Label | Kind::Tabs));
-    if found.lineage().any(|around| around == window) {
+    Ok(if found.lineage().any(|around| around == window) {
         Hit::Element
-    } else if lets_through || !found.is_enabled() || window.lineage().any(|around| around == found)
-    {
+    } else if window.lineage().any(|around| around == found) {
+        Hit::Container(keep(found, call)?)
+    } else if lets_through || !found.is_enabled() {
         Hit::Unknown
     } else {
-        Hit::Other
-    }
+        Hit::Cover(keep(found, call)?)
+    })
 }
 
 /// Whether a click at `point` would reach the items of `control`, and not its header, say.
-pub fn hit_item(control: Hwnd, point: Point, call: &Call) -> Hit {
-    match hit(control, point, call) {
-        Hit::Element if deepest_at(control, point) != control => Hit::Other,
-        verdict => verdict,
-    }
+pub fn hit_item(control: Hwnd, point: Point, call: &Call) -> Result<Hit> {
+    Ok(match (hit(control, point, call)?, deepest_at(control, point)) {
+        (Hit::Element, inner) if inner != control => Hit::Cover(keep(inner, call)?),
+        (hit, _) => hit,
+    })
+}
+
+/// The key of `window`, which later calls can use.
+fn keep(window: Hwnd, call: &Call) -> Result<NodeKey> {
+    let found = window_element(window, call)?;
+    call.memory.keep(found.node.key.clone(), found.element);
+    Ok(found.node.key)
 }
 
 fn deepest_at(top: Hwnd, point: Point) -> Hwnd {
