@@ -19,6 +19,7 @@ mod json;
 mod key;
 mod node;
 mod presence;
+pub mod process;
 mod role;
 mod screen;
 mod spelling;

@@ -1,7 +1,7 @@
 //! Top-level windows, as the window system knows them.
 
 use std::fmt;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::{ChangeSink, Code, Point, Rect, Result, Subscription};
 
@@ -39,6 +39,12 @@ pub trait Windows: Send + Sync {
     /// Calls `sink` whenever a window may have opened, closed, moved or taken the focus.
     fn subscribe(&self, _sink: ChangeSink) -> Result<Subscription> {
         Err(Code::Unsupported.because("this system reports no changes among windows"))
+    }
+
+    /// The processor time used so far by the app's process and its descendants. It falls when one
+    /// of them ends, and takes milliseconds to find.
+    fn processor_time(&self, _: &App) -> Option<Duration> {
+        None
     }
 
     /// The native windows inside `window`, parents first.

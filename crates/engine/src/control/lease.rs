@@ -42,6 +42,7 @@ pub struct Lease {
     state: State,
     generation: u64,
     interruptions: Interruptions,
+    presses: u64,
     last_input: Option<Instant>,
     last_chord: Option<Instant>,
     /// When the last gated call ended; `None` while one runs.
@@ -58,6 +59,7 @@ impl Lease {
             settings,
             generation: 0,
             interruptions: Interruptions::default(),
+            presses: 0,
             last_input: None,
             last_chord: None,
             last_call: None,
@@ -73,6 +75,11 @@ impl Lease {
 
     pub fn interruptions(&self) -> Interruptions {
         self.interruptions
+    }
+
+    /// How many keys and buttons the person has pressed.
+    pub fn presses(&self) -> u64 {
+        self.presses
     }
 
     /// The keys and buttons that the person was seen to press and not to release.
@@ -130,6 +137,8 @@ impl Lease {
 
     pub fn observe(&mut self, event: PersonEvent, now: Instant) {
         self.advance(now);
+        self.presses +=
+            u64::from(matches!(event, PersonEvent::Pressed(_) | PersonEvent::TakeoverChord));
         match (self.state, event) {
             (State::Unavailable, PersonEvent::Restored) => {
                 self.last_input = Some(now);

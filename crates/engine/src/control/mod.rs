@@ -5,6 +5,7 @@
 //! ledger are plain state; one keeper thread acts on their changes and otherwise sleeps.
 
 mod artwork;
+mod client;
 mod lease;
 mod ledger;
 mod permit;

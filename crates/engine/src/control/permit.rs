@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use desktop::{Cancel, ChangeSink, Code, Error, Input, InputEvent, Rect, Result};
+use desktop::{App, Cancel, ChangeSink, Code, Error, Input, InputEvent, Rect, Result};
 
 use super::lease::Interruptions;
 use super::ledger::Ledger;
 use super::shared::Shared;
-use super::{Access, State, Status};
+use super::{Access, State, Status, client};
 
 /// How soon a pausing call notices a takeover.
 const REACTION: Duration = Duration::from_millis(10);
@@ -119,6 +119,17 @@ impl Permit {
     pub fn waker(&self) -> ChangeSink {
         let cancel = self.cancel.clone();
         Arc::new(move || cancel.wake())
+    }
+
+    /// How many keys and buttons the person has pressed since the server started.
+    pub fn person_presses(&self) -> u64 {
+        self.grant.as_ref().map_or(0, |grant| grant.shared.desk.lock().lease.presses())
+    }
+
+    /// Whether `app` is the MCP client that started this server, or the terminal that runs either.
+    pub fn is_client(&self, app: &App) -> bool {
+        let windows = self.grant.as_ref().map(|grant| &*grant.shared.backend.windows);
+        windows.is_some_and(|windows| client::is_client(windows, app))
     }
 
     /// Shows the person that `area` was captured. It does not wait for the drawing.

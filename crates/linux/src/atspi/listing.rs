@@ -139,6 +139,10 @@ impl Windows for FrameList {
         answer.map(drop).ok_or_else(|| unresponsive("the app"))
     }
 
+    fn processor_time(&self, app: &desktop::App) -> Option<Duration> {
+        desktop::process::processor_time(app.pid)
+    }
+
     fn children(&self, _: WindowId, _: Instant) -> Result<Vec<ChildWindow>> {
         Ok(Vec::new())
     }

@@ -1,10 +1,11 @@
 //! Lists windows, and asks the window manager to change them.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use desktop::{
-    ChildWindow, Code, Point, Rect, Result, Window, WindowCommand, WindowId, WindowState, Windows,
+    App, ChildWindow, Code, Point, Rect, Result, Window, WindowCommand, WindowId, WindowState,
+    Windows,
 };
 use x11rb::properties::WmSizeHints;
 use x11rb::protocol::xproto::{
@@ -71,6 +72,10 @@ impl Windows for Ewmh {
     fn await_input_taken(&self, window: WindowId, deadline: Instant) -> Result<()> {
         let Ok(window) = window.0.try_into() else { return Ok(()) };
         Ok(settle::await_input_taken(&self.server, window, deadline)?)
+    }
+
+    fn processor_time(&self, app: &App) -> Option<Duration> {
+        desktop::process::processor_time(app.pid)
     }
 
     fn children(&self, window: WindowId, _: Instant) -> Result<Vec<ChildWindow>> {

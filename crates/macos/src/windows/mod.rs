@@ -14,7 +14,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    ChildWindow, Code, Point, Rect, Result, Window, WindowCommand, WindowId, WindowState, Windows,
+    App, ChildWindow, Code, Point, Rect, Result, Window, WindowCommand, WindowId, WindowState,
+    Windows,
 };
 use parking_lot::Mutex;
 
@@ -253,6 +254,10 @@ impl<S: WindowServer> Windows for Manager<S> {
         };
         let round_trip = || -> Answer<()> { optional(app.role(deadline)).map(drop) };
         Ok(round_trip().and_then(|()| round_trip())?)
+    }
+
+    fn processor_time(&self, app: &App) -> Option<Duration> {
+        desktop::process::processor_time(app.pid)
     }
 
     /// Views are not windows here, so a window holds none.

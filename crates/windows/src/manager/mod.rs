@@ -4,10 +4,10 @@ mod command;
 mod list;
 mod message;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use desktop::{
-    ChildWindow, Code, Message, Point, Result, Window, WindowCommand, WindowId, Windows,
+    App, ChildWindow, Code, Message, Point, Result, Window, WindowCommand, WindowId, Windows,
 };
 use windows::Win32::UI::WindowsAndMessaging::WM_SETTEXT;
 
@@ -49,6 +49,10 @@ impl Windows for Manager {
 
     fn await_input_taken(&self, window: WindowId, deadline: Instant) -> Result<()> {
         win32::await_idle(window.into(), deadline)
+    }
+
+    fn processor_time(&self, app: &App) -> Option<Duration> {
+        desktop::process::processor_time(app.pid)
     }
 
     fn children(&self, window: WindowId, deadline: Instant) -> Result<Vec<ChildWindow>> {
