@@ -223,7 +223,8 @@ fn a_hit_tells_the_elements_own_parts_from_a_cover() {
     let id = bench.id_of(Role::Button);
     let hit = |point| bench.trees.hit(&id, point, later()).unwrap();
     assert_eq!(hit(INSIDE.centre()), Hit::Element);
-    assert_eq!(hit(PLACE.centre()), Hit::Container(bench.read()[Tree::ROOT].key.clone()));
+    let window = bench.read_by(Scope::Visible, later())[Tree::ROOT].key.clone();
+    assert_eq!(hit(PLACE.centre()), Hit::Container(window));
     bench.window.holding(&[&save, &Fake::new("AXImage").at(PLACE)]);
     let Hit::Cover(key) = hit(INSIDE.centre()) else { panic!("the image covers the button") };
     let cover = bench.trees.refresh(&NodeId { key, ..id.clone() }, later()).unwrap();
