@@ -3,7 +3,10 @@
 use std::ops::Range;
 use std::time::Instant;
 
-use crate::{ChangeSink, Code, Node, NodeId, NodeKey, Point, Result, Subscription, Tree, Window};
+use crate::{
+    Cells, ChangeSink, Code, Node, NodeId, NodeKey, Point, Result, Subscription, Table, Tree,
+    Window,
+};
 
 /// A system's accessibility service.
 ///
@@ -42,8 +45,8 @@ pub trait Accessibility: Send + Sync {
         deadline: Instant,
     ) -> Result<String>;
 
-    /// Those of the zero-based `rows` that a table, grid or multi-column list has.
-    fn table(&self, node: &NodeId, rows: Range<usize>, deadline: Instant) -> Result<Table>;
+    /// Those of the `wanted` cells that a table, grid or multi-column list has.
+    fn table(&self, node: &NodeId, wanted: Cells, deadline: Instant) -> Result<Table>;
 
     /// Brings to life the item called `name` in a container with
     /// [`VIRTUAL_ITEMS`](crate::States::VIRTUAL_ITEMS): a virtualized row, or a sheet's cell `B7`.
@@ -141,24 +144,6 @@ pub enum TextPart {
     Whole,
     /// What is selected.
     Selection,
-}
-
-/// Some rows of a table.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Table {
-    /// The column headers, if it has any.
-    pub headers: Vec<String>,
-    /// The text of each cell, for up to [`Table::COLUMN_LIMIT`] columns.
-    pub rows: Vec<Vec<String>>,
-    /// How many rows the whole table has.
-    pub row_count: usize,
-    /// How many columns the whole table has.
-    pub column_count: usize,
-}
-
-impl Table {
-    /// The most columns read. A spreadsheet claims thousands.
-    pub const COLUMN_LIMIT: usize = 52;
 }
 
 #[cfg(test)]

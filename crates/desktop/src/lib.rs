@@ -23,10 +23,11 @@ pub mod process;
 mod role;
 mod screen;
 mod spelling;
+mod table;
 mod tree;
 mod window;
 
-pub use accessibility::{Accessibility, Action, Hit, Scope, Table, TextPart, TreeRequest};
+pub use accessibility::{Accessibility, Action, Hit, Scope, TextPart, TreeRequest};
 pub use apps::{Apps, InstalledApp, Program, SECRET_VARIABLES};
 pub use cancel::Cancel;
 pub use error::{Code, Error, Result};
@@ -40,6 +41,7 @@ pub use presence::{Motion, Overlay, PersonEvent, Presence, Sprite};
 pub use role::Role;
 pub use screen::{Display, Ocr, Screen, TextLine, Workspace};
 pub use spelling::{did_you_mean, nearest};
+pub use table::{Cells, Table};
 pub use tree::{Gap, NodeIndex, Tree};
 pub use window::{
     App, ChildWindow, Delivery, Message, Window, WindowCommand, WindowId, WindowKind, WindowState,

@@ -127,6 +127,10 @@ bitflags! {
         const WEB = 1 << 8;
         /// It has items that no tree holds; see [`find_item`](crate::Accessibility::find_item).
         const VIRTUAL_ITEMS = 1 << 9;
+        /// It holds only the rows or the text that it has drawn, and scrolling brings others.
+        const PARTIAL = 1 << 30;
+        /// It may have more rows than its [`row_count`](Node::row_count).
+        const OPEN_ENDED = 1 << 31;
         /// It garbles keys sent at full speed, so long text has to be inserted.
         const DROPS_KEYS = 1 << 10;
         /// Its children show only inside its bounds.

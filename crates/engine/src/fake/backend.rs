@@ -1,7 +1,6 @@
 //! The back end traits over a [`World`].
 
 use std::any::Any;
-use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -114,7 +113,7 @@ impl Accessibility for Fake {
         value.filter(|_| part == TextPart::Whole).map_or_else(unsupported, Ok)
     }
 
-    fn table(&self, _: &NodeId, _: Range<usize>, _: Instant) -> Result<Table> {
+    fn table(&self, _: &NodeId, _: desktop::Cells, _: Instant) -> Result<Table> {
         unsupported()
     }
 

@@ -23,10 +23,11 @@ pub fn read_table(context: &CallContext, locator: &Locator, page: Page) -> Resul
     let rows =
         page.offset..page.offset.saturating_add(page.limit.unwrap_or(DEFAULT_ROWS).min(ROW_LIMIT));
     let accessibility = &context.backend.accessibility;
-    let table = match accessibility.table(&found.element.id(), rows.clone(), context.deadline()) {
-        Err(error) if error.code == Code::Unsupported => from_children(context, &found, rows)?,
-        table => table?,
-    };
+    let table =
+        match accessibility.table(&found.element.id(), rows.clone().into(), context.deadline()) {
+            Err(error) if error.code == Code::Unsupported => from_children(context, &found, rows)?,
+            table => table?,
+        };
     page.check(table.row_count, "rows")?;
 
     let mut lines = vec![format!(
@@ -109,6 +110,7 @@ fn from_children(
         column_count: rows.iter().map(Vec::len).max().unwrap_or_default(),
         row_count: element.node.row_count.unwrap_or(positions.len()),
         rows,
+        ..Table::default()
     })
 }
 

@@ -25,13 +25,12 @@ mod viewport_search;
 mod vocabulary;
 mod walk;
 
-use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    Accessibility, Action, Code, Error, Gap, Hit, Node, NodeId, Point, Result, Table, TextPart,
-    Tree, TreeRequest, Window,
+    Accessibility, Action, Cells, Code, Error, Gap, Hit, Node, NodeId, Point, Result, Table,
+    TextPart, Tree, TreeRequest, Window,
 };
 use tokio::runtime::Runtime;
 
@@ -233,10 +232,10 @@ impl Accessibility for Atspi {
         text?.ok_or_else(|| Code::PermissionDenied.because("a password field is never read"))
     }
 
-    fn table(&self, node: &NodeId, rows: Range<usize>, deadline: Instant) -> Result<Table> {
+    fn table(&self, node: &NodeId, wanted: Cells, deadline: Instant) -> Result<Table> {
         self.with(node, "be read by rows; read it as text", deadline, async |_, element| {
             element.object.state().await?;
-            table::read(&element.object, rows).await
+            table::read(&element.object, wanted).await
         })
     }
 

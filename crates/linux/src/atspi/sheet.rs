@@ -162,7 +162,13 @@ pub async fn read(sheet: &Object, wanted: Range<usize>) -> Table {
         table::rows(sheet, wanted.start..wanted.end.min(row_count), columns, content).await;
     let column_count = known_width.max(width(&rows));
     rows.iter_mut().for_each(|row| row.truncate(column_count));
-    Table { headers: (0..column_count).map(column_name).collect(), rows, row_count, column_count }
+    Table {
+        headers: (0..column_count).map(column_name).collect(),
+        rows,
+        row_count,
+        column_count,
+        ..Table::default()
+    }
 }
 
 #[cfg(test)]

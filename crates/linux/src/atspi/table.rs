@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use desktop::{Node, Point, Rect, Role, Table};
+use desktop::{Cells, Node, Point, Rect, Role, Table};
 use futures_util::future::join_all;
 use futures_util::{StreamExt as _, join, stream, try_join};
 
@@ -89,7 +89,8 @@ async fn header(table: &Object, column: usize) -> Answer<Object> {
 }
 
 /// The text of the `wanted` rows.
-pub async fn read(table: &Object, wanted: Range<usize>) -> Answer<Table> {
+pub async fn read(table: &Object, wanted: Cells) -> Answer<Table> {
+    let wanted = wanted.rows;
     let (row_count, column_count) = size(table).await?;
     if sheet::is_sheet(row_count) {
         return Ok(sheet::read(table, wanted).await);
@@ -107,7 +108,13 @@ pub async fn read(table: &Object, wanted: Range<usize>) -> Answer<Table> {
     }
     let [start, end] = [wanted.start, wanted.end].map(|row| row.saturating_add(skipped));
     let rows = rows(table, start..end.min(row_count), columns, cell_text).await;
-    Ok(Table { headers, rows, row_count: row_count.saturating_sub(skipped), column_count })
+    Ok(Table {
+        headers,
+        rows,
+        row_count: row_count.saturating_sub(skipped),
+        column_count,
+        ..Table::default()
+    })
 }
 
 /// What `text_of` gives for each of the first `columns` cells in the `wanted` rows.

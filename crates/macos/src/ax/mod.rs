@@ -15,13 +15,12 @@ mod tests;
 mod text;
 mod walk;
 
-use std::ops::Range;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    Accessibility, Action, Code, Gap, Hit, Node, NodeId, NodeKey, Point, Result, Role, Scope,
-    Table, TextPart, Tree, TreeRequest, Window, WindowKind,
+    Accessibility, Action, Cells, Code, Gap, Hit, Node, NodeId, NodeKey, Point, Result, Role,
+    Scope, Table, TextPart, Tree, TreeRequest, Window, WindowKind,
 };
 use parking_lot::Mutex;
 
@@ -166,8 +165,8 @@ impl<S: WindowServer> Accessibility for Trees<S> {
         text::read(&self.known(&node.key)?.element, part, limit, deadline)
     }
 
-    fn table(&self, node: &NodeId, rows: Range<usize>, deadline: Instant) -> Result<Table> {
-        Ok(table::read(&self.known(&node.key)?.element, rows, deadline)?)
+    fn table(&self, node: &NodeId, wanted: Cells, deadline: Instant) -> Result<Table> {
+        Ok(table::read(&self.known(&node.key)?.element, &wanted, deadline)?)
     }
 
     /// A table lists all its rows, drawn or not, so no container here has virtual items.

@@ -1,16 +1,15 @@
 //! Rows and columns, whether they are scrolled into view or not.
 
-use std::ops::Range;
 use std::time::Instant;
 
-use desktop::Table;
+use desktop::{Cells, Table};
 
 use super::element::{Answer, Element, Fault, Value};
 
 /// How far inside a cell its words may lie.
 const CELL_DEPTH: usize = 3;
 
-pub fn read<E: Element>(table: &E, wanted: Range<usize>, deadline: Instant) -> Answer<Table> {
+pub fn read<E: Element>(table: &E, wanted: &Cells, deadline: Instant) -> Answer<Table> {
     let parts = ["AXRows", "AXColumns", "AXHeader", "AXColumnHeaderUIElements"];
     let parts = table.read(&parts, deadline)?;
     parts.get("AXRows").ok_or(Fault::Unsupported)?;
@@ -27,17 +26,23 @@ pub fn read<E: Element>(table: &E, wanted: Range<usize>, deadline: Instant) -> A
     }
 
     let texts = |cells: &[E]| -> Answer<Vec<String>> {
-        let cells = cells.iter().take(Table::COLUMN_LIMIT);
+        let cells = cells[wanted.columns_of(cells.len())].iter();
         cells.map(|cell| words(cell, CELL_DEPTH, deadline)).collect()
     };
     let mut column_count = parts.elements("AXColumns").len().max(headers.len());
     let mut page = Vec::new();
-    for row in rows.iter().take(wanted.end).skip(wanted.start) {
+    for row in &rows[wanted.rows_of(rows.len())] {
         let cells = row.list("AXChildren", deadline)?;
         column_count = column_count.max(cells.len());
         page.push(texts(&cells)?);
     }
-    Ok(Table { headers: texts(&headers)?, rows: page, row_count: rows.len(), column_count })
+    Ok(Table {
+        headers: texts(&headers)?,
+        rows: page,
+        row_count: rows.len(),
+        column_count,
+        ..Table::default()
+    })
 }
 
 /// What an element says itself, or else what its parts say.

@@ -122,7 +122,7 @@ fn a_long_table_costs_its_visible_rows_and_can_be_paged() {
     let nodes = bench.nodes(Scope::Visible);
     assert_eq!((names(&nodes), nodes[0].row_count), (vec!["Name", "row 0", "row 1"], Some(2000)));
     assert!(!table.was_asked_for("AXRows"));
-    let page = bench.trees.table(&bench.id_of(Role::Table), 1999..2050, later()).unwrap();
+    let page = bench.trees.table(&bench.id_of(Role::Table), (1999..2050).into(), later()).unwrap();
     assert_eq!((page.headers, page.rows), (vec!["Name".into()], vec![vec!["row 1999".into()]]));
 }
 

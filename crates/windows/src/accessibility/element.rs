@@ -2,13 +2,13 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::iter::once;
-use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Instant;
 
 use desktop::{
-    Action, Code, Error, Hit, Node, NodeKey, Point, Result, Scope, States, Table, TextPart, Tree,
+    Action, Cells, Code, Error, Hit, Node, NodeKey, Point, Result, Scope, States, Table, TextPart,
+    Tree,
 };
 
 use super::memory::Memory;
@@ -39,7 +39,7 @@ pub trait Element: Send + Sync {
         plain_text(self.describe(call)?, part, limit)
     }
 
-    fn table(&self, _rows: Range<usize>, _: &Call) -> Result<Table> {
+    fn table(&self, _: Cells, _: &Call) -> Result<Table> {
         Err(not_a_table())
     }
 

@@ -9,13 +9,12 @@ mod memory;
 mod source;
 mod walk;
 
-use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    Accessibility, Action, Code, Gap, Hit, Node, NodeId, Point, Result, Table, TextPart, Tree,
-    TreeRequest, Window,
+    Accessibility, Action, Cells, Code, Gap, Hit, Node, NodeId, Point, Result, Table, TextPart,
+    Tree, TreeRequest, Window,
 };
 use windows::Win32::UI::WindowsAndMessaging::{GUI_INMENUMODE, WM_NULL};
 
@@ -155,8 +154,8 @@ impl Accessibility for Controls {
         self.ask(node, deadline, move |element, call| element.text(part, limit, call))
     }
 
-    fn table(&self, node: &NodeId, rows: Range<usize>, deadline: Instant) -> Result<Table> {
-        self.ask(node, deadline, move |element, call| element.table(rows, call))
+    fn table(&self, node: &NodeId, wanted: Cells, deadline: Instant) -> Result<Table> {
+        self.ask(node, deadline, move |element, call| element.table(wanted, call))
     }
 
     fn find_item(&self, container: &NodeId, name: &str, deadline: Instant) -> Result<Option<Node>> {

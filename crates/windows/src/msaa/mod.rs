@@ -10,11 +10,10 @@ mod text;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::iter::successors;
-use std::ops::Range;
 
 use desktop::{
-    Abilities, Action, Code, Expansion, Hit, Node, NodeKey, Point, Rect, Result, Role, Scope,
-    States, Table, TextPart, Toggle,
+    Abilities, Action, Cells, Code, Expansion, Hit, Node, NodeKey, Point, Rect, Result, Role,
+    Scope, States, Table, TextPart, Toggle,
 };
 use windows::Win32::Foundation::{LRESULT, WPARAM};
 use windows::Win32::System::Variant::VARIANT;
@@ -354,8 +353,8 @@ impl Element for Object {
         text::read(self, part, limit, call)
     }
 
-    fn table(&self, rows: Range<usize>, call: &Call) -> Result<Table> {
-        table::read(self, rows, call)
+    fn table(&self, wanted: Cells, call: &Call) -> Result<Table> {
+        table::read(self, &wanted, call)
     }
 
     fn find_item(&self, name: &str, call: &Call) -> Result<Option<Found>> {

@@ -1,9 +1,8 @@
 //! Tables: by position through IAccessible2, and otherwise as rows of children.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
-use desktop::{Result, Role, Table, TextPart};
+use desktop::{Cells, Result, Role, Table, TextPart};
 use windows::Win32::UI::Accessibility::IAccessible;
 use windows_core::{BSTR, Interface};
 
@@ -20,12 +19,12 @@ pub fn size(table: &Object) -> Option<(usize, usize)> {
     usize::try_from(rows).ok().zip(usize::try_from(columns).ok())
 }
 
-pub fn read(table: &Object, rows: Range<usize>, call: &Call) -> Result<Table> {
+pub fn read(table: &Object, wanted: &Cells, call: &Call) -> Result<Table> {
     let (Some(grid), Some((row_count, column_count))) = (table.facet::<ia2::Grid>(), size(table))
     else {
-        return read_children(table, rows, call);
+        return read_children(table, wanted, call);
     };
-    let columns = 0..column_count.min(Table::COLUMN_LIMIT);
+    let columns = wanted.columns_of(column_count);
     let mut headers: Vec<_> = columns
         .clone()
         .map(|column| {
@@ -44,15 +43,15 @@ pub fn read(table: &Object, rows: Range<usize>, call: &Call) -> Result<Table> {
         let cell = cell(table, &grid, row, column);
         Ok(cell
             .map(|cell| {
-                cell.text(TextPart::Whole, desktop::Node::VALUE_LIMIT, call)
+                cell.text(TextPart::Whole, Table::CELL_LIMIT + 1, call)
                     .unwrap_or_else(|_| shown(&cell))
             })
             .unwrap_or_default())
     };
-    let rows = (rows.start..rows.end.min(row_count))
+    let rows = (wanted.rows_of(row_count))
         .map(|row| columns.clone().map(|column| text(row, column)).collect())
         .collect::<Result<_>>()?;
-    Ok(Table { headers, rows, row_count, column_count })
+    Ok(Table { headers, rows, row_count, column_count, ..Table::default() })
 }
 
 pub fn find_cell(table: &Object, name: &str, call: &Call) -> Result<Option<Found>> {
@@ -72,14 +71,14 @@ fn cell(table: &Object, grid: &ia2::Grid, row: usize, column: usize) -> Option<O
 }
 
 /// Reads a table whose children are rows, the first of which may hold the headers.
-fn read_children(table: &Object, wanted: Range<usize>, call: &Call) -> Result<Table> {
+fn read_children(table: &Object, wanted: &Cells, call: &Call) -> Result<Table> {
     let role = |object: &Object| {
         // SAFETY: the child id outlives the call.
         let role = unsafe { object.raw.get_accRole(&object.id()) }.map(Value);
         describe::role(role.ok().and_then(|role| role.int()).unwrap_or(0))
     };
     let cells = |row: &Object| -> Result<Vec<Object>> {
-        let cells: Vec<_> = row.offspring_all(call)?.take(Table::COLUMN_LIMIT).collect();
+        let cells: Vec<_> = row.offspring_all(call)?.collect();
         Ok(if cells.is_empty() { vec![row.clone()] } else { cells })
     };
     let mut rows = Vec::new();
@@ -89,15 +88,15 @@ fn read_children(table: &Object, wanted: Range<usize>, call: &Call) -> Result<Ta
     }
     let first = cells(rows.first().ok_or_else(not_a_table)?)?;
     let titled = first.iter().all(|cell| role(cell) == Role::HeaderItem);
-    let headers = first.iter().filter(|_| titled).map(shown).collect();
+    let texts = |cells: &[Object]| -> Vec<String> {
+        cells[wanted.columns_of(cells.len())].iter().map(shown).collect()
+    };
+    let headers = if titled { texts(&first) } else { Vec::new() };
     let body = &rows[usize::from(titled)..];
-    let rows = body
-        .iter()
-        .take(wanted.end)
-        .skip(wanted.start)
-        .map(|row| Ok(cells(row)?.iter().map(shown).collect()))
-        .collect::<Result<_>>()?;
-    Ok(Table { headers, rows, row_count: body.len(), column_count: first.len() })
+    let rows = body[wanted.rows_of(body.len())].iter().map(|row| Ok(texts(&cells(row)?)));
+    let rows = rows.collect::<Result<_>>()?;
+    let (row_count, column_count) = (body.len(), first.len());
+    Ok(Table { headers, rows, row_count, column_count, ..Table::default() })
 }
 
 fn shown(cell: &Object) -> String {

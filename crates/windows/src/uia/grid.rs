@@ -1,8 +1,6 @@
 //! Tables, and items that exist only when asked for.
 
-use std::ops::Range;
-
-use desktop::{Code, NodeKey, Result, Table};
+use desktop::{Cells, Code, NodeKey, Result, Table};
 use windows::Win32::UI::Accessibility::{
     IUIAutomationElement, IUIAutomationGridPattern, IUIAutomationItemContainerPattern,
     IUIAutomationTablePattern, IUIAutomationVirtualizedItemPattern, UIA_GridPatternId,
@@ -15,7 +13,7 @@ use super::{Automated, elements, found, optional, pattern};
 use crate::accessibility::{Call, Found, cell_position, not_a_table};
 use crate::com;
 
-pub fn read(table: &Automated, rows: Range<usize>, call: &Call) -> Result<Table> {
+pub fn read(table: &Automated, wanted: &Cells, call: &Call) -> Result<Table> {
     let grid: IUIAutomationGridPattern =
         table.pattern(UIA_GridPatternId, call)?.ok_or_else(not_a_table)?;
     // SAFETY: the calls take no arguments.
@@ -36,21 +34,21 @@ pub fn read(table: &Automated, rows: Range<usize>, call: &Call) -> Result<Table>
         })?;
         Ok(Cached(&cached).cell_text())
     };
-    let columns = 0..column_count.min(Table::COLUMN_LIMIT);
-    let rows = (rows.start..rows.end.min(row_count))
+    let columns = wanted.columns_of(column_count);
+    let rows = (wanted.rows_of(row_count))
         .map(|row| columns.clone().map(|column| cell_text(row, column)).collect())
         .collect::<Result<_>>()?;
 
     let titled = table.pattern::<IUIAutomationTablePattern>(UIA_TablePatternId, call)?;
     // SAFETY: the call takes no arguments.
     let headers = titled.and_then(|titled| unsafe { titled.GetCurrentColumnHeaders() }.ok());
-    let headers = headers.iter().flat_map(elements).take(Table::COLUMN_LIMIT);
+    let headers = headers.iter().flat_map(elements).take(columns.end).skip(columns.start);
     let headers = headers
         .map(|header| {
             Ok(Cached(&text(&header)?).get(UIA_NamePropertyId).text().unwrap_or_default())
         })
         .collect::<Result<_>>()?;
-    Ok(Table { headers, rows, row_count, column_count })
+    Ok(Table { headers, rows, row_count, column_count, ..Table::default() })
 }
 
 pub fn find_item(container: &Automated, name: &str, call: &Call) -> Result<Option<Found>> {

@@ -12,10 +12,11 @@ mod grid;
 mod tests;
 mod text;
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use desktop::{Action, Code, Hit, Node, NodeKey, Point, Result, Scope, Table, TextPart, Tree};
+use desktop::{
+    Action, Cells, Code, Hit, Node, NodeKey, Point, Result, Scope, Table, TextPart, Tree,
+};
 use windows::Win32::Foundation::{E_NOTIMPL, POINT};
 use windows::Win32::UI::Accessibility::{
     IUIAutomationElement, IUIAutomationElementArray, TreeScope_Children, UIA_PATTERN_ID,
@@ -244,8 +245,8 @@ impl Element for Automated {
         }
     }
 
-    fn table(&self, rows: Range<usize>, call: &Call) -> Result<Table> {
-        grid::read(self, rows, call)
+    fn table(&self, wanted: Cells, call: &Call) -> Result<Table> {
+        grid::read(self, &wanted, call)
     }
 
     fn find_item(&self, name: &str, call: &Call) -> Result<Option<Found>> {

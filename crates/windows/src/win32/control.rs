@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use desktop::{
-    Action, Code, Hit, Node, NodeKey, Point, Result, Role, Scope, States, Table, TextPart,
+    Action, Cells, Code, Hit, Node, NodeKey, Point, Result, Role, Scope, States, Table, TextPart,
 };
 
 use super::window::{focus, hit, hit_item, operate, window_node};
@@ -186,21 +186,21 @@ impl Element for Control {
         }
     }
 
-    fn table(&self, rows: Range<usize>, call: &Call) -> Result<Table> {
+    fn table(&self, wanted: Cells, call: &Call) -> Result<Table> {
         if !matches!(self.kind, Kind::ListView | Kind::ListBox | Kind::ComboBox) {
             return Err(not_a_table());
         }
         let (window, class) = (self.window, self.class());
-        let mut headers = class.headers(window, call)?;
+        let headers = class.headers(window, call)?;
         let (row_count, column_count) = (class.item_count(window, call)?, headers.len().max(1));
-        headers.truncate(Table::COLUMN_LIMIT);
-        let columns = 0..column_count.min(Table::COLUMN_LIMIT);
-        let rows = (rows.start..rows.end.min(row_count))
+        let columns = wanted.columns_of(column_count);
+        let headers = headers.into_iter().take(columns.end).skip(columns.start).collect();
+        let rows = (wanted.rows_of(row_count))
             .map(|row| {
                 columns.clone().map(|column| class.cell(window, row, column, call)).collect()
             })
             .collect::<Result<_>>()?;
-        Ok(Table { headers, rows, row_count, column_count })
+        Ok(Table { headers, rows, row_count, column_count, ..Table::default() })
     }
 
     fn find_item(&self, name: &str, call: &Call) -> Result<Option<Found>> {

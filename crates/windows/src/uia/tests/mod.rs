@@ -304,7 +304,7 @@ fn virtual_grid(rows: usize) -> &'static Widget {
 #[test]
 fn a_grid_gives_the_rows_asked_for_and_its_true_size() {
     let (window, node, element) = alone(virtual_grid(2_000));
-    let table = element.table(1_999..2_010, &window.call()).unwrap();
+    let table = element.table((1_999..2_010).into(), &window.call()).unwrap();
     assert_eq!(
         (table.headers, table.rows),
         (vec!["Id".into(), "City".into()], vec![vec!["1999".into(), "City 1999".into()]])
