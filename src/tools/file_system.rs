@@ -6,7 +6,7 @@ use desktop::{Code, Result};
 use engine::control::Access;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use system::files::{self, Disposal, Guard, Query, Range};
+use system::files::{self, Disposal, Encoding, Guard, Query, Range, Transferred};
 use system::text::grouped;
 
 use super::{Call, Hints, Reply, Tool, require};
@@ -27,14 +27,14 @@ pub struct Args {
     recursive: bool,
     #[serde(default)]
     append: bool,
-    #[serde(default)]
-    overwrite: bool,
+    /// If absent, only write replaces
+    overwrite: Option<bool>,
     /// First line or entry, from 1
     offset: Option<u64>,
     #[schemars(range(min = 1))]
     limit: Option<u64>,
-    #[serde(default = "usual_encoding")]
-    encoding: String,
+    /// If absent, the BOM's or utf-8
+    encoding: Option<String>,
     #[serde(default)]
     show_hidden: bool,
     #[serde(default)]
@@ -54,10 +54,6 @@ enum Mode {
     Info,
 }
 
-fn usual_encoding() -> String {
-    "utf-8".into()
-}
-
 impl Args {
     fn range(&self) -> Range {
         Range { first: self.offset.unwrap_or(1).max(1), count: self.limit }
@@ -65,6 +61,19 @@ impl Args {
 
     fn destination(&self) -> Result<PathBuf> {
         files::resolve(self.destination.as_deref().unwrap_or_default())
+    }
+
+    fn encoding(&self) -> Result<Option<Encoding>> {
+        self.encoding.as_deref().map(str::parse).transpose()
+    }
+
+    fn disposal(&self) -> Disposal {
+        if self.permanent { Disposal::Permanent } else { Disposal::Trash }
+    }
+
+    /// Where the old destination of a copy or a move goes, if it may be replaced.
+    fn replacement(&self) -> Option<Disposal> {
+        (self.overwrite == Some(true)).then(|| self.disposal())
     }
 
     fn query(&self) -> Query<'_> {
@@ -79,8 +88,8 @@ impl Args {
 
 impl Tool for FileSystem {
     const NAME: &str = "FileSystem";
-    const DESCRIPTION: &str = "Files and folders. Relative paths start at the Desktop. write \
-        replaces unless `append`. delete uses the trash unless `permanent`.";
+    const DESCRIPTION: &str = "Files and folders. Relative paths start at the Desktop. What \
+        delete, copy or move removes goes to the trash unless `permanent`.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
 
@@ -110,16 +119,16 @@ impl Tool for FileSystem {
         let (path, guard) = (files::resolve(&args.path)?, guard(call.settings()));
         let text = match args.mode {
             Mode::Read => read(&path, &args, call)?,
-            Mode::Write => write(&path, &args, &guard)?,
+            Mode::Write => write(&path, &args, &guard, call)?,
             Mode::Copy => {
                 let to = args.destination()?;
-                let kind = files::copy(&path, &to, args.overwrite, &guard, call.cancel())?;
-                format!("Copied {kind}: {} -> {}", path.display(), to.display())
+                let done = files::copy(&path, &to, args.replacement(), &guard, call.cancel())?;
+                format!("Copied {}: {}", done.kind, transfer(&path, &to, done, args.disposal()))
             }
             Mode::Move => {
                 let to = args.destination()?;
-                files::rename(&path, &to, args.overwrite, &guard, call.cancel())?;
-                format!("Moved: {} -> {}", path.display(), to.display())
+                let done = files::rename(&path, &to, args.replacement(), &guard, call.cancel())?;
+                format!("Moved: {}", transfer(&path, &to, done, args.disposal()))
             }
             Mode::Delete => delete(&path, &args, &guard, call)?,
             Mode::List => {
@@ -149,7 +158,7 @@ fn guard(settings: &Settings) -> Guard {
 
 fn read(path: &Path, args: &Args, call: &Call) -> Result<String> {
     let range = args.range();
-    let lines = files::read(path, range, args.encoding.parse()?, call.cancel())?;
+    let lines = files::read(path, range, args.encoding()?.unwrap_or_default(), call.cancel())?;
     let mut text = format!("File: {}\n", path.display());
     if lines.seen > 0 && (args.offset.is_some() || args.limit.is_some() || lines.truncated) {
         let at_least = if lines.counted { "" } else { "at least " };
@@ -162,31 +171,45 @@ fn read(path: &Path, args: &Args, call: &Call) -> Result<String> {
     } else if lines.truncated {
         text += &format!("\n... [truncated; pass offset={}]", lines.last + 1);
     }
-    if lines.garbled {
-        text += "\n[\u{FFFD} marks bytes that do not fit the encoding; pass the file's own \
-                 `encoding`, such as cp1252]";
+    Ok(text)
+}
+
+fn write(path: &Path, args: &Args, guard: &Guard, call: &Call) -> Result<String> {
+    let (content, encoding) = (args.content.as_deref().unwrap_or_default(), args.encoding()?);
+    if args.append {
+        let size = files::append(path, content, encoding, guard, call.cancel())?;
+        return Ok(format!("Appended to {} ({} bytes)", path.display(), grouped(size)));
+    }
+    // As in windows-mcp, a write needs no `overwrite`.
+    let written = files::write(path, content, encoding, args.overwrite.unwrap_or(true), guard)?;
+    let mut text = format!("Written to {} ({} bytes)", path.display(), grouped(written.size));
+    if let Some(old) = written.replaced {
+        text += &format!("\nIt replaced a file of {} bytes", grouped(old.size));
+        if old.had_other_encoding {
+            text += &format!(" that was not {}, as this one is", written.encoding);
+        }
+        text += ".";
     }
     Ok(text)
 }
 
-fn write(path: &Path, args: &Args, guard: &Guard) -> Result<String> {
-    let (content, encoding) = (args.content.as_deref().unwrap_or_default(), args.encoding.parse()?);
-    let (verb, size) = if args.append {
-        ("Appended", files::append(path, content, encoding, guard)?)
-    } else {
-        ("Written", files::write(path, content, encoding, guard)?)
+/// Both paths of a copy or a move, and what became of the old destination.
+fn transfer(from: &Path, to: &Path, done: Transferred, disposal: Disposal) -> String {
+    let fate = match disposal {
+        Disposal::Trash => format!("is in the {}", Disposal::TRASH_NAME),
+        Disposal::Permanent => "is deleted for good".into(),
     };
-    Ok(format!("{verb} to {} ({} bytes)", path.display(), grouped(size)))
+    let replaced = done.replaced.map(|kind| format!("\nIt replaced a {kind}, which {fate}."));
+    format!("{} -> {}{}", from.display(), to.display(), replaced.unwrap_or_default())
 }
 
 fn delete(path: &Path, args: &Args, guard: &Guard, call: &Call) -> Result<String> {
-    let (disposal, whereabouts) = if args.permanent {
-        (Disposal::Permanent, String::new())
-    } else {
-        (Disposal::Trash, format!("\nIt is in the {}.", Disposal::TRASH_NAME))
-    };
-    let kind = files::delete(path, args.recursive, disposal, guard, call.cancel())?;
-    Ok(format!("Deleted {kind}: {}{whereabouts}", path.display()))
+    let kind = files::delete(path, args.recursive, args.disposal(), guard, call.cancel())?;
+    let mut text = format!("Deleted {kind}: {}", path.display());
+    if args.disposal() == Disposal::Trash {
+        text += &format!("\nIt is in the {}.", Disposal::TRASH_NAME);
+    }
+    Ok(text)
 }
 
 /// How many entries are shown, and their lines with any notes.

@@ -93,7 +93,9 @@ fn tools() -> Vec<Tool> {
                 "path*": text, "destination": text, "content": ["a", ""], "pattern": ["*.txt"],
                 "recursive": flag, "append": flag, "overwrite": flag, "offset": [1], "limit": [10],
                 "encoding": ["utf-8"], "show_hidden": flag}),
-            json!({"recursive": false, "append": false, "overwrite": false, "encoding": "utf-8", "show_hidden": false}),
+            // `overwrite` and `encoding` publish no default: a client that filled it in would
+            // change what a write does.
+            json!({"recursive": false, "append": false, "show_hidden": false}),
         ),
         tool(
             "Registry",

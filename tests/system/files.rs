@@ -3,7 +3,7 @@ use std::io::Write;
 
 use lab::{Desktop, json};
 
-use crate::{next_offset, on_file};
+use crate::{Trash, next_offset, on_file};
 
 fn content(desktop: &Desktop, name: &str) -> String {
     fs::read_to_string(desktop.path(name)).unwrap()
@@ -33,7 +33,7 @@ lab::on_both! {
 
         write(json!({"content": "old"}));
         let written = write(json!({"content": "a\r\nb\n".repeat(205)}));
-        assert_eq!(written.text(), format!("Written to {path} (1,025 bytes)"));
+        assert_eq!(written.text(), format!("Written to {path} (1,025 bytes)\nIt replaced a file of 3 bytes."));
         let appended = write(json!({"content": "€", "append": "True"}));
         assert_eq!(appended.text(), format!("Appended to {path} (1,028 bytes)"));
 
@@ -70,7 +70,6 @@ lab::on_both! {
         }
         assert_eq!(read(b"", json!({})).text(), header);
         assert_eq!(read(b"caf\xE9", json!({"encoding": "cp1252"})).text(), format!("{header}café"));
-        read(b"caf\xE9", json!({})).assert_contains("cp1252");
         assert!(read(&utf16(text), json!({})).message().contains("utf-16-le"));
 
         read(&utf16(&marked), json!({}));
@@ -120,6 +119,8 @@ lab::on_both! {
     }
 
     fn copy_and_move_replace_only_when_told_to(desktop: &Desktop) {
+        let (trash, name) = (Trash::of(desktop), desktop.pick("Trash", "Recycle Bin"));
+        let replaced = format!("It replaced a directory, which is in the {name}.");
         let mut server = desktop.serve();
         let mut transfer = |mode, from, to, overwrite| {
             let rest = json!({"destination": spelled(desktop, to), "overwrite": overwrite});
@@ -133,7 +134,7 @@ lab::on_both! {
         assert!(transfer("copy", "t/a", "t/b", false).message().contains("overwrite"));
         assert_eq!(
             transfer("copy", "t/a", "t/b", true).text(),
-            format!("Copied directory: {}", route("t/a", "t/b"))
+            format!("Copied directory: {}\n{replaced}", route("t/a", "t/b"))
         );
         assert_eq!(
             (names(desktop, "t/b"), content(desktop, "t/b/deep/file")),
@@ -152,7 +153,7 @@ lab::on_both! {
 
         assert_eq!(
             transfer("move", "t/a", "t/b", true).text(),
-            format!("Moved: {}", route("t/a", "t/b"))
+            format!("Moved: {}\n{replaced}", route("t/a", "t/b"))
         );
         assert_eq!(
             transfer("copy", "t/b/deep/file", "t/c/twin", false).text(),
@@ -160,6 +161,8 @@ lab::on_both! {
         );
         assert_eq!(content(desktop, "t/c/twin"), "new");
         assert_eq!(names(desktop, "t"), ["b", "c", "single"]);
+        trash.assert_holds("b*/stale", "old");
+        trash.assert_holds("single*", "old");
         transfer("move", "t/single", "t/SINGLE", false).assert_contains("Moved: ");
         on_file(desktop, &mut server, "read", "t/SINGLE", json!({})).assert_contains("\nnew");
     }
@@ -223,22 +226,11 @@ lab::on_both! {
 
     fn delete_goes_to_the_trash(desktop: &Desktop) {
         let file = desktop.write("regretted.txt", "wanted after all");
-        // Wine keeps its Recycle Bin in the host's trash, but does not create the folders above it.
-        #[cfg(target_os = "linux")]
-        let in_data_folder = |script: &str| {
-            let enter =
-                r#"data=${XDG_DATA_HOME:-$HOME/.local/share}; mkdir -p "$data"; cd "$data""#;
-            lab::run(desktop.host_command("sh").args(["-c", &format!("{enter}; {script}")]))
-                .success()
-        };
-        #[cfg(target_os = "linux")]
-        in_data_folder("mkdir Trash");
-
+        let trash = Trash::of(desktop);
         let reply = on_file(desktop, &mut desktop.serve(), "delete", "regretted.txt", json!({}));
         let first_line = format!("Deleted file: {}\n", spelled(desktop, "regretted.txt"));
         assert!(reply.text().starts_with(&first_line) && !file.exists(), "{reply}");
-        #[cfg(target_os = "linux")]
-        assert_eq!(in_data_folder("cat Trash/files/regretted.txt*"), "wanted after all");
+        trash.assert_holds("regretted.txt*", "wanted after all");
     }
 
     fn list_search_and_info_describe_what_is_there(desktop: &Desktop) {

@@ -1,6 +1,6 @@
 //! Deleting, without ever following a link.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
 
@@ -10,14 +10,14 @@ use super::path::{Kind, inspect};
 use super::{Guard, failed, os};
 use crate::worker;
 
-const TRASH_LIMIT: Duration = Duration::from_secs(30);
+const TRASH_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// Where a deleted file goes.
+/// Where a deleted or replaced file goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Disposal {
     /// To the Recycle Bin or the Trash.
     Trash,
-    /// Nowhere.
+    /// It is erased.
     Permanent,
 }
 
@@ -46,14 +46,15 @@ pub fn delete(
     }
     match disposal {
         Disposal::Permanent => erase(path, kind).map_err(failed)?,
-        Disposal::Trash => trash(path.to_owned(), cancel)?,
+        Disposal::Trash => trash(path, cancel)?,
     }
     Ok(kind)
 }
 
-fn trash(path: PathBuf, cancel: &Cancel) -> Result<()> {
+pub(super) fn trash(path: &Path, cancel: &Cancel) -> Result<()> {
+    let path = path.to_owned();
     let doing = format!("move {} to the {}", path.display(), Disposal::TRASH_NAME);
-    let moved = worker::within(&doing, TRASH_LIMIT, cancel, move || Ok(os::trash(&path)));
+    let moved = worker::within(&doing, TRASH_TIMEOUT, cancel, move || Ok(os::trash(&path)));
     let moved = moved.map_err(|mut error| {
         error.message += "; it may yet happen, and a dialog may be open, so look before retrying";
         error

@@ -1,5 +1,8 @@
 //! Text encodings, by their web or Python names.
 
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read, Seek};
 use std::str::FromStr;
 
 use desktop::{Code, Error, Result};
@@ -8,7 +11,7 @@ use encoding_rs::{BIG5, Decoder, EUC_KR, GBK, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16
 use crate::text::preview;
 
 /// How text is stored in a file.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding {
     codec: &'static encoding_rs::Encoding,
     /// Whether a new file starts with a byte order mark.
@@ -22,17 +25,40 @@ impl Encoding {
         Self { codec, marked: false, highest: char::MAX }
     }
 
-    /// The encoding for more text at the end of a file that starts with these bytes.
-    pub(super) fn continuing(self, start: &[u8]) -> Self {
-        match encoding_rs::Encoding::for_bom(start) {
-            Some((codec, _)) => Self::plain(codec),
-            None => Self { marked: self.marked && start.is_empty(), ..self },
-        }
+    /// The encoding that the file's byte order mark gives. It leaves the file at its start.
+    pub(super) fn from_bom(mut file: &File) -> io::Result<Option<Self>> {
+        let mut start = Vec::new();
+        file.take(3).read_to_end(&mut start)?;
+        file.rewind()?;
+        let found = encoding_rs::Encoding::for_bom(&start);
+        Ok(found.map(|(codec, _)| Self { marked: true, ..Self::plain(codec) }))
     }
 
-    /// A decoder that obeys and drops a byte order mark.
+    /// Says that some bytes are invalid, and what to do. It follows the name of their place.
+    pub(super) fn explain_invalid(self) -> String {
+        format!(
+            "is not valid {self}; unless the file has a byte order mark, pass its own `encoding`, \
+             such as cp1252, shift_jis or utf-16-le"
+        )
+    }
+
+    pub(super) fn without_bom(self) -> Self {
+        Self { marked: false, ..self }
+    }
+
+    /// Whether this name covers `other`. `utf-16` stands for both byte orders.
+    pub(super) fn includes(self, other: Self) -> bool {
+        let is_utf16 = |it: Self| it.marked && it.codec != UTF_8;
+        self == other || (is_utf16(self) && is_utf16(other))
+    }
+
+    pub(super) fn is_ascii(self) -> bool {
+        self.highest.is_ascii()
+    }
+
+    /// A decoder that drops a byte order mark.
     pub(super) fn decoder(self) -> Decoder {
-        self.codec.new_decoder()
+        self.codec.new_decoder_with_bom_removal()
     }
 
     pub(super) fn encode(self, text: &str) -> Result<Vec<u8>> {
@@ -49,9 +75,26 @@ impl Encoding {
             |c: &char| *c > self.highest || (lossy && self.codec.encode(&c.to_string()).2);
         match text.chars().find(is_foreign) {
             None => Ok(bytes.into_owned()),
-            Some(foreign) => Err(Code::InvalidArgument.because(format!(
-                "that encoding has no {foreign:?}, so nothing was written; use utf-8"
-            ))),
+            Some(foreign) => Err(Code::InvalidArgument
+                .because(format!("{self} has no {foreign:?}, so nothing was written; use utf-8"))),
+        }
+    }
+}
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self::plain(UTF_8)
+    }
+}
+
+impl fmt::Display for Encoding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self { highest: '\x7F', .. } => f.write_str("ascii"),
+            Self { highest: 'ÿ', .. } => f.write_str("latin-1"),
+            Self { marked: true, codec, .. } if *codec == UTF_8 => f.write_str("utf-8-sig"),
+            Self { marked: true, .. } => f.write_str("utf-16"),
+            Self { codec, .. } => f.write_str(&codec.name().to_lowercase()),
         }
     }
 }

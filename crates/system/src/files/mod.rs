@@ -1,5 +1,6 @@
 //! Files and folders. Paths come from [`resolve`], and every change first passes a [`Guard`].
 
+mod decode;
 mod delete;
 mod encoding;
 mod guard;
@@ -26,12 +27,12 @@ pub use self::info::info;
 pub use self::list::{Listing, Query, list};
 pub use self::path::{Kind, resolve};
 pub use self::read::{Lines, Range, read};
-pub use self::transfer::{copy, rename};
+pub use self::transfer::{Transferred, copy, rename};
 #[cfg(unix)]
 use self::unix as os;
 #[cfg(windows)]
 use self::windows as os;
-pub use self::write::{append, write};
+pub use self::write::{Replaced, Written, append, write};
 
 /// Whether names that differ only in letter case usually mean the same file here.
 const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));

@@ -1,11 +1,11 @@
 //! Reading some lines of a file of any size, in constant memory.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use desktop::{Cancel, Code, Result};
 
+use super::decode::{Piece, TextReader};
 use super::path::{Kind, expect};
 use super::{Encoding, failed};
 use crate::text::REPLY_BYTES;
@@ -15,8 +15,6 @@ const MOST_BYTES: usize = 400_000;
 
 /// A larger file is not read to its end just to count its lines.
 const LARGEST_COUNTED: u64 = 32 << 20;
-
-const CHUNK_BYTES: usize = 64 << 10;
 
 /// Which lines, or which entries of a listing.
 #[derive(Clone, Copy, Debug)]
@@ -48,30 +46,27 @@ pub struct Lines {
     pub truncated: bool,
     /// Whether `text` is only the start of one line that did not fit.
     pub line_is_cut: bool,
-    /// Whether `text` has U+FFFD for bytes that are not valid in the encoding.
-    pub garbled: bool,
 }
 
 /// Reads lines of the file at `path`. A byte order mark overrides `encoding`.
+///
+/// It fails if those lines hold bytes that are not valid in the encoding.
 pub fn read(path: &Path, range: Range, encoding: Encoding, cancel: &Cancel) -> Result<Lines> {
     let counts_all = expect(path, Kind::File)?.len() <= LARGEST_COUNTED;
     let failed = failed("read", path);
-    let mut file = File::open(path).map_err(failed)?;
-    let mut decoder = encoding.decoder();
-    let mut collector = Collector { range, lines: Lines::default(), line_start: 0, previous: '\n' };
-    let (mut bytes, mut text) = (vec![0; CHUNK_BYTES], String::with_capacity(4 * CHUNK_BYTES));
-    let mut malformed = false;
-
+    let file = File::open(path).map_err(failed)?;
+    let encoding = Encoding::from_bom(&file).map_err(failed)?.unwrap_or(encoding);
+    let mut reader = TextReader::new(file, encoding);
+    let lines = Lines::default();
+    let mut collector =
+        Collector { range, lines, line_start: 0, previous: '\n', invalid_line: None };
     while !collector.lines.counted && (counts_all || !collector.is_done()) {
         cancel.check()?;
-        let length = file.read(&mut bytes).map_err(failed)?;
-        collector.lines.counted = length == 0;
-        text.clear();
-        malformed |= decoder.decode_to_string(&bytes[..length], &mut text, length == 0).2;
-        text.split_inclusive(['\r', '\n']).for_each(|piece| collector.push(piece));
+        let has_more = reader.read_chunk(|piece| collector.add(piece)).map_err(failed)?;
+        collector.lines.counted = !has_more;
     }
 
-    let mut lines = collector.lines;
+    let Collector { lines, invalid_line, .. } = collector;
     if range.first > lines.seen.max(1) {
         let (path, first, seen) = (path.display(), range.first, lines.seen);
         return Err(Code::InvalidArgument
@@ -83,7 +78,10 @@ pub fn read(path: &Path, range: Range, encoding: Encoding, cancel: &Cancel) -> R
             path.display()
         )));
     }
-    lines.garbled = malformed && lines.text.contains(char::REPLACEMENT_CHARACTER);
+    if let Some(line) = invalid_line.filter(|&line| line <= lines.last) {
+        let (path, why) = (path.display(), encoding.explain_invalid());
+        return Err(Code::InvalidArgument.because(format!("line {line} of {path} {why}")));
+    }
     Ok(lines)
 }
 
@@ -95,9 +93,23 @@ struct Collector {
     line_start: usize,
     /// The last character so far. LF, CR and CRLF each end a line.
     previous: char,
+    /// The first wanted line that holds invalid bytes.
+    invalid_line: Option<u64>,
 }
 
 impl Collector {
+    fn add(&mut self, piece: Piece) {
+        match piece {
+            Piece::Text(text) => text.split_inclusive(['\r', '\n']).for_each(|it| self.push(it)),
+            Piece::Invalid => {
+                self.push("\u{FFFD}");
+                if self.lines.seen >= self.range.first && !self.is_done() {
+                    self.invalid_line.get_or_insert(self.lines.seen);
+                }
+            }
+        }
+    }
+
     fn push(&mut self, piece: &str) {
         if self.previous == '\n' || (self.previous == '\r' && piece != "\n") {
             self.lines.seen += 1;

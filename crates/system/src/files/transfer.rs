@@ -1,4 +1,5 @@
-//! Copying and moving. What is replaced stays until its replacement is complete and in place.
+//! Copying and moving. What is replaced stays until its replacement is complete, and then goes to
+//! the trash.
 
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -8,50 +9,93 @@ use desktop::{Cancel, Code, Error, Result};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::delete::erase;
+use super::delete::{erase, trash};
 use super::path::{Kind, create_parent, follow, holds, inspect, same_entry, same_name};
 use super::write::STAGING_PREFIX;
-use super::{Guard, failed, os};
+use super::{Disposal, Guard, failed, os};
 
-/// Copies what `from` leads to, and returns its kind. Links inside a folder are copied as links.
+/// What a copy or a move did.
+#[derive(Clone, Copy, Debug)]
+pub struct Transferred {
+    /// The kind of the source.
+    pub kind: Kind,
+    /// The kind of what was at the destination.
+    pub replaced: Option<Kind>,
+}
+
+/// Copies what `from` leads to. Links inside a folder are copied as links.
+///
+/// `overwrite` allows replacing what is at `to`, and says where that goes.
 pub fn copy(
     from: &Path,
     to: &Path,
-    overwrite: bool,
+    overwrite: Option<Disposal>,
     guard: &Guard,
     cancel: &Cancel,
-) -> Result<Kind> {
+) -> Result<Transferred> {
     let from = follow(from);
     let kind = inspect(&from)?.file_type().into();
-    check_destination(&from, kind, to, overwrite, guard)?;
-    copy_into_place(&from, to, cancel)?;
-    Ok(kind)
+    let replaced = check_destination(&from, kind, to, overwrite.is_some(), guard)?;
+    copy_into_place(&from, to, replaced.and(overwrite), cancel)?;
+    Ok(Transferred { kind, replaced })
 }
 
-/// Moves a file, a link or a folder, to another drive if need be.
+/// Moves a file, a link or a folder, to another drive if need be. `overwrite` is as for [`copy`].
 pub fn rename(
     from: &Path,
     to: &Path,
-    overwrite: bool,
+    overwrite: Option<Disposal>,
     guard: &Guard,
     cancel: &Cancel,
-) -> Result<()> {
+) -> Result<Transferred> {
     guard.check_removal(from)?;
     let kind = inspect(from)?.file_type().into();
     if changes_only_case(from, to) {
-        return fs::rename(from, to).map_err(failed("rename", from));
+        fs::rename(from, to).map_err(failed("rename", from))?;
+        return Ok(Transferred { kind, replaced: None });
     }
-    check_destination(from, kind, to, overwrite, guard)?;
+    let replaced = check_destination(from, kind, to, overwrite.is_some(), guard)?;
     create_parent(to)?;
-    match put_in_place(from, to) {
-        Err(error) if error.kind() == ErrorKind::CrossesDevices => {
-            copy_into_place(from, to, cancel)?;
-            erase(from, kind).map_err(failed("remove, after copying it in full,", from))
-        }
-        moved => moved.map_err(|error| {
-            Error::io(format_args!("move {} to {}", from.display(), to.display()), &error)
-        }),
+
+    let disposal = replaced.and(overwrite);
+    let copy_and_erase = |disposal| {
+        copy_into_place(from, to, disposal, cancel)?;
+        erase(from, kind).map_err(failed("remove, after copying it in full,", from))
+    };
+    // A copy can fail half way, so it is made before the old destination is touched.
+    if disposal.is_some() && device_of_folder(from) != device_of_folder(to) {
+        copy_and_erase(disposal)?;
+    } else {
+        replace_with(to, disposal, cancel, || match put_in_place(from, to) {
+            Err(error) if error.kind() == ErrorKind::CrossesDevices => copy_and_erase(None),
+            moved => moved.map_err(|error| {
+                Error::io(format_args!("move {} to {}", from.display(), to.display()), &error)
+            }),
+        })?;
     }
+    Ok(Transferred { kind, replaced })
+}
+
+fn device_of_folder(path: &Path) -> Option<u64> {
+    os::identity(&follow(path.parent()?)).map(|(device, _)| device)
+}
+
+/// Runs `place`, after trashing what is at `to` if `disposal` asks for that. It is trashed under
+/// its own name, so that the trash can restore it there.
+fn replace_with(
+    to: &Path,
+    disposal: Option<Disposal>,
+    cancel: &Cancel,
+    place: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    if disposal != Some(Disposal::Trash) {
+        return place();
+    }
+    trash(to, cancel)?;
+    place().map_err(|mut error| {
+        error.message += &format!("; the old {} is in the {}", to.display(), Disposal::TRASH_NAME);
+        error
+    })
 }
 
 fn changes_only_case(from: &Path, to: &Path) -> bool {
@@ -61,13 +105,14 @@ fn changes_only_case(from: &Path, to: &Path) -> bool {
         && same_entry(from, to)
 }
 
+/// The kind of what will be replaced, if anything.
 fn check_destination(
     from: &Path,
     kind: Kind,
     to: &Path,
     overwrite: bool,
     guard: &Guard,
-) -> Result<()> {
+) -> Result<Option<Kind>> {
     guard.check(to)?;
     guard.check(&follow(to))?;
     let invalid =
@@ -80,7 +125,12 @@ fn check_destination(
         return invalid(format!("is, holds or lies inside the source, {}", from.display()));
     }
     match existing {
-        None => Ok(()),
+        None => Ok(None),
+        Some(Kind::Directory) if !overwrite => invalid(
+            "already exists; destination is the full new path, name included, and overwrite=true \
+             would replace this whole folder"
+                .into(),
+        ),
         Some(_) if !overwrite => {
             invalid("already exists; pass overwrite=true to replace it".into())
         }
@@ -89,11 +139,16 @@ fn check_destination(
         {
             invalid(format!("is a {old}, which a {kind} does not replace; delete it first"))
         }
-        Some(_) => guard.check_removal(to),
+        Some(_) => guard.check_removal(to).map(|()| existing),
     }
 }
 
-fn copy_into_place(from: &Path, to: &Path, cancel: &Cancel) -> Result<()> {
+fn copy_into_place(
+    from: &Path,
+    to: &Path,
+    disposal: Option<Disposal>,
+    cancel: &Cancel,
+) -> Result<()> {
     create_parent(to)?;
     let stage = stage_beside(to).map_err(failed("create", to))?;
     let new = stage.path().join("new");
@@ -110,10 +165,10 @@ fn copy_into_place(from: &Path, to: &Path, cancel: &Cancel) -> Result<()> {
         }
         .map_err(failed("copy", source))?;
     }
-    put_in_place(&new, to).map_err(failed("create", to))
+    replace_with(to, disposal, cancel, || put_in_place(&new, to).map_err(failed("create", to)))
 }
 
-/// Renames `new` to `to`. A folder cannot be renamed over, so the old one first steps aside.
+/// Renames `new` to `to`. A folder cannot be renamed over, so an old one is moved aside first.
 fn put_in_place(new: &Path, to: &Path) -> io::Result<()> {
     if !to.symlink_metadata().is_ok_and(|old| old.is_dir()) {
         return fs::rename(new, to);

@@ -2,49 +2,65 @@
 
 #![allow(unsafe_code, reason = "calls the file API")]
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io;
 use std::os::windows::ffi::OsStrExt;
-use std::os::windows::fs::{FileTypeExt, OpenOptionsExt, symlink_dir, symlink_file};
+use std::os::windows::fs::{FileTypeExt, MetadataExt, OpenOptionsExt, symlink_dir, symlink_file};
 use std::os::windows::io::AsRawHandle;
 use std::path::Path;
 
 use windows::Win32::Foundation::{HANDLE, MK_E_NOOBJECT};
 use windows::Win32::Storage::FileSystem::{
-    BY_HANDLE_FILE_INFORMATION, FILE_FLAG_BACKUP_SEMANTICS, FILE_FLAG_OPEN_REPARSE_POINT,
-    GetFileInformationByHandle, REPLACEFILE_IGNORE_MERGE_ERRORS, ReplaceFileW,
+    BY_HANDLE_FILE_INFORMATION, FILE_ATTRIBUTE_HIDDEN, FILE_ATTRIBUTE_NOT_CONTENT_INDEXED,
+    FILE_ATTRIBUTE_SYSTEM, FILE_FLAG_BACKUP_SEMANTICS, FILE_FLAG_OPEN_REPARSE_POINT,
+    GetFileInformationByHandle, REPLACE_FILE_FLAGS, ReplaceFileW,
 };
 use windows::Win32::UI::Shell::{
     FO_DELETE, FOF_ALLOWUNDO, FOF_NO_UI, FOF_WANTNUKEWARNING, SHFILEOPSTRUCTW, SHFileOperationW,
 };
 use windows::core::{HRESULT, HSTRING, PCWSTR};
 
-/// What tells the entry at `path` from all others. A link has its own.
+/// The volume and file index of the entry at `path`. A link is not followed.
 pub(super) fn identity(path: &Path) -> Option<(u64, u64)> {
     let flags = FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT;
     // Asking for no access works on a file that another program has locked.
     let file = File::options().access_mode(0).custom_flags(flags.0).open(path).ok()?;
-    let mut facts = BY_HANDLE_FILE_INFORMATION::default();
-    // SAFETY: the handle is open, and the out-pointer is valid.
-    unsafe { GetFileInformationByHandle(HANDLE(file.as_raw_handle()), &mut facts) }.ok()?;
+    let facts = information(&file)?;
     let index = u64::from(facts.nFileIndexHigh) << 32 | u64::from(facts.nFileIndexLow);
     // Some network drives give every file the index 0.
     (index != 0).then_some((facts.dwVolumeSerialNumber.into(), index))
 }
 
-/// Creates the file that will replace another. [`replace`] hands on the permissions.
-pub(super) fn create_successor(path: &Path, _old: Option<&Metadata>) -> io::Result<File> {
-    File::create_new(path)
+fn information(file: &File) -> Option<BY_HANDLE_FILE_INFORMATION> {
+    let mut facts = BY_HANDLE_FILE_INFORMATION::default();
+    // SAFETY: the handle is open, and the out-pointer is valid.
+    unsafe { GetFileInformationByHandle(HANDLE(file.as_raw_handle()), &mut facts) }.ok()?;
+    Some(facts)
 }
 
-/// Unlike a rename, `ReplaceFileW` keeps the old file's access list, attributes and streams. It
-/// fails where there is no old file, and on some network drives.
+/// Creates a file with those attributes of `model` that `ReplaceFileW` does not promise to keep.
+pub(super) fn create_like(path: &Path, model: &File) -> io::Result<File> {
+    let kept = FILE_ATTRIBUTE_HIDDEN | FILE_ATTRIBUTE_SYSTEM | FILE_ATTRIBUTE_NOT_CONTENT_INDEXED;
+    let attributes = model.metadata()?.file_attributes() & kept.0;
+    File::options().write(true).create_new(true).attributes(attributes).open(path)
+}
+
+/// Whether [`replace`] would change nothing but the content: other hard links keep the old file.
+pub(super) fn can_replace(_new: &File, old: &File) -> bool {
+    information(old).is_some_and(|facts| facts.nNumberOfLinks == 1)
+}
+
+/// Unlike a rename, `ReplaceFileW` keeps the old file's access list, creation date and streams. It
+/// fails if it cannot, as on some network drives.
 pub(super) fn replace(new: &Path, old: &Path) -> io::Result<()> {
     let (replaced, replacement) = (HSTRING::from(old), HSTRING::from(new));
-    let flags = REPLACEFILE_IGNORE_MERGE_ERRORS;
     // SAFETY: both strings are terminated and outlive the call.
-    unsafe { ReplaceFileW(&replaced, &replacement, None, flags, None, None) }
-        .or_else(|_| fs::rename(new, old))
+    match unsafe { ReplaceFileW(&replaced, &replacement, None, REPLACE_FILE_FLAGS(0), None, None) }
+    {
+        // ERROR_UNABLE_TO_MOVE_REPLACEMENT comes after the old file has been removed.
+        Err(_) if !old.exists() => fs::rename(new, old),
+        replaced => Ok(replaced?),
+    }
 }
 
 pub(super) fn copy_file(from: &Path, to: &Path) -> io::Result<()> {
