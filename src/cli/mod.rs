@@ -62,6 +62,10 @@ enum Command {
     Uninstall,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    /// Keep the text that Clipboard `set` hands over
+    #[cfg(target_os = "linux")]
+    #[command(hide = true)]
+    HoldClipboard,
 }
 
 /// Runs the command that this process was started with.
@@ -77,6 +81,11 @@ pub fn main() -> ExitCode {
         Command::Install(install) => install.run(config),
         Command::Uninstall => install::uninstall(),
         Command::Completions { shell } => completions(shell),
+        #[cfg(target_os = "linux")]
+        Command::HoldClipboard => {
+            system::clipboard::hold();
+            Ok(ExitCode::SUCCESS)
+        }
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("deskhand: {error:#}");

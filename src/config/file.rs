@@ -79,6 +79,11 @@ impl File {
         Some((value, format!("{}: {entry}", self.place(value.span()))))
     }
 
+    /// Whether it holds a bearer key or an OAuth secret.
+    pub fn holds_secret(&self) -> bool {
+        [keys::AUTH_KEY, keys::OAUTH_CLIENT_SECRET].iter().any(|key| self.get(key.entry).is_some())
+    }
+
     /// The document with its comments, to edit.
     pub fn into_editable(self) -> DocumentMut {
         self.document.into_mut()

@@ -70,6 +70,9 @@ impl Settings {
         sources.refuse_misspelt_variables()?;
         let max_elements = sources.get::<Within<1, 1_000_000>>(&keys::MAX_TREE_ELEMENTS)?;
         let travel = |key| sources.get::<Within<40, 2000>>(key).map(|travel| travel.0);
+        let apps = |key| -> Result<Vec<String>> {
+            Ok(sources.get::<Vec<AppName>>(key)?.into_iter().map(|name| name.0).collect())
+        };
         Ok(Self {
             file: sources.file.as_ref().map(|file| file.path.clone()),
             debug: sources.get(&keys::DEBUG)?,
@@ -82,11 +85,11 @@ impl Settings {
             engine: engine::Settings {
                 max_elements: max_elements.0.try_into()?,
                 screenshot_scale: sources.get::<f64>(&keys::SCREENSHOT_SCALE)?.clamp(0.1, 1.0),
-                excluded_processes: sources.get(&keys::EXCLUDE_PROCESSES)?,
+                excluded_processes: apps(&keys::EXCLUDE_PROCESSES)?,
                 app_timeout: sources.get(&keys::APP_TIMEOUT)?,
                 apps: engine::AppPolicy::new(
-                    sources.get(&keys::ALLOW_APPS)?,
-                    sources.get(&keys::DENY_APPS)?,
+                    apps(&keys::ALLOW_APPS)?,
+                    apps(&keys::DENY_APPS)?,
                 ),
             },
             control: control::Settings {
@@ -127,6 +130,19 @@ impl Setting for ToolName {
     fn from_text(text: &str) -> Parsed<Self> {
         let names: Vec<_> = tools::names_on_any_system().map(|name| (name, name)).collect();
         choose(text, &names).map(|name| Self(tools::local_name(name)))
+    }
+}
+
+struct AppName(String);
+
+impl Setting for AppName {
+    /// A flag's list, pasted into the file as one string, would match no app.
+    fn from_text(text: &str) -> Parsed<Self> {
+        if !text.contains(',') {
+            return String::from_text(text).map(Self);
+        }
+        let names = Vec::<String>::from_text(text)?;
+        Err(format!("has a comma inside {text:?}; give each name its own quotes: {names:?}"))
     }
 }
 

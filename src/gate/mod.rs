@@ -5,6 +5,7 @@
 //! once its target is found, so the engine applies the app lists.
 
 mod audit;
+mod processes;
 mod redaction;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ use crate::config::Settings;
 use crate::lazy_desktop::LazyDesktop;
 use crate::tools::{Definition, Hints, Prepared, Reply};
 use audit::{AuditLog, Entry};
+pub use processes::ProcessPolicy;
 pub use redaction::TOKEN_PREFIX;
 
 /// The tools that can change things, and have a mode that only observes.

@@ -117,6 +117,9 @@ impl Tool for FileSystem {
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
         let (path, guard) = (files::resolve(&args.path)?, guard(call.settings()));
+        if matches!(args.mode, Mode::Read | Mode::Copy) {
+            secrets(call.settings()).check_disclosure(&path)?;
+        }
         let text = match args.mode {
             Mode::Read => read(&path, &args, call)?,
             Mode::Write => write(&path, &args, &guard, call)?,
@@ -154,6 +157,13 @@ fn guard(settings: &Settings) -> Guard {
     let tls = settings.network.tls.iter().flat_map(|tls| [&tls.certificate, &tls.key]);
     let in_use = settings.file.iter().chain(&settings.audit_log).chain(tls);
     Guard::new(in_use.chain(&config::usual_paths()))
+}
+
+/// Covers the files whose content would let another client in.
+fn secrets(settings: &Settings) -> Guard {
+    let files = settings.file.iter().cloned().chain(config::usual_paths());
+    let with_keys = files.filter(|path| config::File::open(path).is_ok_and(|it| it.holds_secret()));
+    Guard::new(with_keys.chain(settings.network.tls.iter().map(|tls| tls.key.clone())))
 }
 
 fn read(path: &Path, args: &Args, call: &Call) -> Result<String> {

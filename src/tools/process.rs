@@ -1,17 +1,23 @@
 //! Lists and ends processes.
 
 use std::cmp::Reverse;
+use std::time::{Duration, Instant};
 
-use desktop::Result;
+use desktop::{Result, Window, WindowCommand, WindowKind, WindowState};
 use engine::control::Access;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use system::process::{self, Ending, Selector};
+use system::process::{self, EXIT_TIMEOUT, Ending, Selection, Selector};
 
 use super::{Call, Hints, Reply, Tool, require};
+use crate::gate::ProcessPolicy;
 
 /// A browser alone can be a hundred processes.
 const MOST_NAMED: usize = 50;
+
+/// How long an app whose windows have closed gets to end by itself, before it is signalled.
+const SELF_EXIT_TIMEOUT: Duration = Duration::from_secs(2);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 pub struct Process;
 
@@ -111,8 +117,15 @@ fn list(args: &Args, call: &Call) -> Result<String> {
 fn kill(args: &Args, call: &Call) -> Result<String> {
     let by_name = Selector::Name(args.name.as_deref().unwrap_or_default());
     let selector = args.pid.map_or(by_name, Selector::Pid);
-    let Ending { ended, survivors, spared_self } =
-        process::end(selector, args.force, call.cancel())?;
+    let Selection { processes, spared_self } = process::select(selector)?;
+    if let Some(policy) = ProcessPolicy::of(call)? {
+        processes.iter().try_for_each(|process| policy.check(process.pid, process))?;
+    }
+    // On Windows, closing its windows is how a process is asked to end in any case.
+    if !args.force && !cfg!(windows) {
+        close_windows(&processes, call)?;
+    }
+    let Ending { ended, survivors } = process::end(processes, args.force, call.cancel())?;
 
     let mut lines = Vec::new();
     if !ended.is_empty() {
@@ -127,6 +140,39 @@ fn kill(args: &Args, call: &Call) -> Result<String> {
         survivors.iter().map(|(process, why)| format!("{process} did not end: {}", why.message));
     lines.insert(0, joined(reasons, "\n"));
     Err(first.code.because(lines.join("\n")))
+}
+
+/// Lets apps ask about unsaved work, which most do not on `SIGTERM`. It fails if a window stays.
+fn close_windows(processes: &[process::Process], call: &Call) -> Result<()> {
+    let Ok(connection) = call.desktop().connect() else { return Ok(()) };
+    let manager = &connection.backend.windows;
+    let open_windows = || -> Result<Vec<(Window, &process::Process)>> {
+        let windows = manager.list_all()?.into_iter().filter(|window| {
+            matches!(window.kind, WindowKind::Main | WindowKind::Dialog)
+                && window.state != WindowState::Hidden
+        });
+        let process_of = |window: &Window| processes.iter().find(|it| it.pid == window.app.pid);
+        Ok(windows.filter_map(|window| process_of(&window).map(|it| (window, it))).collect())
+    };
+    let windows = open_windows()?;
+    if windows.is_empty() {
+        return Ok(());
+    }
+
+    // Closing a dialog such as "Save changes?" would cancel the exit that it is about.
+    let is_listed = |id| windows.iter().any(|(window, _)| window.id == id);
+    let mut why = process::still_runs(false);
+    for (window, _) in windows.iter().filter(|(window, _)| !window.owner.is_some_and(is_listed)) {
+        why = manager.command(window.id, WindowCommand::Close).err().unwrap_or(why);
+    }
+    let deadline = Instant::now() + EXIT_TIMEOUT;
+    while let Some((_, process)) = open_windows()?.first() {
+        if Instant::now() >= deadline {
+            return Err(why.code.because(format!("{process} did not end: {}", why.message)));
+        }
+        call.cancel().pause(POLL_INTERVAL)?;
+    }
+    process::await_exit(processes, SELF_EXIT_TIMEOUT, call.cancel()).map(drop)
 }
 
 fn joined(items: impl ExactSizeIterator<Item = String>, separator: &str) -> String {

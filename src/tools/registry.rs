@@ -116,13 +116,15 @@ impl Tool for Registry {
             Mode::Set => {
                 let text = args.value_text()?;
                 let value = Value::parse(args.r#type.into(), &text)?;
+                let was = old_value(&key, name);
                 registry::set(&key, name, &value)?;
                 let (text, kind) = (preview(&text, PREVIEW_CHARACTERS), value.type_name());
-                format!("Registry value [{path}] \"{name}\" set to \"{text}\" (type: {kind}).")
+                format!("Registry value [{path}] \"{name}\" set to \"{text}\" (type: {kind}).{was}")
             }
             Mode::Delete if args.name.is_some() => {
+                let was = old_value(&key, name);
                 registry::delete_value(&key, name)?;
-                format!("Registry value [{path}] \"{name}\" deleted.")
+                format!("Registry value [{path}] \"{name}\" deleted.{was}")
             }
             Mode::Delete => {
                 registry::delete_key(&key)?;
@@ -131,6 +133,13 @@ impl Tool for Registry {
         };
         Ok(text.into())
     }
+}
+
+/// A line with the value as it is now, if there is one. The registry has no trash to find it in.
+fn old_value(key: &KeyPath, name: &str) -> String {
+    let Ok(value) = registry::get(key, name) else { return String::new() };
+    let text = one_line(&preview(&value.to_string(), PREVIEW_CHARACTERS));
+    format!("\nIt was \"{text}\" (type: {}).", value.type_name())
 }
 
 fn rows(Listing { values, subkeys }: Listing) -> String {

@@ -4,6 +4,8 @@ use std::fs;
 
 use lab::{Client, Desktop, json};
 
+use crate::on_file;
+
 const SETTINGS: &str = "# as the user left it\n";
 
 /// A server whose settings are `own/conf/settings.toml`, and whose log is `own/log/audit.jsonl`.
@@ -67,6 +69,22 @@ lab::on_both! {
         let neighbour = format!("{scratch}/own/conf/notes.txt");
         server.ok("FileSystem", json!({"mode": "write", "path": neighbour, "content": "fine"}));
         server.ok("FileSystem", json!({"mode": "delete", "path": neighbour, "permanent": true}));
+    }
+
+    fn settings_are_read_or_copied_only_while_they_hold_no_key(desktop: &Desktop) {
+        let mut server = serve(desktop);
+        let mut call = |mode, name| {
+            on_file(desktop, &mut server, mode, name, json!({"destination": desktop.spell(desktop.path("copy"))}))
+        };
+        call("read", "own/conf/settings.toml").assert_contains(SETTINGS);
+
+        let settings = desktop.write("own/conf/settings.toml", "[server]\nauth_key = 'CANARY'");
+        fs::hard_link(settings, desktop.path("twin")).unwrap();
+        for (mode, name) in [("read", "own/conf/settings.toml"), ("read", "twin"), ("copy", "twin"), ("copy", "own")] {
+            assert_eq!(call(mode, name).code(), "POLICY_DENIED", "{mode} {name}");
+        }
+        assert!(!desktop.path("copy").exists());
+        call("list", "own/conf").assert_contains("settings.toml");
     }
 }
 

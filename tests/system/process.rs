@@ -111,6 +111,25 @@ lab::on_both! {
         assert_eq!(wait_for("it ends", || app.exit_status().ok_or("runs")).code(), Some(0));
     }
 
+    fn a_refused_app_is_not_ended(desktop: &Desktop) {
+        let (mut app, name) = stubborn(desktop, "vault");
+        for flags in [["--deny-apps", &name.to_uppercase()], ["--allow-apps", "other"]] {
+            let mut server = desktop.serve_with(&flags);
+            let pid = pid_of(&mut server, &name);
+            for (key, value) in [("pid", json!(pid)), ("name", json!(name))] {
+                for force in [false, true] {
+                    let kill = json!({"mode": "kill", key: value, "force": force});
+                    assert_eq!(server.call("Process", kill).code(), "POLICY_DENIED");
+                }
+            }
+        }
+        assert!(app.exit_status().is_none());
+
+        let kill = json!({"mode": "kill", "name": name, "force": true});
+        desktop.serve_with(&["--allow-apps", &name]).ok("Process", kill);
+        wait_until("it has ended", || app.exit_status().is_some());
+    }
+
     fn the_server_does_not_end_itself(desktop: &Desktop) {
         let (program, name) = renamed(desktop, &desktop.deskhand_path(), "server");
         let start = || Client::start(desktop.command(&program).arg("serve"));
@@ -122,5 +141,38 @@ lab::on_both! {
         wait_until("the namesake ends", || namesake.process().exit_status().is_some());
         let own = json!({"mode": "kill", "pid": pid_of(&mut server, &name)});
         assert_eq!(server.call("Process", own).code(), "POLICY_DENIED");
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod on_linux {
+    use super::*;
+
+    #[test]
+    fn an_editor_gets_to_ask_about_unsaved_work() {
+        let desktop = &Desktop::linux();
+        let note = desktop.write("note.txt", "");
+        let mut editor = desktop.launch(desktop.command("mousepad").arg(note), "note");
+        let mut server = desktop.serve();
+        server.ok("Type", json!({"window": "note", "target": "edit", "text": "unsaved"}));
+        desktop.wait_for_window("*");
+
+        let reply = server.call("Process", json!({"mode": "kill", "pid": editor.pid()}));
+        assert!(reply.message().contains("asking to save"), "{reply}");
+        desktop.wait_for_window("Save Changes");
+        assert!(editor.exit_status().is_none());
+    }
+
+    #[test]
+    fn an_app_is_denied_by_its_window_class_and_is_signalled_if_it_outlives_its_window() {
+        let desktop = &Desktop::linux();
+        let mut app = desktop.launch(&mut desktop.python("tests/control/pad_gtk.py"), "Pad");
+        let kill = json!({"mode": "kill", "pid": app.pid()});
+        let refused = desktop.serve_with(&["--deny-apps", "pad_gtk.py"]).call("Process", kill.clone());
+        assert_eq!(refused.code(), "POLICY_DENIED");
+        assert_eq!(desktop.list_windows().len(), 1);
+
+        desktop.serve().ok("Process", kill).assert_contains("Terminated: ");
+        wait_until("it has ended", || app.exit_status().is_some());
     }
 }

@@ -96,7 +96,10 @@ fn delete_takes_the_whole_key_only_when_no_name_is_given() {
     assert_eq!(key.call("delete", "", json!({"name": ""})).code(), "INVALID_ARGUMENT");
     assert!(key.call("get", "", json!({"name": "Color"})).message().contains("\"Colour\"?"));
     assert!(key.call("list", r"\Subb", json!({})).message().contains("\"Sub\"?"));
-    key.call("delete", "", json!({"name": "colour"})).assert_contains("\"colour\" deleted.");
+    key.call("set", "", json!({"name": "Colour", "value": 7, "type": "DWord"}))
+        .assert_contains("\nIt was \"red\" (type: String).");
+    key.call("delete", "", json!({"name": "colour"}))
+        .assert_contains("\"colour\" deleted.\nIt was \"7\" (type: DWord).");
     let exported = key.exported();
     assert!(exported.contains("@=\"own\"") && !exported.contains("Colour"), "{exported}");
 

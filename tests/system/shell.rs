@@ -30,7 +30,8 @@ impl Child<'_> {
         let folder = desktop.spell(desktop.path(""));
         let script = desktop.pick(
             "echo $$ >pid; echo >started
-             until [ -e stop ] || [ ! -e started ]; do echo tick; sleep 0.05; done; echo >finished",
+             until [ -e stop ] || [ ! -e started ]; do echo tick; sleep 0.05; done
+             echo last; echo >finished",
             "@echo off\r\necho.>started\r\n:again\r\necho tick\r\n\
              if not exist stop if exist started goto again\r\necho.>finished\r\n",
         );
@@ -162,6 +163,14 @@ lab::on_both! {
     fn an_app_outlives_the_call_that_started_it(desktop: &Desktop) {
         let (mut server, child) = (desktop.serve(), Child(desktop));
         server.ok(tool(desktop), patiently(&child.command())).assert_contains("Status Code: 0");
+        desktop.write("stop", "");
+        wait_until("the child ends by itself", || desktop.path("finished").exists());
+    }
+
+    fn an_app_that_prints_outlives_the_server_that_started_it(desktop: &Desktop) {
+        let (mut server, child) = (desktop.serve(), Child(desktop));
+        server.ok(tool(desktop), patiently(&child.command()));
+        server.close();
         desktop.write("stop", "");
         wait_until("the child ends by itself", || desktop.path("finished").exists());
     }

@@ -65,8 +65,15 @@ impl AppPolicy {
 
     /// Whether `app` may be read, captured, launched and sent input.
     pub fn permits(&self, app: &App) -> bool {
-        let named_in = |names: &[String]| names.iter().any(|name| is_called(app, name));
-        !named_in(&self.deny) && (self.allow.is_empty() || named_in(&self.allow))
+        self.permits_process(std::slice::from_ref(app))
+    }
+
+    /// The same for a process that goes by several names. One that has none is refused by any list.
+    pub fn permits_process(&self, identities: &[App]) -> bool {
+        let is_named = |name: &String| identities.iter().any(|app| is_called(app, name));
+        let is_allowed = self.allow.is_empty() || self.allow.iter().any(is_named);
+        let is_denied = self.deny.iter().any(|name| identities.is_empty() || is_named(name));
+        is_allowed && !is_denied
     }
 
     pub(crate) fn check(&self, app: &App) -> Result<()> {

@@ -1,4 +1,4 @@
-//! The files that a model may not change.
+//! The files that a model may not change, or may not read.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -38,6 +38,17 @@ impl Guard {
                 "changing {} would change {}, which holds deskhand's own settings or audit log; \
                  ask the user to do it",
                 path.display(),
+                file.display()
+            ))),
+        }
+    }
+
+    /// Fails if reading or copying what is at `path` would give a protected file's content away.
+    pub fn check_disclosure(&self, path: &Path) -> Result<()> {
+        match self.0.iter().find(|file| holds(&follow(path), &follow(file))) {
+            None => Ok(()),
+            Some(file) => Err(Code::PolicyDenied.because(format!(
+                "{} holds a key to this deskhand server, and is neither read nor copied",
                 file.display()
             ))),
         }

@@ -8,7 +8,7 @@ mod windows;
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use desktop::{Cancel, Code, Error, Result, did_you_mean};
+use desktop::{App, Cancel, Code, Error, Result, did_you_mean};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
 
 #[cfg(unix)]
@@ -21,8 +21,8 @@ use crate::text::one_line;
 const CPU_SAMPLE: Duration = Duration::from_millis(250);
 
 /// How long a process gets to end.
-const GRACE: Duration = Duration::from_secs(5);
-const GLANCE: Duration = Duration::from_millis(20);
+pub const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 const LEAST_LIKENESS: f64 = 0.6;
 
@@ -54,6 +54,15 @@ pub enum Selector<'a> {
     Name(&'a str),
 }
 
+/// The processes that a [`Selector`] names, without ours.
+#[derive(Debug)]
+pub struct Selection {
+    /// There is at least one.
+    pub processes: Vec<Process>,
+    /// Whether the name was also ours.
+    pub spared_self: bool,
+}
+
 /// What came of ending processes.
 #[derive(Debug, Default)]
 pub struct Ending {
@@ -61,8 +70,6 @@ pub struct Ending {
     pub ended: Vec<Process>,
     /// Those that still run, and why.
     pub survivors: Vec<(Process, Error)>,
-    /// Whether the name was also ours, and we were left out.
-    pub spared_self: bool,
 }
 
 /// The running processes. With `name`, those whose name contains it or, failing that, nearly does.
@@ -86,49 +93,79 @@ pub fn list(name: Option<&str>, sample_cpu: bool, cancel: &Cancel) -> Result<Vec
     Ok(processes)
 }
 
-/// Asks processes to end or, with `force`, ends them, and waits to see them go. Never ends ours.
-pub fn end(selector: Selector, force: bool, cancel: &Cancel) -> Result<Ending> {
-    let mut table = table(with_names())?;
-    let mut chosen = select(running(&table, false), selector)?;
-    let spared_self = chosen.extract_if(.., |one| one.pid == std::process::id()).count() > 0;
-    if chosen.is_empty() {
+/// The process under each name that an app list may give it. There are none if it is gone.
+pub fn identities(pid: u32) -> Vec<App> {
+    let Ok(mut table) = System::new() else { return Vec::new() };
+    let details = ProcessRefreshKind::nothing().with_exe(UpdateKind::Always).without_tasks();
+    let id = Pid::from_u32(pid);
+    table.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), true, details);
+    let Some(process) = table.process(id) else { return Vec::new() };
+    let file = process.exe().and_then(|path| path.file_name());
+    let names = [full_name(process)].into_iter().chain(file.map(|it| it.display().to_string()));
+    #[cfg(target_os = "macos")]
+    let names = names.chain(os::bundle_names(pid));
+    names.map(|executable| App { pid, executable, ..App::default() }).collect()
+}
+
+/// Finds the processes to end. It fails if there is none but ours.
+pub fn select(selector: Selector) -> Result<Selection> {
+    let mut processes = matching(running(&table(with_names())?, false), selector)?;
+    let spared_self = processes.extract_if(.., |one| one.pid == std::process::id()).count() > 0;
+    if processes.is_empty() {
         return Err(Code::PolicyDenied
             .because("that process is this deskhand server; stop it from its client instead"));
     }
-
-    cancel.check()?;
-    let signal = if force { os::kill } else { os::ask_to_end };
-    let mut pending: Vec<_> = chosen.into_iter().map(|one| (signal(one.pid), one)).collect();
-    // A helper that could not be asked often follows its main process, so all are watched.
-    let any_signalled = pending.iter().any(|(sent, _)| sent.is_ok());
-    let deadline = Instant::now() + if any_signalled { GRACE } else { Duration::ZERO };
-    let mut ended = Vec::new();
-    loop {
-        let pids: Vec<_> = pending.iter().map(|(_, one)| Pid::from_u32(one.pid)).collect();
-        let nothing = ProcessRefreshKind::nothing().without_tasks();
-        table.refresh_processes_specifics(ProcessesToUpdate::Some(&pids), true, nothing);
-        let gone = |pid| !table.process(Pid::from_u32(pid)).is_some_and(is_running);
-        ended.extend(pending.extract_if(.., |(_, one)| gone(one.pid)).map(|(_, one)| one));
-        if pending.is_empty() || Instant::now() >= deadline {
-            break;
-        }
-        cancel.pause(GLANCE)?;
-    }
-
-    let lingers = Code::Timeout.because(if force {
-        format!("it still runs {GRACE:?} after being killed; list processes to check again")
-    } else {
-        format!(
-            "it still runs {GRACE:?} after being asked to end, and may be asking to save; \
-             answer it, or pass force=true to lose unsaved work"
-        )
-    });
-    let survivors =
-        pending.into_iter().map(|(sent, one)| (one, sent.err().unwrap_or_else(|| lingers.clone())));
-    Ok(Ending { ended, survivors: survivors.collect(), spared_self })
+    Ok(Selection { processes, spared_self })
 }
 
-fn select(mut processes: Vec<Process>, selector: Selector) -> Result<Vec<Process>> {
+/// Asks processes to end or, with `force`, ends them, and waits to see them go.
+pub fn end(processes: Vec<Process>, force: bool, cancel: &Cancel) -> Result<Ending> {
+    cancel.check()?;
+    let signal = if force { os::kill } else { os::ask_to_end };
+    let sent: Vec<_> = processes.iter().map(|one| signal(one.pid)).collect();
+    // A helper that could not be asked often follows its main process, so all are watched.
+    let timeout = if sent.iter().any(Result::is_ok) { EXIT_TIMEOUT } else { Duration::ZERO };
+    let left = await_exit(&processes, timeout, cancel)?;
+
+    let mut ending = Ending::default();
+    for (process, sent) in processes.into_iter().zip(sent) {
+        if left.contains(&process.pid) {
+            ending.survivors.push((process, sent.err().unwrap_or_else(|| still_runs(force))));
+        } else {
+            ending.ended.push(process);
+        }
+    }
+    Ok(ending)
+}
+
+/// Waits for the processes to end, and returns the ids of those that still run after `timeout`.
+pub fn await_exit(processes: &[Process], timeout: Duration, cancel: &Cancel) -> Result<Vec<u32>> {
+    let (mut table, deadline) = (empty_table()?, Instant::now() + timeout);
+    let mut left: Vec<_> = processes.iter().map(|one| Pid::from_u32(one.pid)).collect();
+    loop {
+        let nothing = ProcessRefreshKind::nothing().without_tasks();
+        table.refresh_processes_specifics(ProcessesToUpdate::Some(&left), true, nothing);
+        left.retain(|&pid| table.process(pid).is_some_and(is_running));
+        if left.is_empty() || Instant::now() >= deadline {
+            return Ok(left.into_iter().map(Pid::as_u32).collect());
+        }
+        cancel.pause(POLL_INTERVAL)?;
+    }
+}
+
+/// Why a process that was told to end is not reported as ended.
+pub fn still_runs(was_forced: bool) -> Error {
+    Code::Timeout.because(if was_forced {
+        format!("it still runs {EXIT_TIMEOUT:?} after being killed; list processes to check again")
+    } else {
+        format!(
+            "it still runs {EXIT_TIMEOUT:?} after being asked to end, and may be asking to save; \
+             answer it, or pass force=true to lose unsaved work"
+        )
+    })
+}
+
+fn matching(mut processes: Vec<Process>, selector: Selector) -> Result<Vec<Process>> {
     let selected = |process: &mut Process| match selector {
         Selector::Pid(pid) => process.pid == pid,
         Selector::Name(name) => process.name.to_lowercase() == name.to_lowercase(),
@@ -148,10 +185,13 @@ fn select(mut processes: Vec<Process>, selector: Selector) -> Result<Vec<Process
 
 /// Every process, but not their threads, with these details.
 pub(crate) fn table(details: ProcessRefreshKind) -> Result<System> {
-    let mut table =
-        System::new().map_err(|error| Code::Io.because(format!("no process list: {error}")))?;
+    let mut table = empty_table()?;
     table.refresh_processes_specifics(ProcessesToUpdate::All, true, details.without_tasks());
     Ok(table)
+}
+
+fn empty_table() -> Result<System> {
+    System::new().map_err(|error| Code::Io.because(format!("no process list: {error}")))
 }
 
 /// Linux cuts a name at 15 bytes, and the program's path has the rest.

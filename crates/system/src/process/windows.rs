@@ -9,12 +9,12 @@ use windows::Win32::System::Threading::{
     TerminateProcess,
 };
 use windows::Win32::UI::WindowsAndMessaging::{
-    EnumWindows, GW_OWNER, GetWindow, GetWindowThreadProcessId, IsWindowVisible, PostMessageW,
+    EnumWindows, GW_OWNER, GetWindow, IsWindowVisible, PostMessageW,
     WM_CLOSE,
 };
 use windows::core::{BOOL, Owned};
 
-use crate::win32::failure;
+use crate::win32::{failure, process_of};
 
 /// Closes its main windows as their close button would, or the hidden ones of a tray app.
 pub(super) fn ask_to_end(pid: u32) -> Result<()> {
@@ -79,13 +79,6 @@ fn top_level_windows() -> Vec<HWND> {
     // SAFETY: the callback runs only during this call. Without a desktop the list stays empty.
     let _ = unsafe { EnumWindows(Some(collect), LPARAM(&raw mut windows as isize)) };
     windows
-}
-
-fn process_of(window: HWND) -> u32 {
-    let mut pid = 0;
-    // SAFETY: the out-pointer is valid, and any window handle may be asked about.
-    unsafe { GetWindowThreadProcessId(window, Some(&mut pid)) };
-    pid
 }
 
 /// True of a dialog, and closing "Save changes?" would cancel the very exit we ask for.

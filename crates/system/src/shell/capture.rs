@@ -13,19 +13,21 @@ const END_MARK: &[u8] = b"\0\xFFend of the shell's output\xFF\0";
 
 pub(super) struct Capture {
     writer: PipeWriter,
+    #[cfg(unix)]
+    reader: PipeReader,
     excerpt: Receiver<Excerpt>,
 }
 
 impl Capture {
     pub(super) fn start() -> io::Result<Self> {
-        let (mut reader, writer) = io::pipe()?;
-        let (sender, excerpt) = mpsc::channel();
+        let (reader, writer) = io::pipe()?;
+        let (mut source, (sender, excerpt)) = (reader.try_clone()?, mpsc::channel());
         thread::Builder::new().spawn(move || {
-            let _ = sender.send(read_to_mark(&mut reader));
+            let _ = sender.send(read_to_mark(&mut source));
             // An app that outlives the call would block on a full pipe, and die of a closed one.
-            io::copy(&mut reader, &mut io::sink())
+            io::copy(&mut source, &mut io::sink())
         })?;
-        Ok(Self { writer, excerpt })
+        Ok(Self { writer, #[cfg(unix)] reader, excerpt })
     }
 
     pub(super) fn writer(&self) -> io::Result<PipeWriter> {
@@ -36,7 +38,11 @@ impl Capture {
     pub(super) fn finish(mut self) -> Excerpt {
         // This fails only if the reader has stopped, and then it has sent what it had.
         let _ = self.writer.write_all(END_MARK);
-        self.excerpt.recv().unwrap_or_default()
+        drop(self.writer);
+        let excerpt = self.excerpt.recv().unwrap_or_default();
+        #[cfg(unix)]
+        super::os::drain_while_open(self.reader);
+        excerpt
     }
 }
 

@@ -2,12 +2,14 @@
 
 #![allow(unsafe_code, reason = "starts a session between fork and exec")]
 
-use std::env;
+use std::io::PipeReader;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::{env, thread};
 
 use desktop::Result;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group, setsid};
 use sysinfo::{Process, ProcessRefreshKind};
 
@@ -32,6 +34,21 @@ pub(super) fn command() -> Result<Command> {
 /// As shells report it: 128 plus the number of a fatal signal.
 pub(super) fn exit_code(status: ExitStatus) -> i32 {
     status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0))
+}
+
+/// Leaves a process reading `pipe`, if an app still has its other end. With no reader after we
+/// exit, the app's next line of output would kill it.
+pub(super) fn drain_while_open(pipe: PipeReader) {
+    let mut polled = [PollFd::new(&pipe, PollFlags::empty())];
+    let _ = poll(&mut polled, Some(&Timespec::default()));
+    if polled[0].revents().contains(PollFlags::HUP) {
+        return;
+    }
+    let mut cat = Command::new("cat");
+    cat.env_clear().env("PATH", USUAL_PATH).current_dir("/").process_group(0);
+    if let Ok(mut cat) = cat.stdin(pipe).stdout(Stdio::null()).stderr(Stdio::null()).spawn() {
+        thread::spawn(move || cat.wait());
+    }
 }
 
 /// A shell and what it starts.
