@@ -24,7 +24,7 @@ impl Visit {
         let home = format!("<!doctype html><meta charset=utf-8><title>Shop</title>{home}");
         let site = Site::pages(&[&[("/", home.as_str())], others].concat());
         let browser = desktop.launch(&mut browser(&desktop, &site.url("/")), "Shop");
-        Self { server: serve(&desktop), _browser: browser, site, _desktop: desktop }
+        Self { server: desktop.serve(), _browser: browser, site, _desktop: desktop }
     }
 
     /// The first snapshot of the page that holds `part`.
@@ -38,11 +38,6 @@ impl Visit {
     fn ok(&mut self, tool: &str, arguments: Value) -> Reply {
         self.server.ok(tool, arguments)
     }
-}
-
-/// A server with the patience that a loaded machine needs.
-fn serve(desktop: &Desktop) -> Client {
-    Client::start(desktop.deskhand(&["serve"]).env("DESKHAND_APP_TIMEOUT", "30"))
 }
 
 /// Declares tests that run once in each browser.
@@ -170,7 +165,7 @@ fn read_row_1500_of_a_sheet_and_enter_a_formula() {
     let mut calc = desktop.command("soffice");
     calc.args(["--norestore", "--nologo", "--infilter=CSV:44,34,76"]).arg(&file);
     let _calc = desktop.launch(&mut calc, "stock.csv");
-    let mut server = serve(&desktop);
+    let mut server = desktop.serve();
     let sheet = wait_for("the sheet", || {
         let reply = server.call("Snapshot", json!({"window": "stock.csv"}));
         if reply.contains(r#"[value:"item 20"]"#) { Ok(reply) } else { Err(reply) }

@@ -1,12 +1,12 @@
 //! `deskhand call` and `deskhand run`: the tools from a shell, through the same gate as over MCP.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use clap::Args;
+use clap::{Args, ValueEnum};
 use desktop::{Cancel, Code};
 use engine::ClientState;
 use serde_json::{Map, Value, json};
@@ -29,9 +29,28 @@ pub struct Call {
     /// Arguments as a JSON object
     #[arg(long, value_name = "ARGS")]
     json: Option<String>,
+    #[command(flatten)]
+    output: Output,
+}
+
+/// What to do with the reply.
+#[derive(Args)]
+struct Output {
+    /// How to print the reply
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
     /// Save the reply's image here
     #[arg(long, value_name = "FILE")]
     image: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    /// As a model gets it
+    #[default]
+    Text,
+    /// The typed result, on one line
+    Json,
 }
 
 impl Call {
@@ -49,7 +68,7 @@ impl Call {
                 bail!("the argument {key} is given twice");
             }
         }
-        call(flags, self.tool, arguments.into(), self.image.as_deref())
+        call(flags, self.tool, arguments.into(), &self.output)
     }
 }
 
@@ -58,9 +77,8 @@ impl Call {
 pub struct Run {
     /// The steps: [{"tool": "Click", "args": {...}}, ...]
     file: PathBuf,
-    /// Save the last image here
-    #[arg(long, value_name = "FILE")]
-    image: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
 }
 
 impl Run {
@@ -68,7 +86,7 @@ impl Run {
         let steps: Value = serde_json::from_str(&config::read_text(&self.file)?)
             .with_context(|| format!("{} is not valid JSON", self.file.display()))?;
         let arguments = if steps.is_array() { json!({ "steps": steps }) } else { steps };
-        call(flags, "Batch".to_owned(), arguments, self.image.as_deref())
+        call(flags, "Batch".to_owned(), arguments, &self.output)
     }
 }
 
@@ -88,14 +106,14 @@ impl Caller for Shell {
     }
 }
 
-fn call(flags: Flags, tool: String, arguments: Value, image: Option<&Path>) -> Result<ExitCode> {
+fn call(flags: Flags, tool: String, arguments: Value, output: &Output) -> Result<ExitCode> {
     let settings = Settings::load(flags)?;
     let _desktop = process::prepare(&settings)?;
     let toolbox = Arc::new(Toolbox::new(settings));
     let outcome = process::block_on(until_interrupted(Arc::clone(&toolbox), tool, arguments));
     toolbox.desktop().close();
     match outcome? {
-        Ok(reply) => show(reply, image).map(|()| ExitCode::SUCCESS),
+        Ok(reply) => show(reply, output).map(|()| ExitCode::SUCCESS),
         Err(error) => {
             eprintln!("{}", error.to_json());
             Ok(ExitCode::FAILURE)
@@ -123,9 +141,13 @@ async fn until_interrupted(
     }
 }
 
-fn show(reply: Reply, path: Option<&Path>) -> Result<()> {
-    say(reply.text.strip_suffix('\n').unwrap_or(&reply.text));
-    match (reply.image, path) {
+fn show(mut reply: Reply, output: &Output) -> Result<()> {
+    let image = reply.image.take();
+    match output.format {
+        Format::Text => say(reply.text.strip_suffix('\n').unwrap_or(&reply.text)),
+        Format::Json => say(reply.into_json()),
+    }
+    match (image, &output.image) {
         (Some(image), Some(path)) => std::fs::write(path, image.bytes)
             .with_context(|| format!("could not write {}", path.display()))?,
         (Some(_), None) => eprintln!("deskhand: the reply has an image; --image FILE saves it"),

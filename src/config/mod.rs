@@ -87,10 +87,7 @@ impl Settings {
                 screenshot_scale: sources.get::<f64>(&keys::SCREENSHOT_SCALE)?.clamp(0.1, 1.0),
                 excluded_processes: apps(&keys::EXCLUDE_PROCESSES)?,
                 app_timeout: sources.get(&keys::APP_TIMEOUT)?,
-                apps: engine::AppPolicy::new(
-                    apps(&keys::ALLOW_APPS)?,
-                    apps(&keys::DENY_APPS)?,
-                ),
+                apps: engine::AppPolicy::new(apps(&keys::ALLOW_APPS)?, apps(&keys::DENY_APPS)?),
             },
             control: control::Settings {
                 enabled: sources.get(&keys::CONTROL)?,

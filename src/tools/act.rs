@@ -3,7 +3,6 @@
 use desktop::{Code, Result};
 use engine::action::{self, Verb};
 use engine::control::Access;
-use engine::text::quoted;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -39,33 +38,26 @@ enum Action {
 }
 
 impl Action {
-    /// The verb, and how a reply tells of it.
-    fn verb(self, value: Option<&str>) -> Result<(Verb<'_>, String)> {
+    fn verb(self, value: Option<&str>) -> Result<Verb<'_>> {
         let needed =
             || value.ok_or_else(|| Code::InvalidArgument.because("this `action` needs `value`"));
         let value = value.filter(|value| !value.is_empty());
         let takes_value =
             matches!(self, Self::SetValue | Self::Select | Self::SelectText | Self::Menu);
         require(takes_value || value.is_none(), "this `action` takes no `value`")?;
-        let (verb, words) = match self {
-            Self::Press => (Verb::Press, "Pressed"),
-            Self::SetValue => (Verb::SetValue(needed()?), "Set the value of"),
-            Self::Check => (Verb::Check(true), "Checked"),
-            Self::Uncheck => (Verb::Check(false), "Unchecked"),
-            Self::Select => match value {
-                Some(option) => {
-                    return Ok((Verb::Select(value), format!("Selected {} in", quoted(option))));
-                }
-                None => (Verb::Select(None), "Selected"),
-            },
-            Self::Expand => (Verb::Expand(true), "Expanded"),
-            Self::Collapse => (Verb::Expand(false), "Collapsed"),
-            Self::Focus => (Verb::Focus, "Focused"),
-            Self::ScrollIntoView => (Verb::ScrollIntoView, "Scrolled to"),
-            Self::SelectText => (Verb::SelectText(value), "Selected text in"),
-            Self::Menu => (Verb::Menu(needed()?), "Chose the menu item"),
-        };
-        Ok((verb, words.into()))
+        Ok(match self {
+            Self::Press => Verb::Press,
+            Self::SetValue => Verb::SetValue(needed()?),
+            Self::Check => Verb::Check(true),
+            Self::Uncheck => Verb::Check(false),
+            Self::Select => Verb::Select(value),
+            Self::Expand => Verb::Expand(true),
+            Self::Collapse => Verb::Expand(false),
+            Self::Focus => Verb::Focus,
+            Self::ScrollIntoView => Verb::ScrollIntoView,
+            Self::SelectText => Verb::SelectText(value),
+            Self::Menu => Verb::Menu(needed()?),
+        })
     }
 }
 
@@ -78,7 +70,9 @@ impl Tool for Act {
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {
-        args.action.verb(args.value.as_deref())?;
+        if let Verb::SetValue(value) = args.action.verb(args.value.as_deref())? {
+            action::typeable(value)?;
+        }
         require(args.element.is_given() || args.action == Action::Menu, "give `label` or `target`")
     }
 
@@ -87,9 +81,7 @@ impl Tool for Act {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        let (verb, words) = args.action.verb(args.value.as_deref())?;
-        let (subject, outcome) =
-            action::act(&call.context()?, &args.element.into(), verb, args.background)?;
-        Ok(format!("{words} {subject}.\n{outcome}").into())
+        let verb = args.action.verb(args.value.as_deref())?;
+        action::act(&call.context()?, &args.element.into(), verb, args.background).map(Reply::of)
     }
 }

@@ -3,17 +3,16 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use desktop::{Code, Error, Program, Result, WindowState};
+use desktop::{Code, Error, Program, Result};
 use engine::CallContext;
-use engine::action::{self, Arranged, Launched};
+use engine::action::{self, Spawned};
 use engine::control::Access;
 use engine::text::{escaped, quoted};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::locator::point;
-use super::window::resized;
 use super::{Call, Hints, Reply, Tool, require};
 use crate::config::home;
 
@@ -72,50 +71,24 @@ impl Tool for App {
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
         let (context, name) = (call.context()?, args.name.as_deref());
-        let text = match args.mode {
-            Mode::Launch => match action::launch(&context, name.unwrap_or_default())
-                .map_err(|error| pointing_to_path(error, name.unwrap_or_default()))?
-            {
-                (name, Launched { window: Some(_), outcome, .. }) => {
-                    format!("{} launched.\n{outcome}", title_case(&name))
-                }
-                (name, Launched { outcome, .. }) => {
-                    format!(
-                        "Launching {} sent, but no window was seen.\n{outcome}",
-                        title_case(&name)
-                    )
-                }
-            },
-            Mode::LaunchExecutable => launch_executable(&context, args)?,
-            Mode::Open => {
-                let target = openable(name.unwrap_or_default())?;
-                format!(
-                    "Opened {}.\n{}",
-                    escaped(&target),
-                    action::open(&context, &target)?.outcome
-                )
+        let given = name.unwrap_or_default();
+        let report = match args.mode {
+            Mode::Launch => {
+                action::launch(&context, given).map_err(|error| pointing_to_path(error, given))
             }
+            Mode::LaunchExecutable => return launch_executable(&context, args).map(Reply::of),
+            Mode::Open => action::open(&context, &openable(given)?),
             Mode::Resize => {
                 let size = args.window_size.map(|[width, height]| (width, height));
-                resized(&action::resize(&context, name, args.window_loc.map(point), size)?)
+                action::resize(&context, name, args.window_loc.map(point), size)
             }
-            Mode::Switch => {
-                let Arranged { before, outcome, .. } =
-                    action::switch(&context, name.unwrap_or_default())?;
-                let title = title_case(&before.title);
-                match before.state {
-                    WindowState::Minimized => {
-                        format!("Restored {title} and switched to it.\n{outcome}")
-                    }
-                    _ => format!("Switched to {title} window.\n{outcome}"),
-                }
-            }
+            Mode::Switch => action::switch(&context, given),
         };
-        Ok(text.into())
+        report.map(Reply::of)
     }
 }
 
-fn launch_executable(context: &CallContext, args: Args) -> Result<String> {
+fn launch_executable(context: &CallContext, args: Args) -> Result<Value> {
     let executable = args.executable.unwrap_or_default();
     let program = Program {
         executable: existing("executable", &executable, "a file", Path::is_file)
@@ -123,12 +96,14 @@ fn launch_executable(context: &CallContext, args: Args) -> Result<String> {
         args: args.args.unwrap_or_default(),
         cwd: args.cwd.map(|cwd| existing("cwd", &cwd, "a directory", Path::is_dir)).transpose()?,
     };
-    let Launched { pid, window, .. } = action::spawn(context, &program)?;
+    let Spawned { pid, window, .. } = action::spawn(context, &program)?;
     let window =
         window.map(|it| json!({"handle": it.id.0, "title": escaped(&it.title), "pid": it.app.pid}));
     let (executable, cwd) =
         (program.executable.to_string_lossy(), program.cwd.as_deref().map(Path::to_string_lossy));
-    Ok(json!({"pid": pid, "executable": executable, "args": program.args, "cwd": cwd, "window": window}).to_string())
+    Ok(
+        json!({"pid": pid, "executable": executable, "args": program.args, "cwd": cwd, "window": window}),
+    )
 }
 
 /// Nothing is started from the `PATH`, but a miss says which program there has that name.
@@ -170,18 +145,4 @@ fn existing(field: &str, path: &str, kind: &str, is_kind: fn(&Path) -> bool) -> 
         );
     }
     Ok(absolute)
-}
-
-/// Each word with a capital, as windows-mcp writes names. Other capitals stay.
-fn title_case(name: &str) -> String {
-    let capitalized = |word: &str| {
-        let mut characters = word.chars();
-        characters
-            .next()
-            .into_iter()
-            .flat_map(char::to_uppercase)
-            .chain(characters)
-            .collect::<String>()
-    };
-    escaped(name).split(' ').map(capitalized).collect::<Vec<_>>().join(" ")
 }

@@ -5,7 +5,7 @@ use engine::control::Access;
 use engine::text::REPLY_BYTES;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::{Call, Hints, Reply, Tool, require};
 
@@ -59,18 +59,22 @@ impl Tool for Batch {
         };
         let steps: Vec<_> = args.steps.into_iter().zip(1..).map(prepare).collect::<Result<_>>()?;
 
-        let (mut results, mut image) = (Vec::new(), None);
+        let (mut results, mut replies, mut image) = (Vec::new(), Vec::new(), None);
         for (step, number) in steps.into_iter().zip(1..) {
             let name = step.name;
             call.progress((number - 1) as f64, total as f64, name);
-            let reply = call.run_step(step, number == total).map_err(|error| {
+            let mut reply = call.run_step(step, number == total).map_err(|error| {
                 at_step(error, number, total, &format!("({name}) failed"), &fitted(&results))
             })?;
             results.push(format!("{number}. {}", reply.text));
-            image = reply.image.or(image);
+            image = reply.image.take().or(image);
+            replies.push((name, reply));
         }
-        Ok(Reply::from(format!("Ran {total} step(s).\n{}", fitted(&results).join("\n")))
-            .with_image(image))
+        let text = format!("Ran {total} step(s).\n{}", fitted(&results).join("\n"));
+        let step =
+            |(tool, reply): (&str, Reply)| json!({"tool": tool, "result": reply.into_json()});
+        let data = move || json!({"steps": replies.into_iter().map(step).collect::<Vec<_>>()});
+        Ok(Reply::new(text, data).with_image(image))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Clicks an element or a point.
 
 use desktop::Result;
-use engine::action::{self, Done};
+use engine::action;
 use engine::control::Access;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -53,14 +53,12 @@ impl Tool for Click {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        let (button, name) = match args.button {
-            Button::Left => (desktop::Button::Left, "left"),
-            Button::Right => (desktop::Button::Right, "right"),
-            Button::Middle => (desktop::Button::Middle, "middle"),
+        let button = match args.button {
+            Button::Left => desktop::Button::Left,
+            Button::Right => desktop::Button::Right,
+            Button::Middle => desktop::Button::Middle,
         };
         let click = action::Click { button, count: args.clicks, background: args.background };
-        let Done { point, outcome } = action::click(&call.context()?, &args.place.into(), click)?;
-        let kind = ["Hover", "Single", "Double", "Triple"][args.clicks];
-        Ok(format!("{kind} {name} clicked at {point}.\n{outcome}").into())
+        action::click(&call.context()?, &args.place.into(), click).map(Reply::of)
     }
 }

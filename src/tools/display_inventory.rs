@@ -26,7 +26,7 @@ impl Tool for DisplayInventory {
 
     fn run(_: Args, call: &Call) -> Result<Reply> {
         let displays = observe::displays(&call.context()?)?;
-        Ok(displays.iter().enumerate().map(describe).collect::<Value>().to_string().into())
+        Ok(Reply::of(displays.iter().enumerate().map(describe).collect::<Value>()))
     }
 }
 

@@ -36,7 +36,7 @@ impl Tool for Find {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        Ok(observe::find(&call.context()?, &args.target.0, args.window.as_deref(), args.limit)?
-            .into())
+        observe::find(&call.context()?, &args.target.0, args.window.as_deref(), args.limit)
+            .map(Reply::of)
     }
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use desktop::{Button, Result};
-use engine::action::{self, Click, Done};
+use desktop::Result;
+use engine::action;
 use engine::control::Access;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -45,15 +45,9 @@ impl Tool for Move {
     fn run(args: Args, call: &Call) -> Result<Reply> {
         let (context, locator) = (call.context()?, args.place.into());
         if !args.drag {
-            let hover = Click { button: Button::Left, count: 0, background: false };
-            let Done { point, outcome } = action::click(&context, &locator, hover)?;
-            return Ok(format!("Moved the mouse pointer to {point}.\n{outcome}").into());
+            return action::hover(&context, &locator).map(Reply::of);
         }
         let duration = args.duration.map(Duration::from_secs_f64);
-        let (from, Done { point: to, outcome }) =
-            action::drag(&context, args.from_loc.map(point), &locator, duration)?;
-        let pace =
-            args.duration.map(|seconds| format!(" over {seconds:.3} seconds")).unwrap_or_default();
-        Ok(format!("Dragged from {from} to {to}{pace}.\n{outcome}").into())
+        action::drag(&context, args.from_loc.map(point), &locator, duration).map(Reply::of)
     }
 }

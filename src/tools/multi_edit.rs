@@ -8,7 +8,6 @@ use serde::Deserialize;
 
 use super::locator::Parsed;
 use super::multi_select::check_count;
-use super::type_text::echo;
 use super::{Call, Hints, Reply, Tool};
 
 pub struct MultiEdit;
@@ -34,7 +33,11 @@ impl Tool for MultiEdit {
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {
-        check_count(args.locs.len() + args.labels.len() + args.targets.len())
+        let texts = (args.locs.iter().map(|field| &field.2))
+            .chain(args.labels.iter().map(|field| &field.1))
+            .chain(args.targets.iter().map(|field| &field.1));
+        check_count(texts.clone().count())?;
+        texts.into_iter().try_for_each(|text| action::typeable(text).map(drop))
     }
 
     fn access(_: &Args) -> Access {
@@ -48,10 +51,6 @@ impl Tool for MultiEdit {
                 .chain(args.targets.into_iter().map(|(target, text)| (By::Target(target.0), text)));
         let locator = |by| Locator { by: Some(by), window: args.window.clone() };
         let fields: Vec<_> = fields.map(|(by, text)| (locator(by), text)).collect();
-        let (typed, outcome) = action::fill_each(&call.context()?, &fields)?;
-        let edits: Vec<_> = (typed.iter().zip(&fields))
-            .map(|(typed, (_, text))| format!("{} with text '{}'", typed.point, echo(text, typed)))
-            .collect();
-        Ok(format!("Multi-edited elements at: {}\n{outcome}", edits.join(", ")).into())
+        action::fill_each(&call.context()?, &fields).map(Reply::of)
     }
 }

@@ -25,11 +25,14 @@ pub struct Args {
     window: Option<String>,
     #[serde(default = "yes")]
     press_ctrl: bool,
+    /// Keep what is selected
+    #[serde(default)]
+    keep: bool,
 }
 
 impl Tool for MultiSelect {
     const NAME: &str = "MultiSelect";
-    const DESCRIPTION: &str = "Click several points, labels or targets, holding Ctrl.";
+    const DESCRIPTION: &str = "Select several points, labels or targets, and no other items.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
 
@@ -47,9 +50,12 @@ impl Tool for MultiSelect {
             .chain(args.targets.into_iter().map(|target| By::Target(target.0)));
         let locators: Vec<_> =
             ways.map(|by| Locator { by: Some(by), window: args.window.clone() }).collect();
-        let (points, outcome) = action::click_each(&call.context()?, &locators, args.press_ctrl)?;
-        let points: Vec<_> = points.iter().map(ToString::to_string).collect();
-        Ok(format!("Multi-selected elements at:\n{}\n{outcome}", points.join("\n")).into())
+        let mode = match (args.press_ctrl, args.keep) {
+            (false, _) => action::MultiSelect::PlainClicks,
+            (true, true) => action::MultiSelect::Keep,
+            (true, false) => action::MultiSelect::Replace,
+        };
+        action::multi_select(&call.context()?, &locators, mode).map(Reply::of)
     }
 }
 

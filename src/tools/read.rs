@@ -45,13 +45,13 @@ impl Tool for Read {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        let read = match args.mode {
-            Mode::Text => observe::read_text,
-            Mode::Selection => observe::read_selection,
-            Mode::Table => observe::read_table,
-            Mode::Ocr => observe::ocr,
-        };
+        let (context, locator) = (call.context()?, args.element.into());
         let page = Page { offset: args.offset.unwrap_or_default(), limit: args.limit };
-        Ok(read(&call.context()?, &args.element.into(), page)?.into())
+        match args.mode {
+            Mode::Text => observe::read_text(&context, &locator, page).map(Reply::of),
+            Mode::Selection => observe::read_selection(&context, &locator, page).map(Reply::of),
+            Mode::Table => observe::read_table(&context, &locator, page).map(Reply::of),
+            Mode::Ocr => observe::ocr(&context, &locator, page).map(Reply::of),
+        }
     }
 }

@@ -47,7 +47,7 @@ impl Tool for Scrape {
     fn run(args: Args, call: &Call) -> Result<Reply> {
         let mut notes = Vec::new();
         let text = if args.use_dom {
-            engine::observe::page_text(&call.context()?, &args.url)?
+            engine::observe::page_text(&call.context()?, &args.url)?.to_string()
         } else {
             let fetched = web::fetch(&args.url, call.cancel())?;
             notes.extend(

@@ -67,13 +67,13 @@ impl Tool for Screenshot {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        let request = observe::Snapshot {
+        let request = observe::SnapshotRequest {
             locator: Locator { by: None, window: args.window },
             elements: None,
             picture: Some(args.frame.picture(args.use_annotation)),
             area: args.frame.area(),
         };
-        let (text, image) = observe::snapshot(&call.context()?, &request)?;
-        Ok(Reply::from(text).with_image(image))
+        let (snapshot, image) = observe::snapshot(&call.context()?, &request)?;
+        Ok(Reply::of(snapshot).with_image(image))
     }
 }

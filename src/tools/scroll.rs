@@ -1,7 +1,7 @@
 //! Turns the wheel.
 
 use desktop::{Axis, Result};
-use engine::action::{self, Done};
+use engine::action;
 use engine::control::Access;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -62,15 +62,9 @@ impl Tool for Scroll {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        let (axis, sign, words) = match args.direction {
-            Direction::Up => (Axis::Vertical, -1, "vertical up"),
-            Direction::Down => (Axis::Vertical, 1, "vertical down"),
-            Direction::Left => (Axis::Horizontal, -1, "horizontal left"),
-            Direction::Right => (Axis::Horizontal, 1, "horizontal right"),
-        };
-        let times = args.wheel_times;
-        let Done { point, outcome } =
-            action::scroll(&call.context()?, &args.place.into(), axis, sign * times as i32)?;
-        Ok(format!("Scrolled {words} by {times} wheel times at {point}.\n{outcome}").into())
+        let axis = if args.kind == Kind::Horizontal { Axis::Horizontal } else { Axis::Vertical };
+        let backwards = matches!(args.direction, Direction::Up | Direction::Left);
+        action::scroll(&call.context()?, &args.place.into(), axis, backwards, args.wheel_times)
+            .map(Reply::of)
     }
 }

@@ -2,7 +2,6 @@
 
 use desktop::Result;
 use engine::control::Access;
-use engine::text::escaped;
 use engine::{Chord, action};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -33,8 +32,6 @@ impl Tool for Shortcut {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        let outcome =
-            action::press(&call.context()?, &args.shortcut.parse()?, args.window.as_deref())?;
-        Ok(format!("Pressed {}.\n{outcome}", escaped(&args.shortcut)).into())
+        action::press(&call.context()?, &args.shortcut, args.window.as_deref()).map(Reply::of)
     }
 }

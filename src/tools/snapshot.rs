@@ -59,7 +59,7 @@ impl Tool for Snapshot {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        let request = observe::Snapshot {
+        let request = observe::SnapshotRequest {
             locator: Locator {
                 by: args.target.map(|target| By::Target(target.0)),
                 window: args.window,
@@ -73,7 +73,7 @@ impl Tool for Snapshot {
             picture: args.use_vision.then(|| args.frame.picture(args.use_annotation)),
             area: args.frame.area(),
         };
-        let (text, image) = observe::snapshot(&call.context()?, &request)?;
-        Ok(Reply::from(text).with_image(image))
+        let (snapshot, image) = observe::snapshot(&call.context()?, &request)?;
+        Ok(Reply::of(snapshot).with_image(image))
     }
 }

@@ -1,9 +1,8 @@
 //! Types text.
 
 use desktop::Result;
-use engine::action::{self, Caret, Typed, Typing};
+use engine::action::{self, Caret, Typing};
 use engine::control::Access;
-use engine::text::escaped;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -67,13 +66,6 @@ impl Tool for Type {
             press_enter: args.press_enter,
             background: args.background,
         };
-        let typed = action::type_text(&call.context()?, &args.place.into(), typing)?;
-        Ok(format!("Typed {} at {}.\n{}", echo(&args.text, &typed), typed.point, typed.outcome)
-            .into())
+        action::type_text(&call.context()?, &args.place.into(), typing).map(Reply::of)
     }
-}
-
-/// The text as a reply may repeat it.
-pub fn echo(text: &str, typed: &Typed) -> String {
-    if typed.is_secret { "[hidden]".into() } else { escaped(text) }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use desktop::{Code, Result, did_you_mean};
 use engine::Target;
 use engine::control::Access;
-use engine::observe::{self, Condition, Satisfied, Wait};
+use engine::observe::{self, Condition, Wait};
 use engine::text::quoted;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -13,15 +13,15 @@ use serde::Deserialize;
 use super::locator::Parsed;
 use super::{Call, Hints, Reply, Tool, require};
 
-/// Each condition's name, and windows-mcp's short one.
-const CONDITIONS: [(&str, &str, Condition); 7] = [
-    ("text_exists", "text", Condition::TextExists),
-    ("active_window", "window", Condition::ActiveWindow),
-    ("element_exists", "element", Condition::ElementExists),
-    ("element_enabled", "enabled", Condition::ElementEnabled),
-    ("focused_element", "focused", Condition::FocusedElement),
-    ("element_gone", "gone", Condition::ElementGone),
-    ("value_equals", "value", Condition::ValueEquals),
+/// Each condition, and windows-mcp's short name for it.
+const CONDITIONS: [(Condition, &str); 7] = [
+    (Condition::TextExists, "text"),
+    (Condition::ActiveWindow, "window"),
+    (Condition::ElementExists, "element"),
+    (Condition::ElementEnabled, "enabled"),
+    (Condition::FocusedElement, "focused"),
+    (Condition::ElementGone, "gone"),
+    (Condition::ValueEquals, "value"),
 ];
 
 pub struct WaitFor;
@@ -55,13 +55,13 @@ fn default_interval() -> f64 {
 }
 
 impl Args {
-    /// The condition's full name, and the wait.
-    fn wait(&self) -> Result<(&'static str, Wait<'_>)> {
+    fn wait(&self) -> Result<Wait<'_>> {
         let given = self.condition.trim().to_lowercase().replace('-', "_");
-        let known =
-            CONDITIONS.into_iter().find(|(name, alias, _)| given == *name || given == *alias);
-        let (name, _, condition) = known.ok_or_else(|| {
-            let names = CONDITIONS.map(|(name, ..)| name);
+        let known = CONDITIONS
+            .into_iter()
+            .find(|(condition, alias)| given == condition.name() || given == *alias);
+        let (condition, _) = known.ok_or_else(|| {
+            let names = CONDITIONS.map(|(condition, _)| condition.name());
             let (all, hint) = (names.join(", "), did_you_mean(&given, names));
             Code::InvalidArgument
                 .because(format!("`condition` {} is not one of {all}{hint}", quoted(&given)))
@@ -86,7 +86,7 @@ impl Args {
             timeout: Duration::from_secs_f64(self.timeout),
             interval: Duration::from_secs_f64(self.interval),
         };
-        wait.check().map(|()| (name, wait))
+        wait.check().map(|()| wait)
     }
 }
 
@@ -106,14 +106,10 @@ impl Tool for WaitFor {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        let (name, wait) = args.wait()?;
-        let progress = |waited: Duration| call.progress(waited.as_secs_f64(), args.timeout, name);
-        let Satisfied { waited, attempts, detail } =
-            observe::wait_for(&call.context()?, &wait, progress)?;
-        let seconds = waited.as_secs_f64();
-        Ok(format!(
-            "WaitFor condition '{name}' satisfied after {seconds:.2}s and {attempts} attempt(s): {detail}."
-        )
-        .into())
+        let wait = args.wait()?;
+        let progress = |waited: Duration| {
+            call.progress(waited.as_secs_f64(), args.timeout, wait.condition.name())
+        };
+        observe::wait_for(&call.context()?, &wait, progress).map(Reply::of)
     }
 }

@@ -1,11 +1,10 @@
 //! Lists and arranges windows, and reaches their native controls.
 
-use desktop::{Code, Delivery, Message, Result, WindowCommand};
+use desktop::{Code, Delivery, Message, Result};
 use engine::CallContext;
-use engine::action::{self, Arranged};
+use engine::action::{self, Arrangement};
 use engine::control::Access;
-use engine::observe::{self, Filter, Page};
-use engine::text::{escaped, quoted};
+use engine::observe::{self, Filter, Page, Records, WindowRecord};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -106,39 +105,34 @@ impl Tool for Window {
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
         let (context, name) = (call.context()?, args.window.as_deref());
-        let arranged = |command, words: &str| {
-            let Arranged { before, outcome, .. } = action::arrange(&context, name, command)?;
-            Ok(format!("{words} window {}.\n{outcome}", quoted(&before.title)))
-        };
-        let text = match args.mode {
-            Mode::List | Mode::Find => list(&context, &args),
-            Mode::Children => observe::children(&context, name, args.class.as_deref()),
-            Mode::Text => observe::window_text(
-                &context,
-                name,
-                Page { offset: args.offset.unwrap_or_default(), limit: None },
-            ),
+        let report = match args.mode {
+            Mode::List | Mode::Find => return list(&context, &args).map(Reply::of),
+            Mode::Children => {
+                return observe::children(&context, name, args.class.as_deref()).map(Reply::of);
+            }
+            Mode::Text => {
+                let page = Page { offset: args.offset.unwrap_or_default(), limit: None };
+                return observe::window_text(&context, name, page).map(Reply::of);
+            }
             Mode::SetText => {
                 action::set_text(&context, name, args.text.as_deref().unwrap_or_default())
-                    .map(|(handle, outcome)| format!("Set the text of window {handle}.\n{outcome}"))
             }
-            Mode::Focus => arranged(WindowCommand::Focus, "Focused"),
-            Mode::Minimize => arranged(WindowCommand::Minimize, "Minimized"),
-            Mode::Maximize => arranged(WindowCommand::Maximize, "Maximized"),
-            Mode::Restore => arranged(WindowCommand::Restore, "Restored"),
-            Mode::Close => arranged(WindowCommand::Close, "Asked to close"),
+            Mode::Focus => action::arrange(&context, name, Arrangement::Focus),
+            Mode::Minimize => action::arrange(&context, name, Arrangement::Minimize),
+            Mode::Maximize => action::arrange(&context, name, Arrangement::Maximize),
+            Mode::Restore => action::arrange(&context, name, Arrangement::Restore),
+            Mode::Close => action::arrange(&context, name, Arrangement::Close),
             Mode::Move => {
                 let size = args.window_size.map(|[width, height]| (width, height));
                 action::resize(&context, name, args.window_loc.map(point), size)
-                    .map(|moved| resized(&moved))
             }
-            Mode::Message => message(&context, &args),
+            Mode::Message => action::message(&context, name, message(&args)),
         };
-        Ok(text?.into())
+        report.map(Reply::of)
     }
 }
 
-fn list(context: &CallContext, args: &Args) -> Result<String> {
+fn list(context: &CallContext, args: &Args) -> Result<Records<WindowRecord>> {
     let filter = Filter {
         window: args.window.clone(),
         class: args.class.clone(),
@@ -146,27 +140,17 @@ fn list(context: &CallContext, args: &Args) -> Result<String> {
         hidden: args.hidden,
     };
     let listed = observe::list_windows(context, &filter)?;
-    if args.mode == Mode::Find && listed == "[]" {
+    if args.mode == Mode::Find && listed.0.is_empty() {
         return Err(Code::NotFound.because("no window matches; try mode list, or `hidden`=true"));
     }
     Ok(listed)
 }
 
-fn message(context: &CallContext, args: &Args) -> Result<String> {
-    let message = Message {
+fn message(args: &Args) -> Message {
+    Message {
         id: args.message.unwrap_or_default(),
         wparam: args.wparam.unwrap_or_default(),
         lparam: args.lparam.unwrap_or_default(),
         delivery: if args.post { Delivery::Post } else { Delivery::Send },
-    };
-    let (answer, outcome) = action::message(context, args.window.as_deref(), message)?;
-    let verb = if args.post { "Posted" } else { "Sent" };
-    let answer = answer.map(|answer| format!("; it returned {answer}")).unwrap_or_default();
-    Ok(format!("{verb} message {:#x}{answer}.\n{outcome}", message.id))
-}
-
-/// The reply to a move or a resize.
-pub fn resized(Arranged { before, bounds, outcome }: &Arranged) -> String {
-    let (title, width, height) = (escaped(&before.title), bounds.width(), bounds.height());
-    format!("{title} resized to {width}x{height} at {},{}.\n{outcome}", bounds.left, bounds.top)
+    }
 }

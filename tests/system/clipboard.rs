@@ -145,7 +145,8 @@ mod with_xclip {
         let tasks = format!("/proc/{}/task", server.process().pid());
         let has_child = || {
             let mut threads = std::fs::read_dir(&tasks).unwrap().flatten();
-            threads.any(|it| std::fs::read(it.path().join("children")).is_ok_and(|it| !it.is_empty()))
+            threads
+                .any(|it| std::fs::read(it.path().join("children")).is_ok_and(|it| !it.is_empty()))
         };
         set(&mut server, "ours");
         wait_until("a process holds the text", has_child);

@@ -168,7 +168,8 @@ mod on_linux {
         let desktop = &Desktop::linux();
         let mut app = desktop.launch(&mut desktop.python("tests/control/pad_gtk.py"), "Pad");
         let kill = json!({"mode": "kill", "pid": app.pid()});
-        let refused = desktop.serve_with(&["--deny-apps", "pad_gtk.py"]).call("Process", kill.clone());
+        let refused =
+            desktop.serve_with(&["--deny-apps", "pad_gtk.py"]).call("Process", kill.clone());
         assert_eq!(refused.code(), "POLICY_DENIED");
         assert_eq!(desktop.list_windows().len(), 1);
 

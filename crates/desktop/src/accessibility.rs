@@ -135,6 +135,20 @@ pub enum Action {
     Focus,
     /// Scroll its containers until it shows.
     ScrollIntoView,
+    /// Scroll it to that part of its view even if it shows, to get it clear of sticky headers and
+    /// banners. It stops short where the content ends.
+    ScrollTo(Alignment),
+}
+
+/// A height within a scrolling view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alignment {
+    /// At the top edge.
+    Top,
+    /// Halfway down.
+    Centre,
+    /// At the bottom edge.
+    Bottom,
 }
 
 /// Which text of an element.

@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use crate::{Key, Point, Result};
+use crate::{Key, Point, Result, WindowId};
 
-/// A system's input queue. Only the engine's ledger calls it, so that nothing stays down.
+/// A system's input queue. Only the engine's `InputGuard` calls it, so that nothing stays down.
 pub trait Input: Send + Sync {
     /// Where the pointer is.
     fn pointer(&self) -> Result<Point>;
@@ -14,11 +14,22 @@ pub trait Input: Send + Sync {
     fn send(&self, events: &[InputEvent]) -> Result<()>;
 
     /// Types exactly `text`, whatever the layout, Caps Lock or input method, and leaves no key
-    /// down. The text is a few characters long, and has no control characters.
+    /// down. The text is a character or a few, and has no control characters.
     fn type_text(&self, text: &str) -> Result<()>;
 
+    /// Like [`type_text`](Self::type_text), unless `window` has just lost the keys. It says whether
+    /// it typed. Only some systems can make the check and the keys one step.
+    fn type_text_in(&self, _window: WindowId, text: &str) -> Result<bool> {
+        self.type_text(text).map(|()| true)
+    }
+
+    /// Undoes what input has changed for its own sake, such as the layout or an input method's
+    /// state, once the app has read its keys. Doing so after each key would make typing slow.
+    fn restore_keyboard(&self) {}
+
     /// Keeps other deskhand servers on this desktop from sending input until the guard is dropped,
-    /// on the thread that took it, or this process dies. Gives `TIMEOUT` at the deadline.
+    /// on the thread that took it, or this process dies. Gives `TIMEOUT` at the deadline. What a
+    /// server that died left behind is undone first, where the system can keep a record of it.
     fn exclusive(&self, deadline: Instant) -> Result<Box<dyn std::any::Any>>;
 
     /// The modifier of shortcuts such as Select All.
@@ -77,4 +88,25 @@ pub enum Axis {
     Vertical,
     /// Left and right.
     Horizontal,
+}
+
+impl Button {
+    /// The word for it in arguments and replies.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Left => "left",
+            Self::Right => "right",
+            Self::Middle => "middle",
+        }
+    }
+}
+
+impl Axis {
+    /// The word for it in arguments and replies.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Vertical => "vertical",
+            Self::Horizontal => "horizontal",
+        }
+    }
 }

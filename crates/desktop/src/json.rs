@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::{Expansion, Point, Rect, Role, Toggle, WindowId};
+use crate::{Axis, Button, Expansion, Point, Rect, Role, Toggle, WindowId};
 
 macro_rules! serialize_as {
     ($($type:ty: |$it:ident| $form:expr;)*) => {$(
@@ -16,6 +16,8 @@ macro_rules! serialize_as {
 }
 
 serialize_as! {
+    Axis: |axis| axis.name();
+    Button: |button| button.name();
     Expansion: |state| state.name();
     Point: |point| [point.x, point.y];
     Rect: |rect| [rect.left, rect.top, rect.right, rect.bottom];

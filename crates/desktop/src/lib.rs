@@ -10,6 +10,7 @@
 mod accessibility;
 mod apps;
 mod cancel;
+mod cell;
 mod error;
 mod events;
 mod geometry;
@@ -27,9 +28,10 @@ mod table;
 mod tree;
 mod window;
 
-pub use accessibility::{Accessibility, Action, Hit, Scope, TextPart, TreeRequest};
+pub use accessibility::{Accessibility, Action, Alignment, Hit, Scope, TextPart, TreeRequest};
 pub use apps::{Apps, InstalledApp, Program, SECRET_VARIABLES};
 pub use cancel::Cancel;
+pub use cell::CellAddress;
 pub use error::{Code, Error, Result};
 pub use events::{ChangeSink, Subscription};
 pub use geometry::{Point, Rect};

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use desktop::{NodeId, NodeKey, WindowId};
+use desktop::{NodeKey, WindowId};
 use parking_lot::Mutex;
 
 use crate::model::view::View;
@@ -12,7 +12,8 @@ use crate::model::view::View;
 /// The most snapshots kept to compare the next with.
 const SNAPSHOTS_KEPT: usize = 16;
 
-/// A reading this young is as true as one that is still being made.
+/// The reading that ended one step starts the next if it is younger than this, which is less than
+/// a new reading would take.
 const HANDOVER_AGE: Duration = Duration::from_millis(5);
 
 /// One client's memory.
@@ -20,8 +21,6 @@ const HANDOVER_AGE: Duration = Duration::from_millis(5);
 pub struct ClientState {
     snapshots: Mutex<VecDeque<Seen>>,
     handover: Mutex<Option<(Instant, Arc<View>)>>,
-    /// The field whose caret or selection this client set last, which a click would disturb.
-    pub(crate) editing: Mutex<Option<NodeId>>,
 }
 
 #[derive(Debug)]
@@ -52,12 +51,12 @@ impl ClientState {
     }
 
     /// Leaves the reading that ended one step for the next to start from.
-    pub(crate) fn hand_over(&self, view: Arc<View>) {
-        *self.handover.lock() = Some((Instant::now(), view));
+    pub(crate) fn hand_over(&self, view: Arc<View>, now: Instant) {
+        *self.handover.lock() = Some((now, view));
     }
 
-    pub(crate) fn take_handover(&self, window: WindowId) -> Option<Arc<View>> {
+    pub(crate) fn take_handover(&self, window: WindowId, now: Instant) -> Option<Arc<View>> {
         let (read_at, view) = self.handover.lock().take()?;
-        (view.window.id == window && read_at.elapsed() < HANDOVER_AGE).then_some(view)
+        (view.window.id == window && now - read_at < HANDOVER_AGE).then_some(view)
     }
 }

@@ -25,6 +25,8 @@ mod render;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod watch;
+mod widget;
 
 pub use client::ClientState;
 pub use context::{CallContext, Engine, Trace};

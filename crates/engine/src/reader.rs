@@ -10,12 +10,16 @@ use desktop::{
 use parking_lot::Mutex;
 
 use crate::Settings;
+use crate::model::facts::facts;
+use crate::model::history::History;
 use crate::model::view::{Element, View};
 use crate::text::escaped;
+use crate::watch::Clock;
 
 /// The most nodes visited for what is on screen, and in a search.
 const VISIBLE_NODES: usize = 20_000;
 const SEARCH_NODES: usize = 100_000;
+const FEW_NODES: usize = 40;
 
 /// A search covers far more than a snapshot, so it gets this many timeouts.
 const SEARCH_TIMEOUTS: u32 = 5;
@@ -28,21 +32,22 @@ const SLOW_WINDOWS_KEPT: usize = 8;
 
 pub(crate) struct Reader {
     backend: Arc<Backend>,
+    clock: Arc<dyn Clock>,
     settings: Settings,
-    slow: Mutex<VecDeque<Slow>>,
-}
-
-/// A window that takes too long to be read again before each action.
-#[derive(Clone)]
-pub(crate) struct Slow {
-    window: WindowId,
-    /// Its last whole reading, which is only ever used as the "before" of a list of changes.
-    pub last_view: Option<Arc<View>>,
+    slow: Mutex<VecDeque<WindowId>>,
+    pub history: Mutex<History>,
 }
 
 impl Reader {
-    pub fn new(backend: Arc<Backend>, settings: Settings) -> Self {
-        Self { backend, settings, slow: Mutex::default() }
+    pub fn new(backend: Arc<Backend>, clock: Arc<dyn Clock>, settings: Settings) -> Self {
+        Self { backend, clock, settings, slow: Mutex::default(), history: Mutex::default() }
+    }
+
+    /// The windows of this virtual desktop, front to back.
+    pub fn windows(&self) -> Result<Vec<Window>> {
+        let windows = self.backend.windows.list()?;
+        self.history.lock().note_windows(&windows, self.clock.now());
+        Ok(windows)
     }
 
     /// What `window` shows now.
@@ -70,12 +75,23 @@ impl Reader {
         self.read(window, &request, self.settings.app_timeout * timeouts)
     }
 
+    /// The first levels under `root`, where an editor that has just opened is found quickly.
+    pub fn top_of(&self, window: &Window, root: &NodeKey) -> Result<Arc<View>> {
+        let request =
+            TreeRequest { root: Some(root.clone()), scope: Scope::Visible, node_limit: FEW_NODES };
+        self.read(window, &request, self.settings.app_timeout)
+    }
+
     /// Whether each of `windows` has more than a frame, judged by its first few nodes.
-    pub fn have_trees(&self, windows: &[&Window]) -> Vec<bool> {
-        let request = TreeRequest { root: None, scope: Scope::Visible, node_limit: 40 };
+    /// `None` for one whose app does not answer.
+    pub fn have_trees(&self, windows: &[&Window]) -> Vec<Option<bool>> {
+        let request = TreeRequest { root: None, scope: Scope::Visible, node_limit: FEW_NODES };
         in_parallel(windows, |window| {
-            let view = self.read(window, &request, self.settings.app_timeout);
-            view.is_ok_and(|view| !view.is_bare() || view.gap == Some(desktop::Gap::Budget))
+            match self.read(window, &request, self.settings.app_timeout) {
+                Ok(view) if view.is_bare() && view.is_interrupted() => None,
+                Ok(view) => Some(!view.is_bare() || view.gap.is_some()),
+                Err(error) => (error.code != Code::Unresponsive).then_some(false),
+            }
         })
     }
 
@@ -101,11 +117,17 @@ impl Reader {
     }
 
     fn deadline(&self) -> Instant {
-        Instant::now() + self.settings.app_timeout
+        self.clock.now() + self.settings.app_timeout
     }
 
-    pub fn slow(&self, window: WindowId) -> Option<Slow> {
-        self.slow.lock().iter().find(|slow| slow.window == window).cloned()
+    /// Whether `text`, which was read from one control, stops at the limit.
+    pub fn is_cut(text: &str) -> bool {
+        text.len() >= TEXT_LIMIT && text.chars().count() >= TEXT_LIMIT
+    }
+
+    /// Whether `window` takes too long to be read before and after each action.
+    pub fn is_slow(&self, window: WindowId) -> bool {
+        self.slow.lock().contains(&window)
     }
 
     /// Refuses a window whose tree must not or cannot be entered.
@@ -128,27 +150,38 @@ impl Reader {
     }
 
     fn timed(&self, window: &Window, timeout: Duration) -> Result<Arc<View>> {
-        let started = Instant::now();
+        let started = self.clock.now();
         let request = TreeRequest { root: None, scope: Scope::Visible, node_limit: VISIBLE_NODES };
         let result = self.read(window, &request, timeout);
+        let now = self.clock.now();
         let mut slow = self.slow.lock();
-        slow.retain(|slow| slow.window != window.id);
-        if started.elapsed() >= self.settings.short_timeout() {
-            let last_view = result.clone().ok().filter(|view| !view.is_interrupted());
-            slow.push_front(Slow { window: window.id, last_view });
+        slow.retain(|slow| *slow != window.id);
+        if now - started >= self.settings.reaction_timeout() {
+            slow.push_front(window.id);
             slow.truncate(SLOW_WINDOWS_KEPT);
         }
+        drop(slow);
+        let facts = match &result {
+            Ok(view) if !view.is_interrupted() => facts(window, Some(view)),
+            Err(error) if error.code == Code::NoTree => facts(window, None),
+            _ => return result,
+        };
+        self.history.lock().note_reading(window.id, &facts, now);
         result
     }
 
     fn read(&self, window: &Window, request: &TreeRequest, timeout: Duration) -> Result<Arc<View>> {
         self.check(window)?;
-        let started = Instant::now();
+        let started = self.clock.now();
         let tree = self.backend.accessibility.read(window, request, started + timeout)?;
         let areas = self.backend.screen.areas().unwrap_or_default();
         let view = View::new(window, &tree, areas.into_iter().reduce(Rect::union));
         let nodes = view.elements.len();
-        tracing::debug!("read {nodes} nodes of window {} in {:?}", window.id, started.elapsed());
+        tracing::debug!(
+            "read {nodes} nodes of window {} in {:?}",
+            window.id,
+            self.clock.now() - started
+        );
         Ok(Arc::new(view))
     }
 }

@@ -22,7 +22,12 @@ pub(crate) fn quoted_whole(text: &str) -> String {
 
 /// The start of `text`, with `…` if there is more.
 pub fn shortened(text: &str) -> String {
-    match text.char_indices().nth(LINE_TEXT_LIMIT) {
+    shortened_to(text, LINE_TEXT_LIMIT)
+}
+
+/// Like [`shortened`], after `limit` characters.
+pub(crate) fn shortened_to(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }

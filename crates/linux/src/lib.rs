@@ -3,10 +3,12 @@
 
 mod apps;
 mod atspi;
+mod bus;
 mod headless;
 mod helper;
 mod memory;
 mod ocr;
+mod screen_lock;
 mod wayland;
 mod x11;
 

@@ -84,8 +84,12 @@ pub struct Reply {
 impl Reply {
     /// The reply that tells of `result`.
     pub fn of(result: impl Display + Serialize + Send + 'static) -> Self {
-        let text = result.to_string();
-        Self { text, image: None, data: Some(Box::new(move || json!(result))) }
+        Self::new(result.to_string(), move || json!(result))
+    }
+
+    /// A reply of `text`, whose typed result `data` makes.
+    pub fn new(text: String, data: impl FnOnce() -> Value + Send + 'static) -> Self {
+        Self { text, image: None, data: Some(Box::new(data)) }
     }
 
     /// The same reply, with an image if there is one.

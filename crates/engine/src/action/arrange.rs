@@ -2,10 +2,13 @@
 
 use desktop::{Code, Point, Rect, Result, Window, WindowCommand, WindowState};
 
+use super::tracker::{Input, Tracker};
 use crate::CallContext;
-use crate::action::{Effect, Outcome, Watch};
+use crate::context::InputTarget;
 use crate::input::bring_forward;
 use crate::locate::window::{ambiguous, best_fits, matching, one};
+use crate::model::outcome::{Doubt, Effect, Outcome};
+use crate::model::report::{Arrangement, Deed, Report};
 use crate::model::window::{is_app_window, state_name};
 use crate::text::likeness;
 
@@ -15,25 +18,19 @@ const LEAST_LIKENESS: f64 = 0.85;
 /// The longest side of a window, which is what 16-bit coordinates allow.
 const SIDE_LIMIT: i32 = 32_767;
 
-/// A window that was asked to change.
-#[derive(Clone, Debug)]
-pub struct Arranged {
-    /// The window as it was.
-    pub before: Window,
-    /// Its bounds now.
-    pub bounds: Rect,
-    /// What came of it.
-    pub outcome: Outcome,
-}
-
 /// Gives `command` to the window called `name`, or to the focused one.
-pub fn arrange(
-    context: &CallContext,
-    name: Option<&str>,
-    command: WindowCommand,
-) -> Result<Arranged> {
+pub fn arrange(context: &CallContext, name: Option<&str>, command: Arrangement) -> Result<Report> {
     let windows = every_window(context, name)?;
-    command_window(context, one(context, &windows, name)?, command)
+    let window = one(context, &windows, name)?;
+    let request = match command {
+        Arrangement::Focus => WindowCommand::Focus,
+        Arrangement::Minimize => WindowCommand::Minimize,
+        Arrangement::Maximize => WindowCommand::Maximize,
+        Arrangement::Restore => WindowCommand::Restore,
+        Arrangement::Close => WindowCommand::Close,
+    };
+    let (_, outcome) = command_window(context, window, request)?;
+    Ok(Deed::Arrange { command, window: context.title(window) }.with(outcome))
 }
 
 /// Moves or resizes a window. What is not given stays as it is.
@@ -42,7 +39,7 @@ pub fn resize(
     name: Option<&str>,
     origin: Option<Point>,
     size: Option<(i32, i32)>,
-) -> Result<Arranged> {
+) -> Result<Report> {
     let windows = every_window(context, name)?;
     let window = one(context, &windows, name)?;
     if window.state != WindowState::Normal {
@@ -61,12 +58,13 @@ pub fn resize(
         let message = format!("`window_loc` {origin} would put the window on no display");
         return Err(Code::InvalidArgument.because(message));
     }
-    command_window(context, window, WindowCommand::Place(bounds))
+    let (bounds, outcome) = command_window(context, window, WindowCommand::Place(bounds))?;
+    Ok(Deed::Resize { window: context.title(window), bounds }.with(outcome))
 }
 
 /// Focuses the window that `name` fits, even if it is misspelt. Of one app's windows, it takes the
 /// one that was used last.
-pub fn switch(context: &CallContext, name: &str) -> Result<Arranged> {
+pub fn switch(context: &CallContext, name: &str) -> Result<Report> {
     let windows = every_window(context, Some(name))?;
     let likeness_of = |window: &&Window| {
         likeness(name, &window.title).max(likeness(name, &window.app.executable))
@@ -81,7 +79,9 @@ pub fn switch(context: &CallContext, name: &str) -> Result<Arranged> {
     if fits.iter().any(|window| window.app.executable != fits[0].app.executable) {
         return Err(ambiguous(context, name, &fits));
     }
-    command_window(context, fits[0], WindowCommand::Focus)
+    let (_, outcome) = command_window(context, fits[0], WindowCommand::Focus)?;
+    let was_minimized = fits[0].state == WindowState::Minimized;
+    Ok(Deed::Switch { window: context.title(fits[0]), was_minimized }.with(outcome))
 }
 
 /// The windows of this virtual desktop, or of all of them if `name` is on another.
@@ -95,36 +95,36 @@ fn every_window(context: &CallContext, name: Option<&str>) -> Result<Vec<Window>
     Ok(all)
 }
 
+/// The window's bounds afterwards, and the outcome.
 fn command_window(
     context: &CallContext,
     window: &Window,
     command: WindowCommand,
-) -> Result<Arranged> {
-    context.authorize_input(window)?;
-    let watch = Watch::windows_only(context)?;
+) -> Result<(Rect, Outcome)> {
+    let target = InputTarget::new(context, window)?;
+    let tracker = Tracker::of_windows(context, Some(window), Input::Keys)?;
     let current = |windows: &[Window]| windows.iter().find(|now| now.id == window.id).cloned();
     let took_effect = if command == WindowCommand::Focus {
         bring_forward(context, window)?;
         true
     } else {
-        context.backend.windows.command(window.id, command)?;
+        target.command(command)?;
         let mut obeyed = false;
         context.until(context.settings.reaction_timeout(), || {
             let windows = context.backend.windows.list()?;
             obeyed = obeys(current(&windows).as_ref(), command);
-            let asks_first = windows.iter().any(|now| is_app_window(now) && watch.is_new(now));
+            let asks_first = windows.iter().any(|now| is_app_window(now) && tracker.is_new(now));
             Ok(obeyed || command == WindowCommand::Close && asks_first)
         })?;
         obeyed
     };
     let bounds = current(&context.backend.windows.list()?).map_or(window.bounds, |now| now.bounds);
-    let effect = match command {
-        _ if took_effect => Effect::Confirmed,
-        WindowCommand::Close => Effect::doubt("The window is still open."),
-        WindowCommand::Place(_) => Effect::doubt(format!("The app chose the bounds {bounds}.")),
-        _ => Effect::Sent(None),
+    let doubt = match command {
+        WindowCommand::Close => Doubt::StillOpen,
+        WindowCommand::Place(_) => Doubt::OtherBounds(bounds),
+        _ => Doubt::NoChange,
     };
-    Ok(Arranged { before: window.clone(), bounds, outcome: watch.report(context, effect)? })
+    Ok((bounds, tracker.report(Effect::confirmed_if(took_effect, doubt))?))
 }
 
 fn obeys(window: Option<&Window>, command: WindowCommand) -> bool {

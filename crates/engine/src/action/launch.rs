@@ -1,11 +1,14 @@
 //! Starts apps, and waits for the window that they really open.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use desktop::{App, Code, InstalledApp, Program, Result, Window};
 
+use super::tracker::{Input, Tracker};
 use crate::CallContext;
-use crate::action::{Effect, Outcome, Watch};
+use crate::locate::front;
+use crate::model::outcome::{Doubt, Effect, Outcome};
+use crate::model::report::{Deed, Report};
 use crate::model::window::is_app_window;
 use crate::settings::is_called;
 use crate::text::{likeness, loose, mentions, quoted};
@@ -15,12 +18,12 @@ const LEAST_LIKENESS: f64 = 0.9;
 const NAMES_SHOWN: usize = 8;
 
 /// How many timeouts an app gets to open a window. A bare executable may never open one.
-const APP_PATIENCE: u32 = 10;
-const PROGRAM_PATIENCE: u32 = 2;
+const APP_TIMEOUTS: u32 = 10;
+const PROGRAM_TIMEOUTS: u32 = 2;
 
 /// A program that was started.
 #[derive(Clone, Debug)]
-pub struct Launched {
+pub struct Spawned {
     /// The process that was started, if the system tells.
     pub pid: Option<u32>,
     /// Its window, which a process that it started in turn may own.
@@ -29,18 +32,23 @@ pub struct Launched {
     pub outcome: Outcome,
 }
 
-/// Launches the installed app that `name` means, and returns its own name too.
-pub fn launch(context: &CallContext, name: &str) -> Result<(String, Launched)> {
+/// Launches the installed app that `name` means.
+pub fn launch(context: &CallContext, name: &str) -> Result<Report> {
     let apps = &context.backend.apps;
-    let patience = context.settings.app_timeout * APP_PATIENCE;
-    let installed = apps.installed(Instant::now() + patience)?;
+    let timeout = context.settings.app_timeout * APP_TIMEOUTS;
+    let installed = apps.installed(context.now() + timeout)?;
     let chosen = choose(&installed, name)?;
-    let start = || apps.launch(chosen, Instant::now() + patience);
-    Ok((chosen.name.clone(), started(context, &identity(chosen), patience, start)?))
+    let start = || apps.launch(chosen, context.now() + timeout);
+    let Spawned { window, outcome, .. } = started(context, &identity(chosen), timeout, start)?;
+    Ok(Deed::Launch {
+        name: chosen.name.clone(),
+        window: window.map(|window| context.title(&window)),
+    }
+    .with(outcome))
 }
 
 /// Starts an executable file.
-pub fn spawn(context: &CallContext, program: &Program) -> Result<Launched> {
+pub fn spawn(context: &CallContext, program: &Program) -> Result<Spawned> {
     let named = |path: &std::path::Path| App {
         executable: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         ..App::default()
@@ -48,12 +56,12 @@ pub fn spawn(context: &CallContext, program: &Program) -> Result<Launched> {
     // A link to a denied app is that app.
     let real = program.executable.canonicalize().unwrap_or_else(|_| program.executable.clone());
     let app = App { id: Some(named(&program.executable).executable), ..named(&real) };
-    let patience = context.settings.app_timeout * PROGRAM_PATIENCE;
-    started(context, &app, patience, || context.backend.apps.spawn(program).map(Some))
+    let timeout = context.settings.app_timeout * PROGRAM_TIMEOUTS;
+    started(context, &app, timeout, || context.backend.apps.spawn(program).map(Some))
 }
 
 /// Opens a file or URL in its default app.
-pub fn open(context: &CallContext, target: &str) -> Result<Launched> {
+pub fn open(context: &CallContext, target: &str) -> Result<Report> {
     let apps = &context.backend.apps;
     let opener = apps.opener(target);
     if opener.is_none() && context.settings.apps.restricts() {
@@ -63,26 +71,27 @@ pub fn open(context: &CallContext, target: &str) -> Result<Launched> {
         )));
     }
     let app = opener.unwrap_or_default();
-    let patience = context.settings.app_timeout * APP_PATIENCE;
-    started(context, &app, patience, || apps.open(target, Instant::now() + patience).map(|()| None))
+    let timeout = context.settings.app_timeout * APP_TIMEOUTS;
+    let start = || apps.open(target, context.now() + timeout).map(|()| None);
+    Ok(Deed::Open { name: target.into() }.with(started(context, &app, timeout, start)?.outcome))
 }
 
 fn started(
     context: &CallContext,
     app: &App,
-    patience: Duration,
+    timeout: Duration,
     start: impl FnOnce() -> Result<Option<u32>>,
-) -> Result<Launched> {
+) -> Result<Spawned> {
     context.authorize(app)?;
     let before = context.windows()?;
-    let watch = Watch::windows_only(context)?;
+    let tracker = Tracker::of_windows(context, None, Input::System)?;
     let pid = start()?;
     let is_its = |window: &Window| {
         Some(window.app.pid) == pid
             || is_called(&window.app, &app.executable)
             || app.id.as_ref().is_some_and(|id| is_called(&window.app, id))
     };
-    let window = context.poll(patience, || {
+    let window = context.wait(timeout, || {
         let windows = context.backend.windows.list()?.into_iter();
         Ok(windows.filter(|now| is_app_window(now) && now.state.is_shown()).find(|now| {
             match before.iter().find(|old| old.id == now.id) {
@@ -94,11 +103,11 @@ fn started(
         }))
     })?;
     let window = window.filter(|window| context.permits(window));
-    let effect = match window {
-        Some(_) => Effect::Confirmed,
-        None => Effect::doubt("No window of it has appeared yet; WaitFor active_window can wait."),
-    };
-    Ok(Launched { pid, window, outcome: watch.report(context, effect)? })
+    if let Some(focused) = window.as_ref().filter(|window| window.focused) {
+        front::adopt(context, focused);
+    }
+    let outcome = tracker.report(Effect::confirmed_if(window.is_some(), Doubt::NoWindow))?;
+    Ok(Spawned { pid, window, outcome })
 }
 
 fn identity(installed: &InstalledApp) -> App {

@@ -1,27 +1,29 @@
 //! Doing things to the desktop, and finding out what came of them.
 //!
-//! Each action finds its element afresh, starts a [`Watch`], acts once, and reports.
+//! Each action finds its element afresh, starts a tracker, acts once, and returns a [`Report`].
 
 mod act;
 mod arrange;
-mod field;
+mod changes;
+mod click;
 mod launch;
-mod menu;
+mod movement;
+mod multi_select;
 mod native;
-mod outcome;
-mod pointer;
-mod reach;
 mod shortcut;
+mod tracker;
 mod typing;
-mod watch;
 
 pub use act::{Verb, act};
-pub use arrange::{Arranged, arrange, resize, switch};
-pub use launch::{Launched, launch, open, spawn};
+pub use arrange::{arrange, resize, switch};
+pub use click::{Click, click, hover};
+pub use launch::{Spawned, launch, open, spawn};
+pub use movement::{drag, scroll};
+pub use multi_select::{MultiSelect, multi_select};
 pub use native::{message, set_text};
-pub use outcome::{Done, Effect, Outcome, Position};
-pub use pointer::{Click, click, click_each, drag, scroll};
 pub use shortcut::press;
-pub use typing::{Caret, Typed, Typing, fill_each, type_text, typeable};
+pub use typing::{fill_each, type_text};
 
-pub(crate) use watch::Watch;
+pub use crate::model::outcome::{Doubt, Effect, Outcome, WindowChange, WindowEvent};
+pub use crate::model::report::{Arrangement, Deed, Report, Typed, VerbName};
+pub use crate::widget::text::{Caret, Typing, typeable};

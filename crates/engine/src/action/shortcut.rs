@@ -1,53 +1,60 @@
 //! Pressing keys.
 
-use desktop::{Held, InputEvent, Result};
+use desktop::{Held, InputEvent, Key, Result};
 
-use super::reach::check_input_goes_to;
-use super::{Outcome, Watch};
+use super::tracker::{Input, Tracker};
+use crate::context::InputTarget;
+use crate::input::keys_target;
+use crate::locate::Found;
 use crate::model::chord::{Stroke, tap};
+use crate::model::report::{Deed, Report};
 use crate::{CallContext, Chord};
 
-/// Presses `chord` in the window called `name`, or in the focused one.
-pub fn press(context: &CallContext, chord: &Chord, name: Option<&str>) -> Result<Outcome> {
-    let windows = context.windows()?;
-    let holder = match name {
-        Some(_) => {
-            let window = crate::locate::window::one(context, &windows, name)?;
-            context.authorize_input(window)?;
-            Some(crate::input::bring_forward(context, window)?)
-        }
-        None => windows.into_iter().find(|window| window.focused),
-    };
-    check_input_goes_to(context, holder.as_ref())?;
-    let watch = Watch::window(context, holder.as_ref())?;
-    let input = context.permit.input()?;
+/// Presses `shortcut` in the window called `name`, or in the focused one.
+pub fn press(context: &CallContext, shortcut: &str, name: Option<&str>) -> Result<Report> {
+    let chord: Chord = shortcut.parse()?;
+    let target = keys_target(context, name)?;
+    let mut tracker = Tracker::of_window(&target, kind_of(&chord))?;
+    let focused = tracker.view().and_then(|view| Some(Found::in_view(view, view.focused()?)));
+    tracker.set_subject(focused);
+    let devices = target.devices()?;
     // One stroke can move the focus to another app, where the next must not go if that is denied.
-    let check_focus = || {
-        if !context.settings.apps.restricts() {
-            return Ok(());
+    let check_focus = || match context.settings.apps.restricts() {
+        true => {
+            target.await_input_taken().and_then(|()| InputTarget::foreground(context).map(drop))
         }
-        if let Some(holder) = &holder {
-            context.backend.windows.await_input_taken(holder.id, context.deadline())?;
-        }
-        check_input_goes_to(context, context.windows()?.iter().find(|window| window.focused))
+        false => Ok(()),
     };
     for stroke in &chord.0 {
         check_focus()?;
         match stroke {
-            Stroke::Character(character) => input.type_text(&character.to_string())?,
-            Stroke::Keys { keys, times: 1 } => input.send(&tap(keys))?,
+            Stroke::Character(character) => devices.type_text(&character.to_string())?,
+            Stroke::Keys { keys, times: 1 } => devices.send(&tap(keys))?,
             Stroke::Keys { keys, times } => {
                 let (key, modifiers) = keys.split_last().expect("a stroke has a key");
                 let held = || modifiers.iter().copied().map(Held::Key);
-                input.send(&held().map(InputEvent::Down).collect::<Vec<_>>())?;
+                devices.send(&held().map(InputEvent::Down).collect::<Vec<_>>())?;
                 for done in 0..*times {
-                    let tapped = check_focus().and_then(|()| input.send(&tap(&[*key])));
+                    let tapped = check_focus().and_then(|()| devices.send(&tap(&[*key])));
                     tapped.map_err(|error| error.after(done, *times, "presses"))?;
                 }
-                input.send(&held().rev().map(InputEvent::Up).collect::<Vec<_>>())?;
+                devices.send(&held().rev().map(InputEvent::Up).collect::<Vec<_>>())?;
             }
         }
     }
-    drop(input);
-    watch.settle(context)
+    drop(devices);
+    Ok(Deed::Shortcut { shortcut: shortcut.into() }.with(tracker.settle()?))
+}
+
+fn kind_of(chord: &Chord) -> Input {
+    let Some(Stroke::Keys { keys, .. }) = chord.0.last() else { return Input::Keys };
+    match keys[..] {
+        [Key::Enter | Key::Escape] | [Key::Alt, Key::Character(_)] => Input::Answer,
+        [Key::Meta | Key::RightMeta, ..]
+        | [Key::Alt, .., Key::Tab]
+        | [Key::Control, .., Key::Escape]
+        | [Key::Control, Key::Alt, ..] => Input::System,
+        [Key::PageDown | Key::PageUp] => Input::Movement,
+        _ => Input::Keys,
+    }
 }

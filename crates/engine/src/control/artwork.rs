@@ -20,21 +20,21 @@ const MUTED: Colour = [176, 186, 204];
 const CHORD: [&str; 4] = ["Ctrl", "Alt", "Shift", "Backspace"];
 
 /// The most opaque that a glow or shadow gets.
-const HAZE: f32 = 0.45;
+const MAX_GLOW_OPACITY: f32 = 0.45;
 
 /// What the glow and the banner say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mood {
+pub enum Phase {
     Working,
     /// The person's mouse is moving.
     Yielding,
 }
 
 /// A glow around each display, and a banner on the primary one.
-pub fn lease(displays: &[Display], mood: Mood) -> Vec<Sprite> {
-    let (colour, headline) = match mood {
-        Mood::Working => (BLUE, "deskhand is in control"),
-        Mood::Yielding => (AMBER, "Keep moving to take over"),
+pub fn lease(displays: &[Display], phase: Phase) -> Vec<Sprite> {
+    let (colour, headline) = match phase {
+        Phase::Working => (BLUE, "deskhand is in control"),
+        Phase::Yielding => (AMBER, "Keep moving to take over"),
     };
     let glows = displays.iter().flat_map(|display| glow(display.bounds, colour, scale(display)));
     let primary = displays.iter().find(|display| display.primary).or(displays.first());
@@ -62,7 +62,7 @@ fn glow(around: Rect, colour: Colour, scale: f32) -> impl Iterator<Item = Sprite
         paint::wash(&mut image, whole, colour, |point| {
             let solid = line + 0.5 - paint::depth_in(frame, radius, point);
             let fading = 1.0 - paint::depth_in(frame, reach, point).max(0.0) / reach;
-            solid.max(HAZE * fading * fading)
+            solid.max(MAX_GLOW_OPACITY * fading * fading)
         });
         Sprite { origin: strip.origin(), image: Arc::new(image) }
     })
@@ -89,7 +89,7 @@ fn banner(display: &Display, colour: Colour, headline: &str) -> Sprite {
     let (whole, radius) = (paint::bounds(&image), height as f32 / 2.0);
     paint::wash(&mut image, whole, [0; 3], |point| {
         let fading = 1.0 + paint::depth_in(pill, radius, point).min(0.0) / shadow as f32;
-        HAZE * 0.6 * fading.max(0.0).powi(2)
+        MAX_GLOW_OPACITY * 0.6 * fading.max(0.0).powi(2)
     });
     paint::rounded(&mut image, pill, radius, colour, 1.0);
     paint::rounded(&mut image, paint::grown(pill, -px(1)), radius - scale, SLATE, 1.0);
@@ -144,7 +144,7 @@ mod tests {
 
     #[test]
     fn without_blending_each_display_has_a_thin_border_that_follows_its_scale() {
-        let sprites = lease(&displays(), Mood::Working);
+        let sprites = lease(&displays(), Phase::Working);
         let solid = |columns: std::ops::Range<i32>| {
             columns.filter(|&x| solid_at(&sprites, x, 200) == Some(BLUE)).collect::<Vec<_>>()
         };
@@ -154,7 +154,7 @@ mod tests {
 
     #[test]
     fn the_banner_is_on_the_primary_display_and_the_glow_turns_amber() {
-        let sprites = lease(&displays(), Mood::Yielding);
+        let sprites = lease(&displays(), Phase::Yielding);
         assert_eq!(solid_at(&sprites, 400, 17), Some(SLATE));
         assert_eq!(solid_at(&sprites, 0, 300), Some(AMBER));
     }

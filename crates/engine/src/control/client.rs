@@ -2,9 +2,34 @@
 
 use std::sync::LazyLock;
 
-use desktop::{App, Window, WindowKind, WindowState, Windows, process};
+use desktop::{App, Backend, Result, Window, WindowKind, WindowState, Windows, process};
 
 static ANCESTORS: LazyLock<Vec<u32>> = LazyLock::new(process::ancestors);
+
+/// Which window the person's input went to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recipient {
+    /// Keys go there, and a click puts its window there.
+    Foreground,
+    /// The wheel and plain movement go there.
+    UnderPointer,
+}
+
+impl Recipient {
+    /// Whether that window is now the client's. One that cannot be found is not.
+    pub fn is_client(self, backend: &Backend) -> bool {
+        let window = self.window(backend).ok().flatten();
+        window.is_some_and(|window| is_client(&*backend.windows, &window.app))
+    }
+
+    fn window(self, Backend { windows, input, .. }: &Backend) -> Result<Option<Window>> {
+        let id = match self {
+            Self::Foreground => windows.foreground()?,
+            Self::UnderPointer => windows.at(input.pointer()?)?,
+        };
+        id.map_or(Ok(None), |id| windows.describe(id))
+    }
+}
 
 /// Whether `app` is the MCP client that started this server, or the terminal that runs either.
 pub fn is_client(windows: &dyn Windows, app: &App) -> bool {

@@ -4,19 +4,24 @@ use std::time::{Duration, Instant};
 
 use desktop::{Code, Error, Held, Motion, PersonEvent, Result};
 
-use super::{Notice, Settings, State, Status};
+use super::client::Recipient;
+use super::settings::Settings;
+use super::status::{Notice, State, Status};
 
 /// How long the agent keeps the desktop after a call, so that it can think between two.
-const LINGER: Duration = Duration::from_secs(15);
+const LEASE_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// A mouse that is still for this long is no longer about to take over.
-const PENDING: Duration = Duration::from_millis(300);
+const PENDING_TIMEOUT: Duration = Duration::from_millis(300);
 
 /// A mouse that is still for this long starts a new stroke.
 const STROKE_GAP: Duration = Duration::from_millis(500);
 
 /// A stroke shorter than this is a bumped desk or a restless sensor, and no sign of a person.
-const TREMOR: f64 = 5.0;
+const JITTER_LIMIT: f64 = 5.0;
+
+/// How long the person keeps the desktop after input to the client, such as approving a call.
+pub const CLIENT_IDLE_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// One unbroken movement of one device.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +41,13 @@ pub struct Interruptions {
     pub chords: u64,
 }
 
+/// The person's latest input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LastInput {
+    pub time: Instant,
+    pub recipient: Recipient,
+}
+
 #[derive(Debug)]
 pub struct Lease {
     settings: Settings,
@@ -43,8 +55,15 @@ pub struct Lease {
     generation: u64,
     interruptions: Interruptions,
     presses: u64,
+    actions: u64,
     last_input: Option<Instant>,
+    /// That of the last press or scroll since the person took the desktop.
+    recipient: Option<Recipient>,
+    /// The input that was last found to have gone to another app than the client.
+    not_for_client: Option<LastInput>,
     last_chord: Option<Instant>,
+    /// When the person last pressed the chord or took over from a running call.
+    last_stop: Option<Instant>,
     /// When the last gated call ended; `None` while one runs.
     last_call: Option<Instant>,
     stroke: Option<Stroke>,
@@ -60,8 +79,12 @@ impl Lease {
             generation: 0,
             interruptions: Interruptions::default(),
             presses: 0,
+            actions: 0,
             last_input: None,
+            recipient: None,
+            not_for_client: None,
             last_chord: None,
+            last_stop: None,
             last_call: None,
             stroke: None,
             held: Vec::new(),
@@ -80,6 +103,38 @@ impl Lease {
     /// How many keys and buttons the person has pressed.
     pub fn presses(&self) -> u64 {
         self.presses
+    }
+
+    /// Rises with each press, scroll and movement of the person's, and not with a release.
+    pub fn actions(&self) -> u64 {
+        self.actions
+    }
+
+    /// The input that keeps the desktop with the person, unless they have just stopped the agent.
+    /// A call may wait for it to pass.
+    pub fn passing_input(&self, now: Instant) -> Option<LastInput> {
+        let is_passing =
+            self.state == State::Person && self.idle_left(self.last_stop, now).is_zero();
+        let recipient = self.recipient.unwrap_or(Recipient::UnderPointer);
+        self.last_input.filter(|_| is_passing).map(|time| LastInput { time, recipient })
+    }
+
+    /// Input that frees the desktop if it went to the client, and how long until it would.
+    pub fn input_to_check(&self, now: Instant) -> Option<(LastInput, Duration)> {
+        let stop_left = self.idle_left(self.last_stop, now);
+        let input = self.passing_input(now + stop_left)?;
+        let due = left(CLIENT_IDLE_TIMEOUT, input.time, now).max(stop_left);
+        (self.held.is_empty() && self.not_for_client != Some(input)).then_some((input, due))
+    }
+
+    /// Takes the answer about [`Self::input_to_check`]. Any input since makes it out of date.
+    pub fn note_recipient(&mut self, input: LastInput, is_client: bool, now: Instant) {
+        if !is_client {
+            self.not_for_client = Some(input);
+        } else if self.input_to_check(now) == Some((input, Duration::ZERO)) {
+            self.last_input = None;
+            self.enter(State::Ready, now);
+        }
     }
 
     /// The keys and buttons that the person was seen to press and not to release.
@@ -128,8 +183,10 @@ impl Lease {
     /// How long until time alone changes the state, if it ever does.
     pub fn next_change(&self, now: Instant) -> Option<Duration> {
         match self.state {
-            State::Agent => self.last_call.map(|ended| left(LINGER, ended, now)),
-            State::TakeoverPending => self.stroke.map(|stroke| left(PENDING, stroke.moved, now)),
+            State::Agent => self.last_call.map(|ended| left(LEASE_TIMEOUT, ended, now)),
+            State::TakeoverPending => {
+                self.stroke.map(|stroke| left(PENDING_TIMEOUT, stroke.moved, now))
+            }
             State::Person if self.held.is_empty() => Some(self.idle_left(self.last_input, now)),
             _ => None,
         }
@@ -152,6 +209,7 @@ impl Lease {
             (_, PersonEvent::Moved { device, motion }) => self.moved(device, motion, now),
             (_, PersonEvent::Pressed(pressed)) => {
                 self.held.extend(pressed.filter(|pressed| !self.held.contains(pressed)));
+                self.recipient = Some(Recipient::Foreground);
                 self.take_over(now);
             }
             (State::Person, PersonEvent::Released(released)) => {
@@ -160,10 +218,13 @@ impl Lease {
             }
             // The press came before the watch did: it is the Enter that started this program.
             (_, PersonEvent::Released(_)) => {}
-            (_, PersonEvent::Scrolled) => self.take_over(now),
+            (_, PersonEvent::Scrolled) => {
+                self.recipient = Some(Recipient::UnderPointer);
+                self.take_over(now);
+            }
             (_, PersonEvent::TakeoverChord) => {
                 self.interruptions.chords += 1;
-                self.last_chord = Some(now);
+                (self.last_chord, self.last_stop) = (Some(now), Some(now));
                 self.take_over(now);
             }
         }
@@ -235,14 +296,18 @@ impl Lease {
         self.stroke = Some(Stroke { device, length, enough, moved: now });
 
         if self.state.is_leased() && length < enough {
-            self.last_input = (length >= TREMOR).then_some(now).or(self.last_input);
+            self.last_input = (length >= JITTER_LIMIT).then_some(now).or(self.last_input);
             self.enter(State::TakeoverPending, now);
-        } else if length >= TREMOR {
+        } else if length >= JITTER_LIMIT {
             self.take_over(now);
         }
     }
 
     fn take_over(&mut self, now: Instant) {
+        if self.state.is_leased() && self.last_call.is_none() {
+            self.last_stop = Some(now);
+        }
+        self.actions += 1;
         self.last_input = Some(now);
         self.enter(State::Person, now);
     }
@@ -253,6 +318,9 @@ impl Lease {
             return;
         }
         self.generation += 1;
+        if before == State::Person {
+            self.recipient = None;
+        }
         if before.is_leased() && !state.is_leased() {
             self.interruptions.takeovers += 1;
         }

@@ -1,19 +1,17 @@
 //! One call's right to run, and the only way to send input.
 
-use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use desktop::{App, Cancel, ChangeSink, Code, Error, Input, InputEvent, Rect, Result};
+use desktop::{App, Cancel, ChangeSink, Code, Error, Input, InputEvent, Rect, Result, WindowId};
 
-use super::lease::Interruptions;
-use super::ledger::Ledger;
+use super::admission::Grant;
+use super::client;
+use super::held::HeldInput;
+use super::settings::Access;
 use super::shared::Shared;
-use super::{Access, State, Status, client};
-
-/// How soon a pausing call notices a takeover.
-const REACTION: Duration = Duration::from_millis(10);
+use super::status::{State, Status};
 
 /// Lets one call run. Dropping it lets the next gated call in.
 ///
@@ -22,43 +20,6 @@ pub struct Permit {
     cancel: Cancel,
     steps: AtomicU64,
     grant: Option<Grant>,
-}
-
-/// What a permit holds when there is a desktop. The fields are given up in this order.
-pub(super) struct Grant {
-    pub shared: Arc<Shared>,
-    pub access: Access,
-    pub at_start: Interruptions,
-    pub _exclusive: Option<Box<dyn Any>>,
-    pub turn: Option<Turn>,
-}
-
-/// A place in the queue of gated calls.
-pub(super) struct Turn {
-    shared: Arc<Shared>,
-    pub ticket: u64,
-    pub leased: bool,
-}
-
-impl Turn {
-    pub fn join(shared: &Arc<Shared>) -> Self {
-        let mut desk = shared.desk.lock();
-        let ticket = desk.next_ticket;
-        desk.next_ticket += 1;
-        desk.queue.push_back(ticket);
-        Self { shared: Arc::clone(shared), ticket, leased: false }
-    }
-}
-
-impl Drop for Turn {
-    fn drop(&mut self) {
-        self.shared.update(|desk, now| {
-            desk.queue.retain(|ticket| *ticket != self.ticket);
-            if self.leased {
-                desk.lease.end(now);
-            }
-        });
-    }
 }
 
 impl Permit {
@@ -75,44 +36,37 @@ impl Permit {
     pub fn check(&self) -> Result<()> {
         self.cancel.check()?;
         let Some(grant) = &self.grant else { return Ok(()) };
-        let desk = grant.shared.desk.lock();
-        if desk.closed {
-            return Err(closing());
-        }
-        let current = desk.lease.interruptions();
-        let stopped = if grant.turn.is_some() {
+        let queue = grant.shared.queue.lock();
+        queue.check_open()?;
+        let current = queue.lease.interruptions();
+        let stopped = if grant.ticket.is_some() {
             current.takeovers != grant.at_start.takeovers
         } else {
             grant.access == Access::Background && current.chords != grant.at_start.chords
         };
-        if stopped { Err(self.preempted(&desk.lease.status(Instant::now()))) } else { Ok(()) }
+        if stopped { Err(self.preempted(&queue.lease.status(Instant::now()))) } else { Ok(()) }
     }
 
     /// Waits for `duration`, or fails as soon as [`Self::check`] would.
     pub fn pause(&self, duration: Duration) -> Result<()> {
-        let can_be_stopped = |grant: &Grant| grant.turn.is_some() || grant.access.changes();
-        let slice =
-            if self.grant.as_ref().is_some_and(can_be_stopped) { REACTION } else { duration };
-        let start = Instant::now();
-        loop {
+        let (start, mut woken) = (Instant::now(), false);
+        self.check()?;
+        while let Some(left) = duration.checked_sub(start.elapsed()) {
+            woken |= self.cancel.sleep(left)?;
             self.check()?;
-            match duration.saturating_sub(start.elapsed()) {
-                Duration::ZERO => return Ok(()),
-                left => self.cancel.pause(left.min(slice))?,
-            }
         }
+        if woken {
+            // The next `sleep` must not miss it.
+            self.cancel.wake();
+        }
+        Ok(())
     }
 
     /// Like [`Self::pause`], but a call of [`Self::waker`]'s sink ends it early.
     pub fn sleep(&self, duration: Duration) -> Result<()> {
-        let start = Instant::now();
-        loop {
-            self.check()?;
-            let left = duration.saturating_sub(start.elapsed());
-            if left.is_zero() || self.cancel.sleep(left.min(REACTION))? {
-                return self.check();
-            }
-        }
+        self.check()?;
+        self.cancel.sleep(duration)?;
+        self.check()
     }
 
     /// Ends this call's [`Self::sleep`], from any thread.
@@ -121,9 +75,14 @@ impl Permit {
         Arc::new(move || cancel.wake())
     }
 
+    /// Whether the call was admitted to change something.
+    pub fn changes(&self) -> bool {
+        self.grant.as_ref().is_some_and(|grant| grant.access.changes())
+    }
+
     /// How many keys and buttons the person has pressed since the server started.
     pub fn person_presses(&self) -> u64 {
-        self.grant.as_ref().map_or(0, |grant| grant.shared.desk.lock().lease.presses())
+        self.grant.as_ref().map_or(0, |grant| grant.shared.queue.lock().lease.presses())
     }
 
     /// Whether `app` is the MCP client that started this server, or the terminal that runs either.
@@ -138,7 +97,7 @@ impl Permit {
             && shared.settings.enabled
             && shared.settings.flash
         {
-            shared.signals.flash(area);
+            shared.indicator.flash(area);
         }
     }
 
@@ -173,11 +132,8 @@ impl Permit {
     }
 }
 
-pub(super) fn closing() -> Error {
-    Code::Cancelled.because("the server is shutting down")
-}
-
-/// Sends input under a permit. Dropping it releases every key and button.
+/// Sends input under a permit. Dropping it releases every key and button, and restores the
+/// keyboard, so one guard should last for a whole text.
 pub struct InputGuard<'a> {
     permit: &'a Permit,
     shared: &'a Shared,
@@ -186,7 +142,7 @@ pub struct InputGuard<'a> {
 impl InputGuard<'_> {
     /// Sends `events` as one step.
     pub fn send(&self, events: &[InputEvent]) -> Result<()> {
-        self.step(|ledger, input| ledger.send(input, events))
+        self.step(|held, input| held.send(input, events))
     }
 
     /// Types a few characters as one step.
@@ -194,18 +150,24 @@ impl InputGuard<'_> {
         self.step(|_, input| input.type_text(text))
     }
 
-    fn step(&self, send: impl FnOnce(&mut Ledger, &dyn Input) -> Result<()>) -> Result<()> {
-        // Checking under the ledger's lock means that no press can follow a takeover's release.
-        let mut ledger = self.shared.ledger.lock();
+    /// See [`Input::type_text_in`].
+    pub fn type_text_in(&self, window: WindowId, text: &str) -> Result<bool> {
+        self.step(|_, input| input.type_text_in(window, text))
+    }
+
+    fn step<T>(&self, send: impl FnOnce(&mut HeldInput, &dyn Input) -> Result<T>) -> Result<T> {
+        // Checking under this lock means that no press can follow a takeover's release.
+        let mut held = self.shared.held.lock();
         self.permit.check()?;
-        send(&mut ledger, &*self.shared.backend.input)?;
+        let sent = send(&mut held, &*self.shared.backend.input)?;
         self.permit.steps.fetch_add(1, Ordering::Relaxed);
-        Ok(())
+        Ok(sent)
     }
 }
 
 impl Drop for InputGuard<'_> {
     fn drop(&mut self) {
         self.shared.release();
+        self.shared.backend.input.restore_keyboard();
     }
 }

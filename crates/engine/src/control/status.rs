@@ -5,7 +5,7 @@ use std::time::Duration;
 use desktop::{Code, Error};
 use serde_json::{Value, json};
 
-use super::{Policy, Settings};
+use super::settings::{Policy, Settings};
 
 /// Who has the desktop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

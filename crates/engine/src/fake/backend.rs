@@ -5,14 +5,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    Accessibility, Action, App, Apps, Backend, Button, ChildWindow, Code, Display, Held, Hit,
-    Image, Input, InputEvent, InstalledApp, Key, Node, NodeId, NodeIndex, NodeKey, Ocr, Overlay,
-    PersonEvent, Point, Presence, Program, Rect, Result, Role, Screen, Sprite, States, Table,
-    TextLine, TextPart, Tree, TreeRequest, Window, WindowCommand, WindowId, Windows, Workspace,
+    Abilities, Accessibility, Action, App, Apps, Backend, Button, ChildWindow, Code, Display,
+    Expansion, Gap, Held, Hit, Image, Input, InputEvent, InstalledApp, Node, NodeId, NodeIndex,
+    NodeKey, Ocr, Overlay, PersonEvent, Point, Presence, Program, Rect, Result, Role, Screen,
+    Sprite, States, Table, TextLine, TextPart, Tree, TreeRequest, Window, WindowCommand, WindowId,
+    WindowState, Windows, Workspace,
 };
 use parking_lot::Mutex;
 
-use super::{SCREEN, World};
+use super::{SCREEN, World, ms};
 
 struct Fake(Arc<Mutex<World>>);
 
@@ -55,6 +56,9 @@ impl World {
             .iter()
             .filter(|each| each.window == window && each.parent.as_ref() == parent);
         for child in children {
+            if self.stalls_after.is_some_and(|count| tree.walk(Tree::ROOT).count() >= count) {
+                return tree.mark(Gap::Deadline);
+            }
             if let Some(index) = tree.push(at, child.node.clone()) {
                 self.grow(tree, window, Some(&child.node.key), index);
             }
@@ -64,7 +68,8 @@ impl World {
 
 impl Accessibility for Fake {
     fn read(&self, window: &Window, request: &TreeRequest, _: Instant) -> Result<Tree> {
-        let world = self.0.lock();
+        let mut world = self.0.lock();
+        world.pass(ms(2));
         world.check_answers(window.id)?;
         let root = match request.root.clone() {
             Some(key) => world.living(&NodeId { window: window.id, key })?,
@@ -79,19 +84,47 @@ impl Accessibility for Fake {
         self.0.lock().living(node)
     }
 
-    fn hit(&self, _: &NodeId, _: Point, _: Instant) -> Result<Hit> {
-        Ok(Hit::Unknown)
+    fn hit(&self, id: &NodeId, point: Point, _: Instant) -> Result<Hit> {
+        let mut world = self.0.lock();
+        world.living(id)?;
+        let reached = world.widget_at(id.window, point);
+        let mut lineage = |key| {
+            std::iter::successors(key, |key: &NodeKey| world.widget(key.as_str()).parent.clone())
+                .collect::<Vec<_>>()
+        };
+        Ok(Hit::judge(&lineage(reached), &lineage(Some(id.key.clone()))))
     }
 
     fn act(&self, id: &NodeId, action: &Action, _: Instant) -> Result<()> {
         let (mut world, key) = (self.0.lock(), id.key.as_str());
         let node = world.living(id)?;
-        match action {
-            Action::Press => world.press(key),
+        let has_text_interface = node.is(States::EDITABLE) && !world.widget(key).takes_only_keys;
+        match action.clone() {
+            Action::Press if node.can(Abilities::PRESS) => {
+                let key = key.to_owned();
+                world.handle(move |world| world.press(&key));
+            }
             Action::Focus => world.focus(key),
-            Action::SetText(text) => world.node(key).value = Some(text.clone()),
-            Action::InsertText(text) => {
-                world.node(key).value.get_or_insert_default().push_str(text)
+            Action::SetText(text) if has_text_interface => {
+                let widget = world.widget(key);
+                widget.selection = Some(0..widget.length());
+                widget.insert(&text);
+            }
+            Action::InsertText(text) if has_text_interface => world.widget(key).insert(&text),
+            Action::SelectText(range) if has_text_interface => {
+                world.widget(key).selection = Some(range)
+            }
+            Action::SetNumber(number) if node.range.is_some() => {
+                let widget = world.widget(key);
+                widget.node.value = None;
+                widget.insert(&number.to_string());
+            }
+            Action::Select if node.can(Abilities::SELECT) => world.select(key, false),
+            Action::Expand if node.expansion.is_some() => {
+                world.node(key).expansion = Some(Expansion::Expanded)
+            }
+            Action::Collapse if node.expansion.is_some() => {
+                world.node(key).expansion = Some(Expansion::Collapsed)
             }
             Action::ScrollIntoView if !node.is(States::OFFSCREEN) => {
                 let scrolled = world.widgets.iter_mut().filter(|widget| widget.window == id.window);
@@ -108,9 +141,19 @@ impl Accessibility for Fake {
         *action != Action::Focus
     }
 
-    fn text(&self, node: &NodeId, part: TextPart, _: usize, _: Instant) -> Result<String> {
-        let value = self.0.lock().living(node)?.value;
-        value.filter(|_| part == TextPart::Whole).map_or_else(unsupported, Ok)
+    fn text(&self, id: &NodeId, part: TextPart, limit: usize, _: Instant) -> Result<String> {
+        let mut world = self.0.lock();
+        world.pass(ms(1));
+        let node = world.living(id)?;
+        let text = match (node.value.clone(), part) {
+            _ if node.is(States::PASSWORD) => {
+                return Err(Code::PermissionDenied.because("it is secret"));
+            }
+            (None, _) => return unsupported(),
+            (Some(text), TextPart::Whole) => text,
+            (Some(_), TextPart::Selection) => world.widget(id.key.as_str()).selected_text(),
+        };
+        Ok(text.chars().take(limit).collect())
     }
 
     fn table(&self, _: &NodeId, _: desktop::Cells, _: Instant) -> Result<Table> {
@@ -124,7 +167,19 @@ impl Accessibility for Fake {
 
 impl Windows for Fake {
     fn list(&self) -> Result<Vec<Window>> {
+        Ok(self
+            .list_all()?
+            .into_iter()
+            .filter(|window| window.state != WindowState::Elsewhere)
+            .collect())
+    }
+
+    fn list_all(&self) -> Result<Vec<Window>> {
         Ok(self.0.lock().windows.clone())
+    }
+
+    fn processor_time(&self, _: &App) -> Option<Duration> {
+        Some(self.0.lock().processor_time)
     }
 
     fn foreground(&self) -> Result<Option<WindowId>> {
@@ -183,11 +238,9 @@ impl Input for Fake {
             }
             match *event {
                 InputEvent::Up(Held::Button(Button::Left)) => world.click(),
-                InputEvent::Down(Held::Key(Key::Character('a'))) => world.has_selected_all = true,
-                InputEvent::Down(Held::Key(Key::Backspace))
-                    if std::mem::take(&mut world.has_selected_all) =>
-                {
-                    world.focused_text().into_iter().for_each(String::clear);
+                InputEvent::Down(Held::Key(key)) => {
+                    world.keys.push(key);
+                    world.handle(move |world| world.press_key(key));
                 }
                 _ => {}
             }
@@ -197,8 +250,8 @@ impl Input for Fake {
 
     fn type_text(&self, text: &str) -> Result<()> {
         let mut world = self.0.lock();
-        world.focused_text().into_iter().for_each(|value| value.push_str(text));
-        text.chars().for_each(|character| world.react(&character.to_string()));
+        text.chars()
+            .for_each(|character| world.handle(move |world| world.type_character(character)));
         Ok(())
     }
 

@@ -1,17 +1,18 @@
 //! Finds the element that a label or a target means, as it is now.
 
+pub(crate) mod front;
 mod search;
 pub(crate) mod window;
 
 use std::sync::Arc;
 
-use desktop::{Code, Error, Point, Result, Window};
+use desktop::{Code, Error, Point, Result, Scope, Window};
 
 use crate::model::labels::Labelled;
-use crate::model::view::{Element, View};
+use crate::model::view::{Element, View, is_same_row};
 use crate::{CallContext, Target};
 
-pub(crate) use search::Search;
+pub(crate) use search::{Search, gap};
 
 const CANDIDATES_SHOWN: usize = 10;
 const OTHER_WINDOWS_TRIED: usize = 5;
@@ -52,13 +53,46 @@ impl Found {
         Ok(self.element.refreshed(&self.window, node))
     }
 
+    /// `element`, as `view` shows it.
+    pub fn in_view(view: &Arc<View>, element: &Element) -> Self {
+        Self { window: view.window.clone(), element: element.clone(), view: Some(Arc::clone(view)) }
+    }
+
+    /// Reads its window again. It is `STALE` if its list has reused it for another row.
+    pub fn reread(&mut self, context: &CallContext) -> Result<()> {
+        if let Some(window) = context.windows()?.into_iter().find(|now| now.id == self.window.id) {
+            self.window = window;
+        }
+        self.view = context.reader.visible(&self.window).ok();
+        let shown = self.view.as_ref().and_then(|view| view.get(&self.element.node.key));
+        let now = shown.map_or_else(|| self.again(context), |element| Ok(element.clone()))?;
+        if !self.element.is_same_item(&now) {
+            let title = self.element.title();
+            return Err(Code::Stale
+                .because(format!("{title} stands for another item now; take a new Snapshot")));
+        }
+        self.element = now;
+        Ok(())
+    }
+
+    /// The element and those over it, nearest first, as far as its window was read.
+    pub fn lineage(&self) -> impl Iterator<Item = &Element> {
+        self.view.iter().flat_map(|view| view.lineage(&self.element.node.key))
+    }
+
+    /// What shows inside it, as far as its window was read.
+    pub fn descendants(&self) -> impl Iterator<Item = &Element> {
+        let inside = self.view.iter().flat_map(|view| view.descendants(&self.element.node.key));
+        inside.filter(|inner| inner.visible.is_some())
+    }
+
     /// The middle of what shows of it, or else of its window.
     pub fn centre(&self) -> Point {
         self.element.visible.unwrap_or(self.window.bounds).centre()
     }
 
     /// Why it takes no input, if it does not.
-    fn obstacle(&self) -> Option<Error> {
+    pub fn obstacle(&self) -> Option<Error> {
         let title = self.element.title();
         if !self.window.enabled {
             let message = format!("{title} is in a window that a dialog blocks; answer that first");
@@ -78,7 +112,7 @@ pub(crate) enum Need {
 /// The element that `locator` names, once it meets `need`, which is awaited briefly.
 pub(crate) fn element(context: &CallContext, locator: &Locator, need: Need) -> Result<Found> {
     let mut problem = None;
-    let found = context.poll(context.settings.app_timeout, || {
+    let found = context.wait(context.settings.app_timeout, || {
         let result = match &locator.by {
             Some(By::Label(label)) => Ok(labelled(context, *label)?),
             Some(By::Target(target)) => targeted(context, target, locator.window.as_deref()),
@@ -143,7 +177,11 @@ pub(crate) fn is_transient(error: &Error) -> bool {
 
 /// What `window` shows now.
 pub(crate) fn current_view(context: &CallContext, window: &Window) -> Result<Arc<View>> {
-    context.client.take_handover(window.id).map_or_else(|| context.reader.visible(window), Ok)
+    context.waiter.feed.follow(window);
+    context
+        .client
+        .take_handover(window.id, context.now())
+        .map_or_else(|| context.reader.visible(window), Ok)
 }
 
 fn labelled(context: &CallContext, label: u32) -> Result<Found> {
@@ -160,11 +198,14 @@ fn labelled(context: &CallContext, label: u32) -> Result<Found> {
     if !known.is_still(&found.element) {
         return Err(stale(&format!("has become {}", found.element.title())));
     }
+    if !is_same_row(known.row.as_ref(), found.element.row.as_ref()) {
+        return Err(stale("is in a row that shows other data now"));
+    }
     Ok(found)
 }
 
 fn reread(context: &CallContext, window: Window, known: &Labelled) -> Result<Found> {
-    let is_quick = context.reader.slow(window.id).is_none() && window.state.is_shown();
+    let is_quick = !context.reader.is_slow(window.id) && window.state.is_shown();
     let view = match is_quick.then(|| current_view(context, &window)) {
         Some(Err(error)) if error.code == Code::Unresponsive => return Err(error),
         view => view.and_then(Result::ok),
@@ -176,6 +217,11 @@ fn reread(context: &CallContext, window: Window, known: &Labelled) -> Result<Fou
             let mut element = Element::alone(&window, node, &known.name, known.in_page);
             if view.as_ref().is_some_and(|view| view.gap.is_none()) {
                 element.visible = None;
+            }
+            if let Some(row) = &known.row {
+                let whole_row =
+                    context.reader.part(&window, Some(&row.holder), Scope::Everything)?;
+                element.row = whole_row.get(&known.node().key).and_then(|it| it.row.clone());
             }
             element
         }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use desktop::{Code, Error, Result, Scope, States, Window};
+use desktop::{Code, Error, Gap, Result, Scope, States, Window};
 
 use super::{CANDIDATES_SHOWN, Found, current_view};
 use crate::model::view::{Element, Prominence, View};
-use crate::model::window;
+use crate::model::window::{NO_TREE, is_app_window};
 use crate::{CallContext, Target};
 
 const NEAR_MISSES_SHOWN: usize = 5;
@@ -17,7 +17,7 @@ pub(crate) struct Search<'a> {
     target: &'a Target,
     on_screen: Vec<Arc<View>>,
     whole: Vec<Arc<View>>,
-    failures: Vec<Error>,
+    failures: Vec<(Window, Error)>,
 }
 
 impl<'a> Search<'a> {
@@ -52,8 +52,8 @@ impl<'a> Search<'a> {
             _ => self.context.reader.each(windows),
         };
         let mut matches: Vec<Found> = Vec::new();
-        for result in results {
-            let Some(view) = self.keep_failure(result) else { continue };
+        for (window, result) in windows.iter().zip(results) {
+            let Some(view) = self.keep_failure(window, result) else { continue };
             for position in self.target.select(&view, |element| element.visible.is_some()) {
                 let (window, element) = (view.window.clone(), view.elements[position].clone());
                 if !matches.iter().any(|found| found.element.mirrors(&element)) {
@@ -70,13 +70,13 @@ impl<'a> Search<'a> {
     pub fn anywhere(&mut self, windows: &[&Window]) -> Result<Vec<Found>> {
         let mut matches = Vec::new();
         for &window in windows {
-            self.context.permit.check()?;
+            self.context.check()?;
             let Some(shown) = self.on_screen.iter().find(|view| view.window.id == window.id) else {
                 continue;
             };
             let shown = Arc::clone(shown);
             let result = self.context.reader.part(window, None, Scope::Everything);
-            let Some(whole) = self.keep_failure(result) else { continue };
+            let Some(whole) = self.keep_failure(window, result) else { continue };
             let mut elements: Vec<_> = (self.target.select(&whole, |_| true).into_iter())
                 .map(|position| whole.elements[position].clone())
                 .collect();
@@ -120,28 +120,25 @@ impl<'a> Search<'a> {
         )
     }
 
-    fn keep_failure(&mut self, result: Result<Arc<View>>) -> Option<Arc<View>> {
-        result.map_err(|error| self.failures.push(error)).ok()
+    fn keep_failure(&mut self, window: &Window, result: Result<Arc<View>>) -> Option<Arc<View>> {
+        result.map_err(|error| self.failures.push((window.clone(), error))).ok()
     }
 
-    /// Whether a match could have been missed, as a window was not read to its end.
-    pub fn is_partial(&self) -> bool {
-        let is_cut_short = self.whole.iter().any(|view| view.gap.is_some());
-        is_cut_short || self.failures.iter().any(|error| error.code == Code::Unresponsive)
+    /// Why a match could have been missed, if one could.
+    pub fn gap(&self) -> Option<Error> {
+        let views: Vec<_> = self.on_screen.iter().chain(&self.whole).map(|view| &**view).collect();
+        gap(self.context, &views, &self.failures)
     }
 
-    /// Why nothing matched, and what came near.
+    /// Why nothing matched, and what came near. It is `NOT_FOUND` only after a complete look.
     pub fn miss(&self) -> Error {
-        let (context, target) = (self.context, self.target);
+        let (context, target, gap) = (self.context, self.target, self.gap());
         let Some(first) = self.on_screen.first() else {
             let no_window =
                 || Code::NotFound.because(format!("no window is open to hold {target}"));
-            return self.failures.first().cloned().unwrap_or_else(no_window);
+            return self.failures.first().map_or_else(no_window, |(_, error)| error.clone());
         };
         let place = context.title(&first.window);
-        if self.on_screen.iter().all(|view| view.is_bare() && view.gap.is_none()) {
-            return Code::NoTree.because(format!("{place} {}", window::NO_TREE));
-        }
         let mut near: Vec<_> = (self.on_screen.iter().chain(&self.whole))
             .flat_map(|view| view.elements.iter().skip(1))
             .filter(|element| element.prominence != Prominence::Hidden)
@@ -154,11 +151,55 @@ impl<'a> Search<'a> {
                 titles.push(title);
             }
         }
-        let caveat = if self.is_partial() { ", as far as it could be read" } else { "" };
         let hint =
-            if titles.is_empty() { String::new() } else { format!("; nearest: {}", titles[0]) };
-        Code::NotFound
-            .because(format!("nothing matches {target} in {place}{caveat}{hint}"))
-            .with("near_misses", titles)
+            titles.first().map(|nearest| format!("; nearest: {nearest}")).unwrap_or_default();
+        let miss = match gap {
+            Some(gap) => gap.code.because(format!(
+                "nothing matches {target} in {place}, as far as it could be read: {}{hint}",
+                gap.message
+            )),
+            None => Code::NotFound.because(format!("nothing matches {target} in {place}{hint}")),
+        };
+        miss.with("near_misses", titles)
     }
+}
+
+/// Why these readings of some windows cannot show that something is not there.
+pub(crate) fn gap(
+    context: &CallContext,
+    views: &[&View],
+    failures: &[(Window, Error)],
+) -> Option<Error> {
+    // A panel or a bystander that has no tree never held what is sought.
+    let has_other_app_window = |own: &Window| {
+        views
+            .iter()
+            .any(|view| view.window.id != own.id && is_app_window(&view.window) && !view.is_bare())
+    };
+    let matters = |window: &Window| {
+        is_app_window(window) && (window.focused || !has_other_app_window(window))
+    };
+    let failure = failures.iter().find(|(window, error)| {
+        error.code == Code::Unresponsive || error.code != Code::Stale && matters(window)
+    });
+    let shortfall = |view: &&View| {
+        let (code, what) = match view.gap {
+            Some(Gap::Deadline) => (Code::Unresponsive, "stopped answering part of the way"),
+            Some(Gap::Budget) => (Code::TooLarge, "has too many elements to search"),
+            Some(Gap::Depth) => (Code::TooLarge, "is nested too deeply to search"),
+            Some(Gap::DormantPage) => (Code::NoTree, "has not published its page"),
+            None if view.is_bare()
+                && view.window.state.is_shown()
+                && matters(&view.window)
+                && !views
+                    .iter()
+                    .any(|other| other.window.id == view.window.id && !other.is_bare()) =>
+            {
+                (Code::NoTree, NO_TREE)
+            }
+            None => return None,
+        };
+        Some(code.because(format!("{} {what}", context.title(&view.window))))
+    };
+    failure.map(|(_, error)| error.clone()).or_else(|| views.iter().find_map(shortfall))
 }

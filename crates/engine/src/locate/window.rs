@@ -1,7 +1,8 @@
 //! Which windows a title, an app name or a handle means.
 
-use desktop::{Code, Error, Result, Window, WindowId, WindowKind};
+use desktop::{Code, Error, Result, Window, WindowId, WindowKind, WindowState};
 
+use super::front::{front, visit};
 use crate::CallContext;
 use crate::model::window::{family, is_app_window, is_solid};
 use crate::settings::is_called;
@@ -20,13 +21,27 @@ pub(crate) fn matching<'w>(
     }
     let best = best_fits(windows, name);
     let Some(first) = best.first() else {
+        if let Some(away) = elsewhere(context, name) {
+            let (title, handle) = (context.title(&away), away.id);
+            return Err(Code::NotFound.because(format!(
+                "{title} is on another desktop; Window mode=focus window=\"{handle}\" goes there"
+            )));
+        }
         let open = listed(context, windows.iter().filter(|window| is_app_window(window)));
         let message = format!("no window matches {}", quoted(name));
         return Err(Code::NotFound.because(message).with("near_misses", open));
     };
     let permitted: Vec<_> = best.iter().copied().filter(|window| context.permits(window)).collect();
     context.authorize(&permitted.first().unwrap_or(first).app)?;
+    permitted.first().inspect(|window| visit(context, window));
     Ok(permitted)
+}
+
+/// The window of another virtual desktop that `name` fits.
+pub(crate) fn elsewhere(context: &CallContext, name: &str) -> Option<Window> {
+    let mut all = context.backend.windows.list_all().ok()?;
+    all.retain(|window| window.state == WindowState::Elsewhere && context.permits(window));
+    best_fits(&all, name).first().copied().cloned()
 }
 
 pub(crate) fn best_fits<'w>(windows: &'w [Window], name: &str) -> Vec<&'w Window> {
@@ -58,9 +73,8 @@ pub(crate) fn one<'w>(
     name: Option<&str>,
 ) -> Result<&'w Window> {
     let Some(name) = name else {
-        let focused = windows.iter().find(|window| window.focused);
-        let focused =
-            focused.ok_or_else(|| Code::NotFound.because("no window has the focus; name one"))?;
+        let focused = front(context, windows)?
+            .ok_or_else(|| Code::NotFound.because("no window has the focus; name one"))?;
         context.authorize(&focused.app)?;
         return Ok(focused);
     };
@@ -87,19 +101,24 @@ fn listed<'w>(context: &CallContext, windows: impl Iterator<Item = &'w Window>) 
 }
 
 /// Where to look for a target, in tiers from likeliest to least: open menus, the window named or
-/// focused with its dialogs, the rest of the focused app and the panels, and what a dialog blocks.
+/// focused with its dialogs, its owner and tool windows and the panels, and what a dialog blocks.
 pub(crate) fn scope<'w>(
     context: &CallContext,
     windows: &'w [Window],
     name: Option<&str>,
 ) -> Result<Vec<Vec<&'w Window>>> {
-    let (near, far): (_, Vec<_>) = match (name, windows.iter().find(|window| window.focused)) {
+    let front = if name.is_some() { None } else { front(context, windows)? };
+    let (near, far): (_, Vec<_>) = match (name, front) {
         (Some(name), _) => (family(windows, &matching(context, windows, name)?), Vec::new()),
         (None, Some(focused)) => {
             context.authorize(&focused.app)?;
+            // The app's other documents are left out, lest one stand in for a tree that is not ready.
+            let holds_focused = |window: &Window| family(windows, &[window]).contains(&focused);
             let is_related = |window: &&Window| {
+                let owner = windows.iter().find(|other| Some(other.id) == window.owner);
+                let is_tool = window.kind == WindowKind::Dialog && owner.is_none_or(holds_focused);
                 window.kind == WindowKind::Panel
-                    || window.app.pid == focused.app.pid && is_app_window(window)
+                    || window.app.pid == focused.app.pid && (is_tool || holds_focused(window))
             };
             let shown = windows.iter().filter(|window| window.state.is_shown());
             (family(windows, &[focused]), shown.filter(is_related).collect())
@@ -117,6 +136,7 @@ pub(crate) fn scope<'w>(
         };
         tiers[tier].push(window);
     }
+    tiers.iter().flatten().for_each(|window| context.waiter.feed.follow(window));
     tiers.retain(|tier| !tier.is_empty());
     Ok(tiers)
 }

@@ -17,6 +17,13 @@ pub(crate) enum Difference<'a> {
     Removed(&'a Element),
 }
 
+impl<'a> Difference<'a> {
+    pub fn element(self) -> &'a Element {
+        let (Self::Added(element) | Self::Altered(element) | Self::Removed(element)) = self;
+        element
+    }
+}
+
 /// A change to an element, as a client is told of it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "change", rename_all = "snake_case")]
@@ -43,7 +50,9 @@ pub(crate) fn between<'a>(
     let mut unmatched: HashMap<_, _> = before.iter().map(|old| (Identity::of(old), *old)).collect();
     let (mut altered, mut added) = (Vec::new(), Vec::new());
     for new in elements(after) {
-        match unmatched.remove(&Identity::of(new)) {
+        let identity = Identity::of(new);
+        let is_reused = unmatched.get(&identity).is_some_and(|old| !old.is_same_item(new));
+        match (!is_reused).then(|| unmatched.remove(&identity)).flatten() {
             None => added.push(Difference::Added(new)),
             Some(old) => {
                 let took_focus = new.node.is(States::FOCUSED) && !old.node.is(States::FOCUSED);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use desktop::{Code, NodeId, Result, Role};
 
-use crate::model::view::Element;
+use crate::model::view::{Element, Row, is_same_row};
 
 /// The most labels remembered. Beyond it, the half that was shown longest ago goes stale.
 const LIMIT: usize = 20_000;
@@ -39,6 +39,7 @@ pub(crate) struct Labelled {
     pub identity: Arc<Identity>,
     pub name: String,
     pub in_page: bool,
+    pub row: Option<Arc<Row>>,
     shown_at: u64,
 }
 
@@ -72,24 +73,35 @@ impl Labels {
             self.elements.retain(|_, entry| entry.shown_at >= median);
             self.numbers.retain(|_, number| self.elements.contains_key(number));
         }
-        let identity = Identity::of(element);
-        let (identity, number) = match self.numbers.get_key_value(&identity) {
-            Some((identity, number)) => (Arc::clone(identity), *number),
-            None => {
-                self.next += 1;
-                (Arc::new(identity), self.next - 1)
-            }
-        };
+        let identity = Arc::new(Identity::of(element));
+        let number = self.number(element).unwrap_or_else(|| {
+            self.next += 1;
+            self.next - 1
+        });
         self.clock += 1;
-        self.numbers.insert(Arc::clone(&identity), number);
+        let earlier = self.numbers.insert(Arc::clone(&identity), number);
+        let earlier = earlier.and_then(|earlier| self.elements.remove(&earlier));
         let (name, in_page) = (element.name.clone(), element.in_page);
-        self.elements.insert(number, Labelled { identity, name, in_page, shown_at: self.clock });
+        let row = element.row.clone().or_else(|| earlier?.row);
+        self.elements
+            .insert(number, Labelled { identity, name, in_page, row, shown_at: self.clock });
         number
     }
 
     /// The number that `element` has already, if any.
     pub fn number(&self, element: &Element) -> Option<u32> {
-        self.numbers.get(&Identity::of(element)).copied()
+        let number = self.numbers.get(&Identity::of(element))?;
+        is_same_row(self.elements.get(number)?.row.as_ref(), element.row.as_ref())
+            .then_some(*number)
+    }
+
+    /// Keeps the labels in a row whose data our own edit has turned from `old` to `new`.
+    pub fn follow_edit(&mut self, old: &Row, new: &Arc<Row>) {
+        for row in self.elements.values_mut().filter_map(|entry| entry.row.as_mut()) {
+            if **row == *old && old.starts_like(new) {
+                *row = Arc::clone(new);
+            }
+        }
     }
 
     pub fn get(&self, label: u32) -> Result<Labelled> {

@@ -2,7 +2,15 @@
 
 pub(crate) mod change;
 pub(crate) mod chord;
+pub(crate) mod evidence;
+pub(crate) mod facts;
+pub(crate) mod history;
 pub(crate) mod labels;
+pub(crate) mod observation;
+pub(crate) mod outcome;
+pub(crate) mod readback;
+pub(crate) mod report;
+pub(crate) mod snapshot;
 pub(crate) mod summary;
 pub(crate) mod target;
 pub(crate) mod view;

@@ -54,6 +54,9 @@ pub struct ElementSummary {
     /// How many rows it has.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rows: Option<usize>,
+    /// Whether it may have more rows than that.
+    #[serde(skip_serializing_if = "is_false")]
+    pub open_ended: bool,
     /// The developer's identifier, for an element with no name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
@@ -115,6 +118,7 @@ impl Element {
             vertical_scroll: node.scroll.vertical.map(rounded),
             horizontal_scroll: node.scroll.horizontal.map(rounded),
             rows: node.row_count,
+            open_ended: node.is(States::OPEN_ENDED),
             id: node.identifier.clone().filter(|id| self.name.is_empty() && !id.is_empty()),
             focused: node.is(States::FOCUSED),
             password: node.is(States::PASSWORD),

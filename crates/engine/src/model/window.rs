@@ -38,3 +38,11 @@ pub(crate) fn family<'w>(windows: &'w [Window], heads: &[&Window]) -> Vec<&'w Wi
     let real = windows.iter().filter(|window| window.kind != WindowKind::Hint);
     real.filter(|window| heads.iter().any(|head| belongs(window, head))).collect()
 }
+
+/// Whether `window` is of the same app as `own`, or is a dialog that another process shows for it.
+pub(crate) fn is_related(windows: &[Window], window: &Window, own: &Window) -> bool {
+    let owner = windows.iter().find(|other| Some(other.id) == window.owner);
+    let is_same_app =
+        |other: &Window| other.id == own.id || own.app.pid != 0 && other.app.pid == own.app.pid;
+    is_same_app(window) || owner.is_some_and(is_same_app) || own.owner == Some(window.id)
+}

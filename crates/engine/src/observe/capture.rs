@@ -60,7 +60,7 @@ pub(super) fn capture(context: &CallContext, windows: &[Window], area: Rect) -> 
             }
         }
     }
-    context.permit.flash(area);
+    context.flash(area);
     Ok(image)
 }
 

@@ -3,6 +3,7 @@
 use desktop::{Code, Result};
 
 use crate::locate::Search;
+use crate::model::observation::{Match, Matches};
 use crate::model::window;
 use crate::text::REPLY_BYTES;
 use crate::{CallContext, Target};
@@ -13,7 +14,7 @@ pub fn find(
     target: &Target,
     name: Option<&str>,
     limit: usize,
-) -> Result<String> {
+) -> Result<Matches> {
     let windows = context.windows()?;
     let mut places = match name {
         Some(name) => {
@@ -35,30 +36,23 @@ pub fn find(
         return Err(search.miss());
     }
 
-    let (mut lines, mut last_window, mut bytes, mut listed) = (Vec::new(), None, 0, 0);
+    let (mut listed, mut bytes) = (Vec::new(), 0);
     for found in matches.iter_mut().take(limit) {
         match search.complete(found) {
             Err(error) if error.code == Code::Stale => continue,
             other => other?,
         }
-        if last_window.replace(found.window.id) != Some(found.window.id) {
-            lines.push(context.title(&found.window).to_string());
-        }
-        let line = context.show(&found.element).to_string();
-        (bytes, listed) = (bytes + line.len(), listed + 1);
-        lines.push(format!("  {line}"));
+        let element = context.show(&found.element);
+        bytes += element.to_string().len();
+        listed.push(Match { element, window: context.title(&found.window) });
         if bytes > REPLY_BYTES {
             break;
         }
     }
-    let total = matches.len();
-    if listed < total {
-        lines.push(format!(
-            "... [truncated: {listed} of {total} shown; raise `limit`, or narrow the target]"
-        ));
-    }
-    if search.is_partial() {
-        lines.push("[a window could not be read to its end, so there may be more]".into());
-    }
-    Ok(format!("Found {total} matching {target}:\n{}", lines.join("\n")))
+    Ok(Matches {
+        target: target.to_string(),
+        total: matches.len(),
+        matches: listed,
+        complete: search.gap().is_none(),
+    })
 }

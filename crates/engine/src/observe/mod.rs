@@ -2,7 +2,6 @@
 
 mod capture;
 mod find;
-mod header;
 mod listing;
 mod native;
 mod ocr;
@@ -19,9 +18,15 @@ pub use native::{children, window_text};
 pub use ocr::ocr;
 pub use paging::Page;
 pub use read::{page_text, read_selection, read_text};
-pub use snapshot::{Elements, Picture, Snapshot, snapshot};
+pub use snapshot::{Elements, Picture, SnapshotRequest, snapshot};
 pub use table::read_table;
-pub use wait::{Condition, Satisfied, Wait, wait_for};
+pub use wait::{Condition, Wait, wait_for};
 pub use windows::{Filter, list_windows};
 
-use paging::paged;
+pub use crate::model::observation::{
+    ChildRecord, Match, Matches, PageText, Recognized, RecognizedLine, Records, Rest, Rows,
+    Satisfied, SelectedText, Shortfall, Sighting, Text, WindowRecord,
+};
+pub use crate::model::snapshot::{
+    DisplayInfo, ImageInfo, Line, Listing, Note, Overview, Snapshot, WindowListing, WindowRow,
+};

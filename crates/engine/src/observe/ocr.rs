@@ -1,20 +1,21 @@
 //! Text from pixels, for windows that have no tree.
 
-use std::time::Instant;
-
 use desktop::{Code, Result};
 
 use super::Page;
 use super::capture::{capture, covering, whole};
 use crate::locate::{self, Need};
-use crate::text::quoted;
+use crate::model::observation::{Recognized, RecognizedLine};
 use crate::{CallContext, Locator, picture};
 
 /// Recognition is slow, so it gets this many timeouts.
 const TIMEOUTS: u32 = 15;
 
+/// About how many bytes a line takes besides its words.
+const LINE_OVERHEAD: usize = 16;
+
 /// The lines of text in an element or a window, each with a point to click.
-pub fn ocr(context: &CallContext, locator: &Locator, page: Page) -> Result<String> {
+pub fn ocr(context: &CallContext, locator: &Locator, page: Page) -> Result<Recognized> {
     let found = locator
         .by
         .as_ref()
@@ -40,18 +41,17 @@ pub fn ocr(context: &CallContext, locator: &Locator, page: Page) -> Result<Strin
     for cover in &covers {
         picture::blank(&mut image, area, cover.bounds);
     }
-    let deadline = Instant::now() + context.settings.app_timeout * TIMEOUTS;
+    let deadline = context.now() + context.settings.app_timeout * TIMEOUTS;
     let recognized = context.backend.ocr.recognize(&image, deadline)?;
     page.check(recognized.len(), "lines")?;
 
-    let placed = recognized.iter().skip(page.offset).map(|line| {
-        format!("{} {}", line.bounds.shifted(area.left, area.top).centre(), quoted(&line.text))
+    let total = recognized.len();
+    let placed = recognized.into_iter().skip(page.offset).map(|line| RecognizedLine {
+        loc: line.bounds.shifted(area.left, area.top).centre(),
+        text: line.text,
     });
-    let lines = page.fill(placed, String::len);
-    let more = page.more(lines.len(), recognized.len(), "lines");
-    let cover = covers
-        .first()
-        .map(|cover| format!("[{} covers part of it, which was not read]", context.title(cover)));
-    let heading = format!("{} lines of text in {title}, each with its `loc`:", recognized.len());
-    Ok([heading].into_iter().chain(lines).chain(more).chain(cover).collect::<Vec<_>>().join("\n"))
+    let lines = page.fill(placed, |line| line.text.len() + LINE_OVERHEAD);
+    let (rest, cover) =
+        (page.rest(lines.len(), total, "lines"), covers.first().map(|cover| context.title(cover)));
+    Ok(Recognized { window: title, total, lines, rest, cover })
 }

@@ -2,6 +2,7 @@
 
 use desktop::{Code, Result};
 
+use crate::model::observation::{Rest, Shortfall, Text};
 use crate::text::REPLY_BYTES;
 
 /// A part of something long, in characters, rows or lines.
@@ -39,31 +40,33 @@ impl Page {
         items.take(self.limit.unwrap_or(usize::MAX)).take_while(fits).collect()
     }
 
-    /// The line that ends a page of `count` of `total` things, if more follow.
-    pub(super) fn more(self, count: usize, total: usize, units: &str) -> Option<String> {
-        let next = self.offset + count;
-        (next < total).then(|| {
-            format!(
-                "... [truncated: {} of {total} {units} left; continue with offset={next}]",
-                total - next
-            )
-        })
+    /// What follows a page of `count` of `total` things.
+    pub(super) fn rest(self, count: usize, total: usize, units: &'static str) -> Option<Rest> {
+        let next_offset = self.offset + count;
+        (next_offset < total).then_some(Rest { next_offset, total, units })
     }
-}
 
-/// One page of `text`, by characters.
-pub(crate) fn paged(text: &str, page: Page) -> Result<String> {
-    let total = text.chars().count();
-    page.check(total, "characters")?;
-    let characters = page.fill(text.chars().skip(page.offset), |character| character.len_utf8());
-    let more = page.more(characters.len(), total, "characters");
-    Ok(characters.into_iter().collect::<String>()
-        + &more.map(|more| format!("\n{more}")).unwrap_or_default())
+    /// This page of `text`, by characters.
+    pub(super) fn of_text(self, text: &str, shortfall: Option<Shortfall>) -> Result<Text> {
+        let total = text.chars().count();
+        self.check(
+            total,
+            if shortfall.is_some() { "characters that could be read" } else { "characters" },
+        )?;
+        let characters =
+            self.fill(text.chars().skip(self.offset), |character| character.len_utf8());
+        let rest = self.rest(characters.len(), total, "characters");
+        Ok(Text { text: characters.into_iter().collect(), rest, shortfall })
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn paged(text: &str, page: Page) -> Result<String> {
+        page.of_text(text, None).map(|text| text.to_string())
+    }
 
     #[test]
     fn a_page_says_where_the_next_starts() {

@@ -2,19 +2,20 @@
 
 use std::sync::Arc;
 
-use desktop::{Code, Result, Role, Scope, States, TextPart};
+use desktop::{Code, Node, Result, Role, Scope, States, TextPart};
 
-use super::{Page, paged};
+use super::Page;
 use crate::locate::{self, Found, Need};
+use crate::model::observation::{PageText, SelectedText, Shortfall, Text};
 use crate::model::view::{Element, Prominence, View};
 use crate::model::window;
-use crate::reader::TEXT_LIMIT;
+use crate::reader::{Reader, TEXT_LIMIT};
 use crate::text::{mentions, quoted, with_line_feeds};
 use crate::{CallContext, Locator};
 
 /// The text of an element and all in it, or else of a window's page, or of all that it shows.
-pub fn read_text(context: &CallContext, locator: &Locator, page: Page) -> Result<String> {
-    let text = match locator.by {
+pub fn read_text(context: &CallContext, locator: &Locator, page: Page) -> Result<Text> {
+    let (text, shortfall) = match locator.by {
         Some(_) => element_text(context, &locate::element(context, locator, Need::Present)?)?,
         None => {
             let view = window_view(context, locator)?;
@@ -25,30 +26,54 @@ pub fn read_text(context: &CallContext, locator: &Locator, page: Page) -> Result
                         Found { window: view.window.clone(), element: page.clone(), view: None };
                     element_text(context, &found)?
                 }
-                None => lines_of(context, &view, |element| {
-                    element.visible.is_some() || !view.window.state.is_shown()
-                })?,
+                None => {
+                    let is_shown = |element: &Element| {
+                        element.visible.is_some() || !view.window.state.is_shown()
+                    };
+                    let (text, shortfall) = lines_of(context, &view, is_shown)?;
+                    (text, shortfall.or(hides_content(&view).then_some(Shortfall::OnlyDrawn)))
+                }
             }
         }
     };
-    paged(&with_line_feeds(&text), page)
+    page.of_text(&with_line_feeds(&text), shortfall)
 }
 
 /// The selected text of an element, or of what has the focus.
-pub fn read_selection(context: &CallContext, locator: &Locator, page: Page) -> Result<String> {
+pub fn read_selection(
+    context: &CallContext,
+    locator: &Locator,
+    page: Page,
+) -> Result<SelectedText> {
     let element = match locator.by {
         Some(_) => locate::element(context, locator, Need::Present)?.element,
         None => window_view(context, locator)?.focused().cloned().ok_or_else(|| {
             Code::NotFound.because("nothing in that window has the focus; give `label` or `target`")
         })?,
     };
-    match own_text(context, &element, TextPart::Selection)? {
-        Some(text) if text.is_empty() => Ok(format!("Nothing is selected in {}.", element.title())),
-        Some(text) => paged(&with_line_feeds(&text), page),
-        None => {
-            Err(Code::Unsupported.because(format!("{} has no text to select", element.title())))
-        }
-    }
+    let no_text =
+        || Code::Unsupported.because(format!("{} has no text to select", element.title()));
+    let text = own_text(context, &element, TextPart::Selection)?.ok_or_else(no_text)?;
+    let selection = page.of_text(&with_line_feeds(&text), shortfall(&element, &text))?;
+    Ok(SelectedText { element: element.title(), selection })
+}
+
+/// Whether a pane scrolls over more than the one field whose whole text is read.
+fn hides_content(view: &View) -> bool {
+    let holds_more = |pane: &Element| {
+        view.descendants(&pane.node.key)
+            .iter()
+            .any(|inner| inner.prominence >= Prominence::Content && !inner.is_field())
+    };
+    view.elements.iter().any(|pane| pane.scrolls() && holds_more(pane))
+}
+
+/// Some text, and why it may not be all.
+type Passage = (String, Option<Shortfall>);
+
+fn shortfall(element: &Element, text: &str) -> Option<Shortfall> {
+    (Reader::is_cut(text).then_some(Shortfall::TooLong))
+        .or(element.node.is(States::PARTIAL).then_some(Shortfall::OnlyDrawn))
 }
 
 /// What the window of `locator` shows, which is more than its frame.
@@ -64,21 +89,29 @@ pub(super) fn window_view(context: &CallContext, locator: &Locator) -> Result<Ar
     Ok(view)
 }
 
-fn element_text(context: &CallContext, Found { window, element, .. }: &Found) -> Result<String> {
+fn element_text(context: &CallContext, Found { window, element, .. }: &Found) -> Result<Passage> {
+    let passage = |text: String| {
+        let shortfall = shortfall(element, &text);
+        (text, shortfall)
+    };
+    let own = || own_text(context, element, TextPart::Whole).map(|text| text.map(passage));
+    let value = element.node.value.clone().map(|value| {
+        let is_cut = value.chars().count() >= Node::VALUE_LIMIT;
+        (value, is_cut.then_some(Shortfall::Interrupted))
+    });
     let has_own_text =
         element.is_field() || element.node.role == Role::Document && !element.in_page;
-    if has_own_text {
-        let own = own_text(context, element, TextPart::Whole)?;
-        if let Some(text) = own.or_else(|| element.node.value.clone()) {
-            return Ok(text);
-        }
+    if has_own_text && let Some(passage) = own()?.or_else(|| value.clone()) {
+        return Ok(passage);
     }
     let inside = context.reader.part(window, Some(&element.node.key), Scope::Everything)?;
     if inside.elements.len() > 1 {
-        return lines_of(context, &inside, |_| true);
+        // A word processor names a cell by its address.
+        let is_wrapper = element.is_cell() && inside.elements.iter().skip(1).any(Element::is_field);
+        return lines_of(context, &inside, |each| !is_wrapper || each.node.key != element.node.key);
     }
-    let own = own_text(context, element, TextPart::Whole)?.filter(|text| !text.is_empty());
-    Ok(own.or_else(|| element.node.value.clone()).unwrap_or_else(|| element.name.clone()))
+    let name = || (if element.is_field() { String::new() } else { element.name.clone() }, None);
+    Ok(own()?.filter(|(text, _)| !text.is_empty()).or(value).unwrap_or_else(name))
 }
 
 fn own_text(context: &CallContext, element: &Element, part: TextPart) -> Result<Option<String>> {
@@ -97,11 +130,13 @@ fn lines_of(
     context: &CallContext,
     view: &View,
     wanted: impl Fn(&Element) -> bool,
-) -> Result<String> {
-    let mut lines = Vec::new();
+) -> Result<Passage> {
+    let (mut lines, mut missing) = (Vec::new(), view.gap.map(|_| Shortfall::Interrupted));
     for (_, element) in view.outline(wanted) {
-        let has_text = element.is_field() && !element.is_password();
+        let has_text =
+            element.is_field() && !element.is_password() || element.node.is(States::TERMINAL);
         let own = if has_text { own_text(context, element, TextPart::Whole)? } else { None };
+        missing = missing.or(shortfall(element, own.as_deref().unwrap_or_default()));
         let value =
             own.or_else(|| element.node.value.clone().filter(|_| element.node.role != Role::Link));
         let value = value.filter(|value| {
@@ -113,14 +148,11 @@ fn lines_of(
             (true, value) => value,
         });
     }
-    if view.gap.is_some() {
-        lines.push("[the app's text could not be read to its end]".into());
-    }
-    Ok(lines.join("\n"))
+    Ok((lines.join("\n"), missing))
 }
 
-/// The text that a browser shows of the page at `url`, between lines that say if there is more.
-pub fn page_text(context: &CallContext, url: &str) -> Result<String> {
+/// The text that a browser shows of the page at `url`.
+pub fn page_text(context: &CallContext, url: &str) -> Result<PageText> {
     let windows = context.windows()?;
     let shown: Vec<_> = windows
         .iter()
@@ -161,16 +193,11 @@ pub fn page_text(context: &CallContext, url: &str) -> Result<String> {
 
     let is_content = |each: &&Element| each.in_page && each.prominence >= Prominence::Content;
     let page = view.elements.iter().find(is_content).and_then(|page| page.node.scroll.vertical);
-    let top = if page.is_none_or(|percent| percent <= 0.0) {
-        "Reached top"
-    } else {
-        "Scroll up to see more"
-    };
-    let bottom = if page.is_none_or(|percent| percent >= 100.0) {
-        "Reached bottom"
-    } else {
-        "Scroll down to see more"
-    };
-    let text = lines_of(context, view, |element| element.in_page && element.visible.is_some())?;
-    Ok(format!("{top}\n{text}\n{bottom}"))
+    let (text, shortfall) =
+        lines_of(context, view, |element| element.in_page && element.visible.is_some())?;
+    Ok(PageText {
+        text: Text { text, rest: None, shortfall },
+        more_above: page.is_some_and(|percent| percent > 0.0),
+        more_below: page.is_some_and(|percent| percent < 100.0),
+    })
 }

@@ -1,22 +1,26 @@
-//! The state of the desktop as text, and as an image if one is wanted.
+//! The state of the desktop as data, and as an image if one is wanted.
 
 use std::sync::Arc;
 
 use desktop::{Code, Display, NodeKey, Rect, Result, Scope, Window, WindowKind};
 
 use super::capture::{Area, capture, covering, exposed_parts, whole};
-use super::header;
-use super::listing::Listing;
-use crate::locate::{self, Found, Need};
+use super::listing::Lister;
+use crate::locate::{self, Found, Need, front};
 use crate::model::change;
+use crate::model::snapshot::{DisplayInfo, ImageInfo, Note, Overview, Snapshot, WindowRow};
+use crate::model::summary::WindowSummary;
 use crate::model::view::{Element, View};
 use crate::model::window;
 use crate::picture::{self, Encoded};
+use crate::text::shortened;
 use crate::{CallContext, Locator};
+
+const WINDOWS_SHOWN: usize = 60;
 
 /// What to take a snapshot of.
 #[derive(Clone, Debug, Default)]
-pub struct Snapshot {
+pub struct SnapshotRequest {
     /// One window, or one element of it, instead of what is in front.
     pub locator: Locator,
     /// A part of the desktop instead of all.
@@ -52,7 +56,10 @@ pub struct Picture {
 type Reading<'a> = (&'a Window, Result<Arc<View>>);
 
 /// Takes a snapshot.
-pub fn snapshot(context: &CallContext, request: &Snapshot) -> Result<(String, Option<Encoded>)> {
+pub fn snapshot(
+    context: &CallContext,
+    request: &SnapshotRequest,
+) -> Result<(Snapshot, Option<Encoded>)> {
     let subject = request
         .locator
         .by
@@ -74,31 +81,27 @@ pub fn snapshot(context: &CallContext, request: &Snapshot) -> Result<(String, Op
         (None, None) => None,
     };
 
-    let mut tree = vec!["UI Tree: Skipped; Snapshot lists the elements".to_owned()];
-    let mut boxes = Vec::new();
+    let front = if named.is_none() { front::look(context, &windows)? } else { None };
+
+    let (mut tree, mut boxes) = (None, Vec::new());
     if let Some(elements) = request.elements {
-        let mut listing = Listing::new(context, elements.offset, elements.limit, region);
+        let mut lister = Lister::new(context, elements.offset, elements.limit, region);
         let chosen =
-            named.clone().unwrap_or_else(|| in_front(&windows, region, elements.pages_only));
+            named.clone().unwrap_or_else(|| in_front(&windows, front, region, elements.pages_only));
         let readings = read(context, &chosen, subject.as_ref());
         let root = subject.as_ref().map(|found| &found.element.node.key);
-        list(context, &mut listing, &windows, readings, root, elements, region)?;
-        boxes = exposed_boxes(&windows, &listing.boxes);
-        tree = ["UI Tree:".to_owned()].into_iter().chain(listing.finish()).collect();
+        list(context, &mut lister, &windows, readings, root, elements, region)?;
+        (tree, boxes) = (Some(lister.listing), exposed_boxes(&windows, &lister.boxes));
     }
 
     let cursor = context.backend.input.pointer().ok();
-    let mut lines = vec![format!(
-        "Cursor Position: {}",
-        cursor.map_or("unknown".into(), |at| format!("({}, {})", at.x, at.y))
-    )];
-    let (mut image, mut selected) = (None, region);
+    let (mut image, mut encoded, mut region) = (None, None, region);
     if let Some(style) = request.picture {
-        selected = region.map_or_else(
+        region = region.map_or_else(
             || around(context, named.as_deref(), &displays),
             |region| Ok(Some(region)),
         )?;
-        let area = selected.unwrap_or_else(|| whole(&displays));
+        let area = region.unwrap_or_else(|| whole(&displays));
         let options = picture::Options {
             scale: context.settings.screenshot_scale,
             boxes: if style.annotated { boxes } else { Vec::new() },
@@ -106,41 +109,73 @@ pub fn snapshot(context: &CallContext, request: &Snapshot) -> Result<(String, Op
             grid: style.grid,
         };
         // Reading trees took time, so what has to be blanked is listed again.
-        let encoded =
-            picture::render(capture(context, &context.windows()?, area)?, area, &options)?;
-        lines.extend(header::image_lines(&encoded, area));
-        lines.extend(named.as_deref().and_then(|named| cover_notice(context, &windows, named)));
-        image = Some(encoded);
+        let picture = encoded.insert(picture::render(
+            capture(context, &context.windows()?, area)?,
+            area,
+            &options,
+        )?);
+        image = Some(ImageInfo {
+            area,
+            scale: f64::from(area.width()) / f64::from(picture.width),
+            method: context.backend.screen.capture_method(),
+            cover: named.as_deref().and_then(|named| cover(context, &windows, named)),
+        });
     }
-    lines.push(header::displays_line(&displays));
-    lines.extend(selection_lines(&request.area, selected));
-    lines.extend(
-        image
-            .as_ref()
-            .map(|_| format!("Screenshot Backend: {}", context.backend.screen.capture_method())),
-    );
-    if !request.elements.is_some_and(|elements| elements.diff || elements.offset > 0)
-        && subject.is_none()
-    {
-        lines.extend(header::tables(context, &windows));
-    }
-    lines.extend(tree);
-    Ok((lines.join("\n"), image))
+    let is_sequel = request.elements.is_some_and(|elements| elements.diff || elements.offset > 0);
+    let describe =
+        |Display { device, bounds, primary, .. }| DisplayInfo { device, bounds, primary };
+    let snapshot = Snapshot {
+        cursor,
+        image,
+        displays: displays.into_iter().map(describe).collect(),
+        selected_displays: if request.area.region.is_none() {
+            request.area.displays.clone()
+        } else {
+            Vec::new()
+        },
+        region,
+        overview: (!is_sequel && named.is_none()).then(|| overview(context, &windows)),
+        tree,
+    };
+    Ok((snapshot, encoded))
 }
 
-/// The windows that a snapshot reads when none is named: menus, the focused window, then the rest.
-fn in_front(windows: &[Window], region: Option<Rect>, any_app: bool) -> Vec<&Window> {
-    let has_focus = windows.iter().any(|window| window.focused);
+fn overview(context: &CallContext, windows: &[Window]) -> Overview {
+    let row = |each: &Window| WindowRow {
+        handle: each.id,
+        title: shortened(context.caption(each)),
+        state: window::state_name(each.state),
+        rect: each.bounds,
+        focused: each.focused,
+    };
+    let open: Vec<_> =
+        windows.iter().filter(|each| each.focused || window::is_app_window(each)).collect();
+    let shown =
+        open.iter().enumerate().filter(|(depth, each)| each.focused || *depth <= WINDOWS_SHOWN);
+    let windows: Vec<_> = shown.map(|(_, each)| row(each)).collect();
+    let desktops =
+        context.backend.screen.workspaces().into_iter().map(|each| (each.name, each.active));
+    Overview { desktops: desktops.collect(), more_windows: open.len() - windows.len(), windows }
+}
+
+/// The windows that a snapshot reads when none is named: menus, the one in `front`, then the rest.
+fn in_front<'w>(
+    windows: &'w [Window],
+    front: Option<&Window>,
+    region: Option<Rect>,
+    any_app: bool,
+) -> Vec<&'w Window> {
+    let is_front = |window: &Window| front.is_some_and(|front| front.id == window.id);
     let is_wanted = |window: &&Window| match (window.kind, region) {
         (WindowKind::Hint, _) => false,
         (_, Some(region)) => exposed_parts(windows, window).iter().any(|part| part.touches(region)),
-        (WindowKind::Main, None) => window.focused || any_app || !has_focus,
-        (WindowKind::Desktop, None) => window.focused,
+        (WindowKind::Main, None) => is_front(window) || any_app || front.is_none(),
+        (WindowKind::Desktop, None) => is_front(window),
         (WindowKind::Dialog | WindowKind::Popup | WindowKind::Panel, None) => true,
     };
     let mut chosen: Vec<_> =
         windows.iter().filter(|window| window.state.is_shown()).filter(is_wanted).collect();
-    chosen.sort_by_key(|window| (window.kind != WindowKind::Popup, !window.focused));
+    chosen.sort_by_key(|window| (window.kind != WindowKind::Popup, !is_front(window)));
     chosen
 }
 
@@ -161,7 +196,7 @@ fn read<'a>(
 
 fn list(
     context: &CallContext,
-    listing: &mut Listing,
+    lister: &mut Lister,
     windows: &[Window],
     mut readings: Vec<Reading>,
     root: Option<&NodeKey>,
@@ -170,7 +205,7 @@ fn list(
 ) -> Result<()> {
     let is_open = |id| windows.iter().any(|window| window.id == id);
     for closed in context.client.take_closed(is_open).iter().filter(|_| elements.diff) {
-        listing.remark(format!("{} closed", context.title(&closed.window)));
+        lister.listing.closed.push(context.title(&closed.window));
     }
     if elements.pages_only && root.is_none() {
         keep_browsers(&mut readings)?;
@@ -181,18 +216,16 @@ fn list(
         if result.as_ref().is_err_and(|error| error.code == Code::Stale) {
             continue;
         }
-        listing.remark(context.title(window).to_string());
+        lister.window(window);
         let view = match result {
             Ok(view) => view,
             Err(error) => {
-                listing.failure(&error);
+                lister.failure(error);
                 continue;
             }
         };
         if !window.state.is_shown() {
-            listing.remark(
-                "  [minimized: Window mode=restore shows it; Find and Read work as it is]".into(),
-            );
+            lister.note(Note::Minimized);
         }
         let shows_hidden = root.is_some() && view.elements[0].visible.is_none();
         let is_wanted = |element: &Element| {
@@ -203,17 +236,20 @@ fn list(
         };
         let outline = view.outline(is_wanted);
         match context.client.remember(root, &view).filter(|_| elements.diff) {
-            None => outline.iter().for_each(|(depth, element)| listing.element(*depth, element)),
+            None => outline.iter().for_each(|(depth, element)| lister.element(*depth, element)),
             Some(earlier) => {
                 let changes = change::between(&earlier.outline(is_wanted), &outline);
                 if changes.is_empty() {
-                    listing.remark("  [no changes]".into());
+                    lister.note(Note::NoChanges);
                 }
-                changes.into_iter().for_each(|change| listing.change(change));
+                changes.into_iter().for_each(|change| lister.change(change));
             }
         }
-        if root.is_none() || view.gap.is_some() {
-            listing.shortfall(&view);
+        if root.is_none() && !elements.diff
+            || view.gap.is_some()
+            || root.is_none() && view.is_bare()
+        {
+            lister.shortfall(&view);
         }
         if window.kind == WindowKind::Popup {
             menu_items.extend(outline.iter().map(|(_, element)| (*element).clone()));
@@ -271,25 +307,7 @@ fn around(
     })
 }
 
-fn cover_notice(context: &CallContext, windows: &[Window], named: &[&Window]) -> Option<String> {
-    let cover = named
-        .iter()
-        .flat_map(|window| covering(windows, window))
-        .find(|cover| !named.contains(cover))?;
-    Some(format!(
-        "The image shows {} in front; Window mode=focus uncovers it.",
-        context.title(cover)
-    ))
-}
-
-fn selection_lines(area: &Area, selected: Option<Rect>) -> Vec<String> {
-    let Some(selected) = selected else { return Vec::new() };
-    let indexes: Vec<_> = area.displays.iter().map(usize::to_string).collect();
-    let by_display = area.region.is_none() && !indexes.is_empty();
-    (by_display.then(|| format!("Selected Displays: {}", indexes.join(","))).into_iter())
-        .chain([
-            format!("Screenshot Region: {selected}"),
-            "Coordinate Space: Virtual desktop coordinates".into(),
-        ])
-        .collect()
+fn cover(context: &CallContext, windows: &[Window], named: &[&Window]) -> Option<WindowSummary> {
+    let mut covers = named.iter().flat_map(|window| covering(windows, window));
+    covers.find(|cover| !named.contains(cover)).map(|cover| context.title(cover))
 }

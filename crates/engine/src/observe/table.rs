@@ -2,20 +2,24 @@
 
 use std::ops::Range;
 
-use desktop::{Code, Result, Role, Scope, Table};
+use desktop::{Code, Result, Role, Scope, States, Table};
 
 use super::Page;
 use super::read::window_view;
 use crate::locate::{self, Found, Need};
+use crate::model::observation::Rows;
 use crate::model::view::{Element, View};
-use crate::text::quoted;
+use crate::text::shortened_to;
 use crate::{CallContext, Locator};
 
 const DEFAULT_ROWS: usize = 50;
 const ROW_LIMIT: usize = 1_000;
 
+/// The bytes that a cell takes in a reply besides its text.
+const CELL_OVERHEAD: usize = 4;
+
 /// Some rows of the table that `locator` names, or of the only one in its window.
-pub fn read_table(context: &CallContext, locator: &Locator, page: Page) -> Result<String> {
+pub fn read_table(context: &CallContext, locator: &Locator, page: Page) -> Result<Rows> {
     let found = match locator.by {
         Some(_) => locate::element(context, locator, Need::Present)?,
         None => only_table(context, locator)?,
@@ -28,34 +32,35 @@ pub fn read_table(context: &CallContext, locator: &Locator, page: Page) -> Resul
             Err(error) if error.code == Code::Unsupported => from_children(context, &found, rows)?,
             table => table?,
         };
-    page.check(table.row_count, "rows")?;
-
-    let mut lines = vec![format!(
-        "{}: {} rows, {} columns",
-        found.element.title(),
-        table.row_count,
-        table.column_count
-    )];
-    if table.column_count > Table::COLUMN_LIMIT {
-        lines[0] += &format!(" (the first {} are read)", Table::COLUMN_LIMIT);
+    if !table.open_ended {
+        page.check(table.row_count, "rows")?;
     }
-    if table.headers.iter().any(|header| !header.is_empty()) {
-        lines.push(format!("Headers: {}", cells(&table.headers)));
-    }
-    let numbered = table
-        .rows
-        .iter()
-        .zip(page.offset + 1..)
-        .map(|(row, number)| format!("{number}: {}", cells(row)));
-    let rows = page.fill(numbered, String::len);
-    let more = page.more(rows.len(), table.row_count, "rows");
-    Ok(lines.into_iter().chain(rows).chain(more).collect::<Vec<_>>().join("\n"))
+    // A table that holds only what it has drawn starts at the first such row.
+    let page = Page {
+        offset: table.drawn.as_ref().map_or(page.offset, |drawn| page.offset.max(drawn.start)),
+        ..page
+    };
+    let rows = page.fill(table.rows.iter().map(|row| cells(row)), |row| {
+        row.iter().map(|cell| cell.len() + CELL_OVERHEAD).sum::<usize>() + CELL_OVERHEAD
+    });
+    let readable = table.drawn.as_ref().map_or(table.row_count, |drawn| drawn.end);
+    Ok(Rows {
+        element: found.element.title(),
+        row_count: table.row_count,
+        open_ended: table.open_ended,
+        column_count: table.column_count,
+        headers: cells(&table.headers),
+        first_row: page.offset + 1,
+        rest: page.rest(rows.len(), readable, "rows"),
+        rows,
+        drawn: table.drawn.map(|drawn| [drawn.start + 1, drawn.end]),
+    })
 }
 
-/// A JSON array, without the empty cells at its end.
-fn cells(row: &[String]) -> String {
+/// Without the empty cells at its end.
+fn cells(row: &[String]) -> Vec<String> {
     let used = row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-    format!("[{}]", row[..used].iter().map(|cell| quoted(cell)).collect::<Vec<_>>().join(","))
+    row[..used].iter().map(|cell| shortened_to(cell, Table::CELL_LIMIT)).collect()
 }
 
 fn only_table(context: &CallContext, locator: &Locator) -> Result<Found> {
@@ -105,12 +110,17 @@ fn from_children(
     let headers = view.elements.iter().filter(|each| each.node.role == Role::HeaderItem);
     let rows: Vec<_> =
         positions.iter().take(rows.end).skip(rows.start).map(|&at| row_cells(&view, at)).collect();
+    let (row_count, is_partial) =
+        (element.node.row_count.unwrap_or(positions.len()), element.node.is(States::PARTIAL));
     Ok(Table {
         headers: headers.map(|header| header.name.clone()).collect(),
         column_count: rows.iter().map(Vec::len).max().unwrap_or_default(),
-        row_count: element.node.row_count.unwrap_or(positions.len()),
+        row_count,
         rows,
-        ..Table::default()
+        drawn: (is_partial || row_count > positions.len()).then_some(0..positions.len()),
+        open_ended: view.gap.is_some()
+            || element.node.is(States::OPEN_ENDED)
+            || is_partial && element.node.row_count.is_none(),
     })
 }
 
@@ -123,5 +133,8 @@ fn row_cells(view: &View, row: usize) -> Vec<String> {
     if cells.is_empty() {
         cells.push(&view.elements[row]);
     }
-    cells.iter().take(Table::COLUMN_LIMIT).map(|cell| cell.name.clone()).collect()
+    let text = |cell: &&Element| {
+        cell.node.value.clone().filter(|_| cell.is_cell()).unwrap_or_else(|| cell.name.clone())
+    };
+    cells.iter().take(Table::COLUMN_LIMIT).map(text).collect()
 }

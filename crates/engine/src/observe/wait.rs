@@ -1,13 +1,14 @@
 //! Waits for something to become true of the desktop.
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use desktop::{Code, Result, States, Window};
+use desktop::{Code, Error, Result, States, Window, WindowId};
 
-use crate::locate::{Found, Search, is_transient};
+use crate::locate::{self, Search, is_transient};
+use crate::model::observation::{Satisfied, Sighting};
 use crate::model::view::{Element, View};
 use crate::model::window;
+use crate::reader::Reader;
 use crate::text::{likeness, mentions, with_line_feeds};
 use crate::{CallContext, Target};
 
@@ -32,6 +33,21 @@ pub enum Condition {
     ValueEquals,
 }
 
+impl Condition {
+    /// Its name in arguments and replies.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::TextExists => "text_exists",
+            Self::ActiveWindow => "active_window",
+            Self::ElementExists => "element_exists",
+            Self::ElementEnabled => "element_enabled",
+            Self::FocusedElement => "focused_element",
+            Self::ElementGone => "element_gone",
+            Self::ValueEquals => "value_equals",
+        }
+    }
+}
+
 /// One wait.
 #[derive(Clone, Debug)]
 pub struct Wait<'a> {
@@ -47,25 +63,23 @@ pub struct Wait<'a> {
     pub pages_only: bool,
     /// When to give up.
     pub timeout: Duration,
-    /// The time between looks.
+    /// The most time between looks.
     pub interval: Duration,
 }
 
-/// A wait that ended well.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Satisfied {
-    /// How long it took.
-    pub waited: Duration,
-    /// How many looks it took.
-    pub attempts: usize,
-    /// What was seen.
-    pub detail: String,
-}
-
 enum Look {
-    Met(String),
+    Met(Sighting),
     /// With what was seen instead.
     Unmet(String),
+}
+
+/// The elements that a look came upon.
+struct Candidates {
+    elements: Vec<Element>,
+    /// Why there may be others.
+    gap: Option<Error>,
+    /// What to say if there are none.
+    absence: String,
 }
 
 /// Looks until the condition holds, and tells `progress` the time spent after each miss.
@@ -75,27 +89,30 @@ pub fn wait_for(
     progress: impl Fn(Duration),
 ) -> Result<Satisfied> {
     wait.check()?;
-    let (started, mut attempts) = (Instant::now(), 0);
-    loop {
+    let (started, mut attempts, mut instead) = (context.now(), 0, String::new());
+    let mut holders = Vec::new();
+    let seen = context.waiter.wait_polling(wait.timeout, wait.interval, || {
         attempts += 1;
-        let instead = match wait.look(context) {
-            Ok(Look::Met(detail)) => {
-                return Ok(Satisfied { waited: started.elapsed(), attempts, detail });
-            }
+        instead = match wait.look(context, &mut holders) {
+            Ok(Look::Met(seen)) => return Ok(Some(seen)),
             Ok(Look::Unmet(instead)) => instead,
             Err(error) if is_transient(&error) || error.code == Code::Unresponsive => error.message,
             Err(error) => return Err(error),
         };
-        let waited = started.elapsed();
-        let Some(left) = wait.timeout.checked_sub(waited) else {
-            let seconds = waited.as_secs_f64();
-            let message =
-                format!("Timed out after {seconds:.2}s and {attempts} attempt(s): {instead}");
-            return Err(Code::Timeout.because(message));
-        };
-        progress(waited);
-        context.permit.pause(wait.interval.min(left))?;
-    }
+        progress(context.now() - started);
+        Ok(None)
+    })?;
+    let seconds = (context.now() - started).as_secs_f64();
+    let timeout = || {
+        Code::Timeout
+            .because(format!("Timed out after {seconds:.2}s and {attempts} attempt(s): {instead}"))
+    };
+    Ok(Satisfied {
+        condition: wait.condition.name(),
+        seconds,
+        attempts,
+        seen: seen.ok_or_else(timeout)?,
+    })
 }
 
 impl Wait<'_> {
@@ -116,16 +133,22 @@ impl Wait<'_> {
         Err(Code::InvalidArgument.because(format!("this condition needs {missing}")))
     }
 
-    fn look(&self, context: &CallContext) -> Result<Look> {
+    /// `holders` are the windows in which earlier looks saw what has to go.
+    fn look(&self, context: &CallContext, holders: &mut Vec<WindowId>) -> Result<Look> {
         let windows = context.windows()?;
         if self.condition == Condition::ActiveWindow {
             return Ok(self.look_at_foreground(context, &windows));
         }
-        let places = match self.places(context, &windows) {
-            Err(error)
-                if error.code == Code::NotFound && self.condition == Condition::ElementGone =>
-            {
-                return Ok(Look::Met("the window has closed".into()));
+        let awaits_absence = self.condition == Condition::ElementGone;
+        let has_closed = |error: &Error| {
+            error.code == Code::NotFound
+                && self
+                    .window
+                    .is_some_and(|name| locate::window::elsewhere(context, name).is_none())
+        };
+        let places = match self.places(context, &windows, holders) {
+            Err(error) if awaits_absence && has_closed(&error) => {
+                return Ok(Look::Met(Sighting::Closed));
             }
             places => places?,
         };
@@ -133,24 +156,33 @@ impl Wait<'_> {
             let is_in_title =
                 |each: &&&Window| self.text.is_some_and(|text| mentions(&each.title, text));
             if let Some(window) = places.iter().find(is_in_title) {
-                return Ok(Look::Met(context.title(window).to_string()));
+                return Ok(Look::Met(Sighting::Title(context.title(window))));
             }
         }
-        let (candidates, absence) = match &self.target {
+        let Candidates { elements, gap, absence } = match &self.target {
             Some(target) => self.targeted(context, target, &places)?,
-            None => self.all_shown(context, &places)?,
+            None => self.all_shown(context, &places),
         };
         let line = |element: &Element| context.show(element).to_string();
-        let passing = candidates.iter().find(|element| self.passes(context, element));
-        Ok(match (self.condition, passing) {
-            (Condition::ElementGone, Some(element)) => {
+        let passing = elements.iter().find(|element| self.passes(context, element));
+        Ok(match passing {
+            Some(element) if awaits_absence => {
+                holders.extend(Some(element.window).filter(|window| !holders.contains(window)));
                 Look::Unmet(format!("{} is still there", line(element)))
             }
-            (Condition::ElementGone, None) => Look::Met("nothing matches".into()),
-            (_, Some(element)) => Look::Met(line(element)),
-            (_, None) if candidates.is_empty() => Look::Unmet(absence),
-            (_, None) => {
-                let nearest: Vec<_> = self.nearest(&candidates).into_iter().map(line).collect();
+            None if awaits_absence => {
+                match gap.or_else(|| self.unseen(context, &places, &elements, holders)) {
+                    Some(gap) => Look::Unmet(format!(
+                        "it was not seen, but not all could be read: {}",
+                        gap.message
+                    )),
+                    None => Look::Met(Sighting::Nothing),
+                }
+            }
+            Some(element) => Look::Met(Sighting::Element(Box::new(context.show(element)))),
+            None if elements.is_empty() => Look::Unmet(absence),
+            None => {
+                let nearest: Vec<_> = self.nearest(&elements).into_iter().map(line).collect();
                 Look::Unmet(format!("saw instead {}", nearest.join("; ")))
             }
         })
@@ -161,74 +193,129 @@ impl Wait<'_> {
             return Look::Unmet("no window has the focus".into());
         };
         let (name, title) = (self.window.or(self.text).unwrap_or_default(), context.title(focused));
-        match crate::locate::window::matching(context, std::slice::from_ref(focused), name) {
-            Ok(_) => Look::Met(format!("{title} is active")),
+        match locate::window::matching(context, std::slice::from_ref(focused), name) {
+            Ok(_) => Look::Met(Sighting::Active(title)),
             Err(_) => Look::Unmet(format!("the active one is {title}")),
         }
     }
 
-    fn places<'w>(&self, context: &CallContext, windows: &'w [Window]) -> Result<Vec<&'w Window>> {
-        let shown = |each: &&Window| window::is_solid(each) && context.permits(each);
-        Ok(match (self.window, &self.target) {
-            (None, None) => windows.iter().filter(shown).collect(),
-            (name, _) => crate::locate::window::scope(context, windows, name)?.concat(),
-        })
+    fn places<'w>(
+        &self,
+        context: &CallContext,
+        windows: &'w [Window],
+        holders: &[WindowId],
+    ) -> Result<Vec<&'w Window>> {
+        // A thing has not gone because the focus has left its window.
+        let own = context.last.lock().window;
+        let is_in_own_window = windows.iter().any(|each| each.focused && Some(each.id) == own);
+        let looks_everywhere =
+            self.target.is_none() || self.condition == Condition::ElementGone && !is_in_own_window;
+        let mut places = match self.window {
+            None if looks_everywhere => windows
+                .iter()
+                .filter(|each| window::is_solid(each) && context.permits(each))
+                .collect(),
+            name => locate::window::scope(context, windows, name)?.concat(),
+        };
+        let earlier: Vec<_> = windows
+            .iter()
+            .filter(|each| holders.contains(&each.id) && !places.contains(each))
+            .collect();
+        places.extend(earlier);
+        places.iter().for_each(|window| context.waiter.feed.follow(window));
+        Ok(places)
     }
 
-    /// The matches of `target`, and what to say if there are none.
     fn targeted(
         &self,
         context: &CallContext,
         target: &Target,
         places: &[&Window],
-    ) -> Result<(Vec<Element>, String)> {
+    ) -> Result<Candidates> {
         let mut search = Search::new(context, target);
         // What is hidden has gone, as far as anyone watching can tell.
         let matches = match self.condition {
             Condition::ElementGone => search.on_screen(places),
             _ => search.best(&[places.to_vec()])?,
         };
-        if matches.is_empty() && search.is_partial() {
-            return Err(Code::Unresponsive.because(search.miss().message));
-        }
         let absence = if matches.is_empty() { search.miss().message } else { String::new() };
-        let elements = matches.into_iter().map(|Found { element, .. }| element);
-        Ok((elements.filter(|element| element.in_page || !self.pages_only).collect(), absence))
+        let elements = matches
+            .into_iter()
+            .map(|found| found.element)
+            .filter(|element| element.in_page || !self.pages_only);
+        Ok(Candidates { elements: elements.collect(), gap: search.gap(), absence })
     }
 
-    fn all_shown(
-        &self,
-        context: &CallContext,
-        places: &[&Window],
-    ) -> Result<(Vec<Element>, String)> {
-        let results = context.reader.each(places);
-        let hung = results
-            .iter()
-            .filter_map(|result| result.as_ref().err())
-            .find(|error| error.code == Code::Unresponsive);
-        if let Some(hung) = hung.filter(|_| self.condition == Condition::ElementGone) {
-            return Err(hung.clone());
+    fn all_shown(&self, context: &CallContext, places: &[&Window]) -> Candidates {
+        let (mut views, mut failures) = (Vec::new(), Vec::new());
+        for (&window, result) in places.iter().zip(context.reader.each(places)) {
+            result.map_or_else(
+                |error| failures.push((window.clone(), error)),
+                |view| views.push(view),
+            );
         }
-        let absence = hung.map_or("nothing is showing there".into(), |hung| hung.message.clone());
-        let shown = |view: Arc<View>| {
+        let views: Vec<&View> = views.iter().map(|view| &**view).collect();
+        let shown = |view: &&View| {
             let outline = view.outline(|element| {
                 element.visible.is_some() && (element.in_page || !self.pages_only)
             });
-            let mut elements: Vec<_> =
-                outline.into_iter().map(|(_, element)| element.clone()).collect();
             // With no text to match, the window itself is the element.
-            elements.extend(view.elements.first().filter(|_| self.text.is_none()).cloned());
-            elements
+            let itself = view.elements.first().filter(|_| self.text.is_none());
+            outline
+                .into_iter()
+                .map(|(_, element)| element)
+                .chain(itself)
+                .cloned()
+                .collect::<Vec<_>>()
         };
-        Ok((results.into_iter().flatten().flat_map(shown).collect(), absence))
+        let gap = locate::gap(context, &views, &failures);
+        let absence =
+            gap.as_ref().map_or("nothing is showing there".into(), |gap| gap.message.clone());
+        Candidates { elements: views.iter().flat_map(shown).collect(), gap, absence }
+    }
+
+    /// Where what has to go could still be, though every window was read to its end.
+    fn unseen(
+        &self,
+        context: &CallContext,
+        places: &[&Window],
+        elements: &[Element],
+        holders: &[WindowId],
+    ) -> Option<Error> {
+        let all = if holders.is_empty() {
+            Vec::new()
+        } else {
+            context.backend.windows.list_all().unwrap_or_default()
+        };
+        let away = all.iter().filter(|each| {
+            holders.contains(&each.id) && each.state == desktop::WindowState::Elsewhere
+        });
+        let minimized = places.iter().copied().filter(|each| !each.state.is_shown());
+        let out_of_sight = minimized
+            .chain(away)
+            .next()
+            .map(|window| format!("{} is not on screen", context.title(window)));
+        let is_cut = |field: &&Element| {
+            self.text.is_some()
+                && field.node.is(States::MULTILINE)
+                && context.reader.contents(field).is_none_or(|text| Reader::is_cut(&text))
+        };
+        let too_long = || {
+            elements
+                .iter()
+                .find(is_cut)
+                .map(|field| format!("the text of {} goes on", field.title()))
+        };
+        out_of_sight.or_else(too_long).map(|why| Code::Timeout.because(why))
     }
 
     fn passes(&self, context: &CallContext, element: &Element) -> bool {
-        let contents = || element.is_field().then(|| context.reader.contents(element)).flatten();
+        let has_text = element.is_field() || element.node.is(States::TERMINAL);
+        let contents = || has_text.then(|| context.reader.contents(element)).flatten();
         let says = |text: &str| {
             let own = [Some(&element.name), element.node.value.as_ref()];
             own.into_iter().flatten().any(|own| mentions(own, text))
-                || element.node.is(States::MULTILINE)
+                || element.node.states.intersects(States::MULTILINE | States::TERMINAL)
                     && contents().is_some_and(|all| mentions(&with_line_feeds(&all), text))
                 || element.node.role.name().eq_ignore_ascii_case(text)
                 || text.contains(':')

@@ -1,10 +1,11 @@
 //! Lists windows, with all that tells one from another.
 
-use desktop::{Code, Rect, Result, Window, WindowKind};
-use serde_json::{Value, json};
+use desktop::{Code, Result, Window, WindowKind};
+use serde::Serialize;
 
 use crate::CallContext;
 use crate::locate::window::handle;
+use crate::model::observation::{Records, WindowRecord};
 use crate::model::window::state_name;
 use crate::settings::is_called;
 use crate::text::{REPLY_BYTES, mentions, shortened};
@@ -37,8 +38,8 @@ impl Filter {
     }
 }
 
-/// The windows that pass `filter`, front to back, as a JSON array with one window on each line.
-pub fn list_windows(context: &CallContext, filter: &Filter) -> Result<String> {
+/// The windows that pass `filter`, front to back.
+pub fn list_windows(context: &CallContext, filter: &Filter) -> Result<Records<WindowRecord>> {
     let windows =
         if filter.hidden { context.backend.windows.list_all()? } else { context.windows()? };
     let passing: Vec<_> = (windows.iter().filter(|window| window.kind != WindowKind::Hint))
@@ -51,36 +52,29 @@ pub fn list_windows(context: &CallContext, filter: &Filter) -> Result<String> {
         .filter(|window| window.state.is_shown())
         .collect();
     let have_trees = context.reader.have_trees(&shown);
-    json_lines(passing.iter().map(|&(z_order, window)| {
-        let has_tree = shown.iter().position(|each| each.id == window.id).map(|at| have_trees[at]);
-        json!({
-            "handle": window.id.0,
-            "title": shortened(context.caption(window)),
-            "class": window.class,
-            "process": window.app.executable,
-            "pid": window.app.pid,
-            "rect": edges(window.bounds),
-            "state": state_name(window.state),
-            "visible": window.state.is_shown(),
-            "enabled": window.enabled,
-            "focused": window.focused,
-            "z_order": z_order,
-            "has_tree": has_tree,
-        })
+    records(passing.iter().map(|&(z_order, window)| WindowRecord {
+        handle: window.id,
+        title: shortened(context.caption(window)),
+        class: window.class.clone(),
+        process: window.app.executable.clone(),
+        pid: window.app.pid,
+        rect: window.bounds,
+        state: state_name(window.state),
+        visible: window.state.is_shown(),
+        enabled: window.enabled,
+        focused: window.focused,
+        z_order,
+        has_tree: shown.iter().position(|each| each.id == window.id).and_then(|at| have_trees[at]),
     }))
 }
 
-pub(super) fn edges(rect: Rect) -> [i32; 4] {
-    [rect.left, rect.top, rect.right, rect.bottom]
-}
-
-pub(super) fn json_lines(rows: impl Iterator<Item = Value>) -> Result<String> {
-    let rows: Vec<_> = rows.map(|row| row.to_string()).collect();
-    let text = format!("[{}]", rows.join(",\n"));
-    if text.len() > REPLY_BYTES {
+/// Refuses more than a reply holds.
+pub(super) fn records<T: Serialize>(windows: impl Iterator<Item = T>) -> Result<Records<T>> {
+    let records = Records(windows.collect());
+    if records.to_string().len() > REPLY_BYTES {
         let message =
-            format!("{} windows are too many to list; narrow it with `class`", rows.len());
+            format!("{} windows are too many to list; narrow it with `class`", records.0.len());
         return Err(Code::TooLarge.because(message));
     }
-    Ok(text)
+    Ok(records)
 }

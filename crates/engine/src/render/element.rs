@@ -40,6 +40,7 @@ impl Display for ElementSummary {
             self.vertical_scroll.map(|percent| format!("v:{percent}%")),
             self.horizontal_scroll.map(|percent| format!("h:{percent}%")),
             self.rows.map(|count| format!("rows:{count}")),
+            flag(self.open_ended, "rows so far"),
             self.id.as_ref().map(|id| format!("id:{}", quoted(id))),
             flag(self.selected, "selected"),
             flag(self.disabled, "disabled"),

@@ -1,4 +1,8 @@
-//! The text of every reply, as `Display` for the typed results. Nothing else depends on it.
+//! The text of every reply, as `Display` for the typed results.
 
 mod change;
 mod element;
+mod observation;
+mod outcome;
+mod report;
+mod snapshot;

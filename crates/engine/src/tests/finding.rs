@@ -1,13 +1,11 @@
 //! Labels and targets reach the right element, or none.
 
-use std::time::Duration;
-
 use desktop::{Code, NodeKey, Rect, Role, States};
 
 use super::click;
 use crate::Locator;
 use crate::fake::{Bench, label, target};
-use crate::observe::{self, Condition, Page, Wait};
+use crate::observe::{self, Page};
 
 #[test]
 fn a_label_follows_its_element_when_it_moves() {
@@ -141,51 +139,11 @@ fn a_list_without_a_table_interface_is_read_by_its_items() {
     }
     let page = Page { offset: 1, limit: Some(1) };
     assert_eq!(
-        bench.call(|context| observe::read_table(context, &Locator::default(), page)).unwrap(),
+        bench
+            .call(|context| observe::read_table(context, &Locator::default(), page))
+            .unwrap()
+            .to_string(),
         "list \"Fruit\": 3 rows, 1 columns\n2: [\"Pears\"]\n\
          ... [truncated: 1 of 3 rows left; continue with offset=2]"
-    );
-}
-
-fn wait(
-    bench: &Bench,
-    condition: Condition,
-    target: &str,
-    text: Option<&str>,
-) -> Result<String, desktop::Error> {
-    let wait = Wait {
-        condition,
-        text,
-        target: target.parse().ok(),
-        window: None,
-        pages_only: false,
-        timeout: Duration::ZERO,
-        interval: Duration::ZERO,
-    };
-    bench.call(|context| Ok(observe::wait_for(context, &wait, |_| {})?.detail))
-}
-
-#[test]
-fn a_wait_that_times_out_says_what_it_saw() {
-    let bench = Bench::new();
-    bench.world().add("total", Role::Edit, "Total").node.value = Some("88".into());
-    assert!(wait(&bench, Condition::ValueEquals, "Total", Some("88")).is_ok());
-    let error = wait(&bench, Condition::ValueEquals, "Total", Some("888")).unwrap_err();
-    assert!(
-        error.message.starts_with("Timed out after") && error.message.contains(r#"[value:"88"]"#),
-        "{error}"
-    );
-}
-
-#[test]
-fn a_hung_app_does_not_pass_for_its_element_being_gone() {
-    let bench = form();
-    assert!(wait(&bench, Condition::ElementGone, "Cancel", None).is_ok());
-    let id = bench.world().windows[0].id;
-    bench.world().hung.push(id);
-    assert_eq!(wait(&bench, Condition::ElementGone, "Save", None).unwrap_err().code, Code::Timeout);
-    assert_eq!(
-        wait(&bench, Condition::ElementGone, "", Some("Save")).unwrap_err().code,
-        Code::Timeout
     );
 }

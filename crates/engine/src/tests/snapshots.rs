@@ -3,7 +3,7 @@
 use desktop::{Code, NodeKey, Rect, Role, States, WindowKind};
 
 use crate::fake::{Bench, point};
-use crate::observe::{self, Area, Elements, Page, Picture, Snapshot};
+use crate::observe::{self, Area, Elements, Page, Picture, SnapshotRequest};
 use crate::text::REPLY_BYTES;
 use crate::{AppPolicy, Locator, Settings};
 
@@ -55,7 +55,7 @@ fn a_password_never_shows_even_if_a_back_end_reads_it() {
     drop(world);
     let read =
         bench.call(|context| observe::read_text(context, &Locator::default(), Page::default()));
-    assert_eq!(read.unwrap(), "PIN");
+    assert_eq!(read.unwrap().text, "PIN");
     assert!(bench.snapshot().ends_with("[action: fill] [password]"));
 }
 
@@ -119,7 +119,7 @@ fn each_window_that_is_not_read_says_why() {
 fn a_locked_desktop_is_named_and_takes_no_input() {
     let bench = Bench::new();
     bench.world().locked = true;
-    let shot = bench.call(|context| observe::snapshot(context, &Snapshot::default()));
+    let shot = bench.call(|context| observe::snapshot(context, &SnapshotRequest::default()));
     assert_eq!(shot.err().unwrap().code, Code::DesktopUnavailable);
     assert_eq!(super::click(&bench, &point(5, 5)).unwrap_err().code, Code::DesktopUnavailable);
 }
@@ -154,13 +154,14 @@ fn a_region_cuts_elements_and_a_shrunken_image_states_its_origin() {
     let bench = Bench::with(Settings { screenshot_scale: 0.5, ..Settings::default() });
     bench.world().add("inside", Role::Button, "Inside");
     bench.world().add("outside", Role::Button, "Outside");
-    let request = Snapshot {
+    let request = SnapshotRequest {
         area: Area { region: Some(Rect::new(-900, -20, 120, 20)), displays: Vec::new() },
         elements: Some(Elements::default()),
         picture: Some(Picture::default()),
-        ..Snapshot::default()
+        ..SnapshotRequest::default()
     };
-    let (text, image) = bench.call(|context| observe::snapshot(context, &request)).unwrap();
+    let (snapshot, image) = bench.call(|context| observe::snapshot(context, &request)).unwrap();
+    let text = snapshot.to_string();
     assert!(text.contains(r#"(110,10) button "Inside""#) && !text.contains("Outside"), "{text}");
     assert!(text.contains("Screen point = (-400,-20) + image pixel x 2.000000"), "{text}");
     assert_eq!(image.unwrap().width, 260);
@@ -170,8 +171,10 @@ fn a_region_cuts_elements_and_a_shrunken_image_states_its_origin() {
 fn recognized_text_comes_with_desktop_points() {
     let bench = Bench::new();
     bench.world().open("Canvas", Rect::new(-300, -50, 0, 200));
-    let text =
-        bench.call(|context| observe::ocr(context, &Locator::default(), Page::default())).unwrap();
+    let text = bench
+        .call(|context| observe::ocr(context, &Locator::default(), Page::default()))
+        .unwrap()
+        .to_string();
     assert!(text.ends_with("(-270,-30) \"Launch\""), "{text}");
 }
 

@@ -4,7 +4,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use desktop::{Action, Hit, Point, Role, Scope, Tree};
+use desktop::{Action, CellAddress, Role, Scope};
 use futures_util::future::{Either, join_all, select};
 use zbus::Fd;
 
@@ -45,7 +45,7 @@ pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
             Action::ScrollIntoView if shows => Ok(()),
             Action::Select | Action::Focus if shows => focus(object).await,
             Action::ScrollIntoView | Action::Select | Action::Focus => {
-                go_to(&element.object, &sheet::cell_name(row, column)).await
+                go_to(&element.object, &CellAddress { row, column }.to_string()).await
             }
             _ => Err(Fault::Refused),
         };
@@ -67,6 +67,7 @@ pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
         }
         Action::Focus => focus(object).await,
         Action::ScrollIntoView => scroll::into_view(object).await,
+        Action::ScrollTo(alignment) => scroll::align(object, *alignment).await,
     }
 }
 
@@ -179,46 +180,4 @@ async fn choose(item: &BasicProperties) -> Answer<()> {
         Err(Fault::Refused) => run(object, PRESSES).await,
         outcome => outcome,
     }
-}
-
-/// What the tree under `root` has at `point`, in the app's coordinates, compared with `element`.
-pub async fn hit(root: &Object, element: &Element, point: Point) -> Answer<Hit> {
-    let object = element.target().await?;
-    object.state().await?;
-    // Only a page stacks unrelated elements and can say which is on top. Other toolkits answer
-    // with the first child whose box holds the point, hidden or not.
-    if !object.toolkit().is_browser() {
-        return Ok(Hit::Unknown);
-    }
-    let ancestors = object.ancestors().await;
-    let kinds = join_all(ancestors.iter().map(Object::kind)).await;
-    let page = kinds.iter().rposition(|&kind| kind == Ok(Kind::DOCUMENT_WEB));
-    let top = page.map_or(root, |page| &ancestors[page]);
-    let mut verdict = Hit::Unknown;
-    // Chromium first answers with a guess, and asks its renderer for the next time.
-    for _ in 0..3 {
-        let found = deepest(top, point).await;
-        let around = found.ancestors().await;
-        if found == object || around.contains(&object) {
-            return Ok(Hit::Element);
-        }
-        let is_label = async { found.kind().await == Ok(Kind::LABEL) };
-        if ancestors.contains(&found) || is_label.await {
-            return Ok(Hit::Unknown);
-        }
-        verdict = Hit::Cover(Element::from(found).key());
-        tokio::time::sleep(Duration::from_millis(15)).await;
-    }
-    Ok(verdict)
-}
-
-async fn deepest(top: &Object, point: Point) -> Object {
-    let mut found = top.clone();
-    for _ in 0..Tree::DEPTH_LIMIT {
-        match found.at(point).await {
-            Ok(inner) if inner != found => found = inner,
-            _ => break,
-        }
-    }
-    found
 }

@@ -7,8 +7,9 @@ use futures_util::join;
 use super::basic::{BasicProperties, when};
 use super::element::{Element, Part};
 use super::object::{ACCESSIBLE, ACTION, Answer, Fault, Object, SELECTION, TABLE};
+use super::table::{self, Claim};
 use super::vocabulary::{self, Kind, State, Toolkit};
-use super::{scroll, sheet, text};
+use super::{scroll, sheet, sheet_extent, text};
 
 /// Reads one element in full, with its bounds in the app's coordinates.
 pub async fn element(element: &Element) -> Answer<Node> {
@@ -51,6 +52,9 @@ pub async fn describe(basic: &BasicProperties, scope: Scope) -> Node {
     }
     node.name = name.unwrap_or_default();
     node.identifier = identifier.flatten();
+    if object.toolkit() == Toolkit::Gtk4 {
+        node.name = undoubled(&node.name).to_owned();
+    }
     // GTK 4 calls a tab "Tab", or leaves a mnemonic in its name. The label inside it is right.
     if role == Role::TabItem && object.toolkit() == Toolkit::Gtk4 {
         node.name.clear();
@@ -78,6 +82,14 @@ pub async fn describe(basic: &BasicProperties, scope: Scope) -> Node {
     node
 }
 
+/// GTK 4 names a button by its label and again by the text in it: `_Save Save`.
+fn undoubled(name: &str) -> &str {
+    let mut splits = name.match_indices(' ').map(|(at, _)| (&name[..at], &name[at + 1..]));
+    splits
+        .find(|(first, second)| first.replace('_', "") == *second)
+        .map_or(name, |(_, second)| second)
+}
+
 /// All that follows from the role and the states.
 fn outline(basic: &BasicProperties) -> Node {
     let role = basic.role();
@@ -101,6 +113,14 @@ fn outline(basic: &BasicProperties) -> Node {
         (States::MULTILINE, role == Role::Edit && basic.has(State::MULTI_LINE)),
         (States::WEB, basic.kind == Kind::DOCUMENT_WEB),
         (States::CLIPS, clips),
+        (States::TERMINAL, basic.kind == Kind::TERMINAL),
+        (States::MODAL, role == Role::Dialog && basic.has(State::MODAL)),
+        // A terminal leaves out its scrollback, and LibreOffice the paragraphs that are out of view.
+        (
+            States::PARTIAL,
+            basic.kind == Kind::TERMINAL
+                || basic.kind == Kind::DOCUMENT_TEXT && basic.has(State::MANAGES_DESCENDANTS),
+        ),
     ] {
         node.states.set(state, holds);
     }
@@ -184,8 +204,24 @@ async fn add_details(node: &mut Node, basic: &BasicProperties) {
         {
             node.row_count = object.count(TABLE, "NRows").await.ok();
             if node.row_count.is_some_and(sheet::is_sheet) {
+                let rows = sheet_extent::rows(object, 0..sheet::KEY_COLUMNS, false).await;
                 node.states |= States::VIRTUAL_ITEMS;
-                node.row_count = Some(sheet::used_rows(object, 0..sheet::KEY_COLUMNS).await);
+                node.states.set(States::OPEN_ENDED, rows.is_open_ended);
+                node.row_count = Some(rows.count);
+            } else if let Some(claimed) =
+                table::claimed_rows(object, node.row_count.unwrap_or(0)).await
+            {
+                node.states |= States::PARTIAL;
+                node.states.set(States::OPEN_ENDED, claimed == Claim::Unknown);
+                node.row_count = claimed.count().or(node.row_count);
+            }
+        }
+        Role::List if object.toolkit().is_browser() => {
+            let (attributes, drawn) = join!(object.attributes(), object.child_count());
+            let size = attributes.get("setsize").and_then(|size| size.parse::<isize>().ok());
+            if let Some(size) = size.filter(|&size| size < 0 || size.unsigned_abs() > drawn) {
+                node.states |= States::PARTIAL;
+                node.row_count = size.try_into().ok();
             }
         }
         Role::Document if basic.kind == Kind::TERMINAL => node.value = text::value(basic).await,

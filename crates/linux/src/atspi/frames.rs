@@ -10,8 +10,11 @@ use futures_util::future::{join_all, select_ok};
 use futures_util::join;
 use parking_lot::Mutex;
 
+use super::basic::when;
 use super::element::Element;
+use super::fit::{self, likeness};
 use super::object::{Answer, Fault, Object};
+use super::placement::{Part, Placement};
 use super::registry::{App, Registry};
 use super::space::Space;
 use super::vocabulary::{Kind, State, Toolkit};
@@ -55,6 +58,28 @@ pub struct Pairing {
     /// The window and frame that its positions count from: its own, or for a menu those of the
     /// window that it drops from.
     anchor: Option<(WindowId, Object)>,
+    /// All of a LibreOffice window below its menu bar.
+    office_pane: Option<Object>,
+}
+
+impl Pairing {
+    fn new(app: Arc<App>, root: Object, anchor: Option<(WindowId, Object)>) -> Self {
+        Self { app, root, anchor, office_pane: None }
+    }
+}
+
+/// Why a window has no frame.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Unpaired {
+    NoFrame,
+    /// Several fit it equally well.
+    Twins,
+}
+
+impl From<Fault> for Unpaired {
+    fn from(_: Fault) -> Self {
+        Self::NoFrame
+    }
 }
 
 /// The windows that have been read.
@@ -81,20 +106,47 @@ impl Pairings {
     /// Takes `windows` as all that there are, where windows are nothing but frames.
     pub fn replace(&self, windows: impl Iterator<Item = (WindowId, Arc<App>, Object)>) {
         *self.known.lock() =
-            windows.map(|(id, app, root)| (id, Pairing { app, root, anchor: None })).collect();
+            windows.map(|(id, app, root)| (id, Pairing::new(app, root, None))).collect();
     }
 
     /// How the positions in a window lie on the desktop now.
-    pub async fn space(&self, pairing: &Pairing) -> Answer<Space> {
-        let Some(surfaces) = &self.surfaces else { return Ok(Space::Unknown) };
-        match &pairing.anchor {
-            Some((window, frame)) => {
-                let extents = frame.extents().await;
-                Ok(Space::of(frame.toolkit(), extents, surfaces.get(*window).ok_or(Fault::Gone)?))
+    pub async fn placement(&self, pairing: &Pairing) -> Answer<Placement> {
+        let Some(surfaces) = &self.surfaces else { return Ok(Space::Unknown.into()) };
+        let toolkit = pairing.root.toolkit();
+        let Some((window, frame)) = &pairing.anchor else {
+            return Ok(
+                if toolkit == Toolkit::Gtk4 { Space::Unknown } else { Space::DESKTOP }.into()
+            );
+        };
+        let surface = surfaces.get(*window).ok_or(Fault::Gone)?;
+        let space = Space::of(toolkit, frame.extents().await, surface);
+        Ok(match &pairing.office_pane {
+            // Until the pointer has been there, LibreOffice leaves its menu bar out of its positions.
+            Some(pane) => Placement::split(
+                space,
+                Part::OfficeControls,
+                space.aligning(pane.extents().await, surface.content),
+            ),
+            None if toolkit == Toolkit::Chromium => {
+                Placement::split(space, Part::Page, Space::DESKTOP)
             }
-            None if pairing.root.toolkit() == Toolkit::Gtk4 => Ok(Space::Unknown),
-            None => Ok(Space::DESKTOP),
-        }
+            None => space.into(),
+        })
+    }
+
+    /// The popups that may be popovers in the tree of `pairing`.
+    pub fn popovers(&self, pairing: &Pairing) -> Vec<Rect> {
+        let Some(surfaces) =
+            self.surfaces.as_ref().filter(|_| pairing.root.toolkit() == Toolkit::Gtk4)
+        else {
+            return Vec::new();
+        };
+        let own = pairing.anchor.as_ref().and_then(|(window, _)| surfaces.get(*window));
+        surfaces
+            .floating()
+            .into_iter()
+            .filter(|area| own.is_none_or(|own| own.whole != *area))
+            .collect()
     }
 
     /// Finds the root of `window`'s tree afresh.
@@ -105,8 +157,10 @@ impl Pairings {
         let mut asked_again = false;
         let pairing = loop {
             let apps = registry.apps().await?;
-            if let Some(pairing) = self.search(&apps, window, surfaces).await {
-                break pairing;
+            match self.search(&apps, window, surfaces).await {
+                Ok(pairing) => break pairing,
+                Err(Unpaired::Twins) => return Err(twins(window)),
+                Err(Unpaired::NoFrame) => {}
             }
             surfaces.get(window.id).ok_or_else(|| closed(window))?;
             let registered = apps.iter().any(|app| app.pid == window.app.pid);
@@ -128,60 +182,63 @@ impl Pairings {
         Ok(pairing)
     }
 
-    async fn search(&self, apps: &[Arc<App>], window: &Window, x: &Surfaces) -> Option<Pairing> {
+    async fn search(
+        &self,
+        apps: &[Arc<App>],
+        window: &Window,
+        x: &Surfaces,
+    ) -> Result<Pairing, Unpaired> {
         let own: Vec<_> = apps.iter().filter(|app| app.pid == window.app.pid).collect();
         if !own.is_empty() {
             let searches = own.into_iter().map(|app| Box::pin(self.search_app(app, window, x)));
-            return select_ok(searches).await.ok().map(|(pairing, _)| pairing);
+            return select_ok(searches).await.map(|(pairing, _)| pairing);
         }
         // A sandboxed app reaches the bus through a proxy, whose process is not the window's.
         let proxied = apps.iter().filter(|app| window.app.pid == 0 || is_proxy(app.pid));
         let searches: Vec<_> =
             proxied.map(|app| Box::pin(self.search_app(app, window, x))).collect();
         if searches.is_empty() {
-            return None;
+            return Err(Unpaired::NoFrame);
         }
         let found = tokio::time::timeout(PROXIED_APP_TIMEOUT, select_ok(searches)).await;
-        Some(found.ok()?.ok()?.0)
+        Ok(found.map_err(|_| Unpaired::NoFrame)??.0)
     }
 
-    async fn search_app(&self, app: &Arc<App>, window: &Window, x: &Surfaces) -> Answer<Pairing> {
+    async fn search_app(
+        &self,
+        app: &Arc<App>,
+        window: &Window,
+        x: &Surfaces,
+    ) -> Result<Pairing, Unpaired> {
         let frames = frames(app).await?;
         let surface = x.get(window.id).ok_or(Fault::Gone)?;
+        let rank = |frame: &Frame| {
+            let paired_with = self.window_of(&frame.object).filter(|&id| x.get(id).is_some());
+            fit::rank(frame, window, surface, paired_with, app.pid != window.app.pid)
+        };
+        let ranked: Vec<_> =
+            frames.iter().filter_map(|frame| Some((rank(frame)?, frame))).collect();
+        let best = ranked.iter().map(|(rank, _)| rank).max();
         let floats = matches!(window.kind, WindowKind::Popup | WindowKind::Hint);
-        let ranked = frames.iter().filter_map(|frame| {
-            let toolkit = frame.object.toolkit();
-            let place = Space::of(toolkit, frame.extents, surface).to_desktop(frame.extents);
-            let overlap = likeness(place, window.bounds);
-            let titled = !frame.title.is_empty() && frame.title == window.title;
-            let showing = frame.state.contains(State::SHOWING);
-            let plausible = match () {
-                // A GTK 4 popover is never a frame, and a frame can be made to fit any place.
-                () if floats => showing && overlap > 0.5 && toolkit != Toolkit::Gtk4,
-                () if app.pid != window.app.pid => titled && overlap > 0.5,
-                () => titled || (showing && overlap > 0.5),
-            };
-            // Among twins, the one that is active as the window is, then the one paired before.
-            let rank = (
-                showing == window.state.is_shown(),
-                titled,
-                (overlap * 50.0).round() as u8,
-                frame.state.contains(State::ACTIVE) == window.focused,
-                self.window_of(&frame.object).map_or(1, |id| if id == window.id { 2 } else { 0 }),
-            );
-            plausible.then_some((rank, frame))
-        });
-        // Chromium shows the options of a page's list in a frame that it leaves empty.
-        if let Some((_, frame)) = ranked.max_by_key(|(rank, _)| *rank)
-            && !(floats && frame.object.child_count().await == 0)
-        {
-            let anchor = Some((window.id, frame.object.clone()));
-            return Ok(Pairing { app: app.clone(), root: frame.object.clone(), anchor });
+        match ranked.iter().filter(|(rank, _)| Some(rank) == best).collect::<Vec<_>>()[..] {
+            [_, _, ..] if !floats => return Err(Unpaired::Twins),
+            // Chromium shows the options of a page's list in a frame that it leaves empty.
+            [.., (_, frame)] if !floats || frame.object.child_count().await > 0 => {
+                let is_office =
+                    window.kind == WindowKind::Main && window.app.executable == "soffice.bin";
+                let office_pane = when(is_office, office_pane(&frame.object)).await.flatten();
+                let anchor = Some((window.id, frame.object.clone()));
+                return Ok(Pairing {
+                    office_pane,
+                    ..Pairing::new(app.clone(), frame.object.clone(), anchor)
+                });
+            }
+            _ => {}
         }
-        if window.kind == WindowKind::Popup {
-            return self.search_inside(app, frames, window, x).await;
+        if window.kind != WindowKind::Popup {
+            return Err(Unpaired::NoFrame);
         }
-        Err(Fault::Refused)
+        Ok(self.search_inside(app, frames, window, x).await?)
     }
 
     /// Most menus and drop-down lists are no frames: they hang in the tree of their window.
@@ -198,15 +255,18 @@ impl Pairings {
             let host = self.window_of(&frame.object).or(popup.owner);
             let anchor =
                 host.filter(|&id| x.get(id).is_some()).map(|id| (id, frame.object.clone()));
-            let pairing = Pairing { app: app.clone(), root: frame.object, anchor };
-            let space = self.space(&pairing).await?;
-            let walk = Walk { scope: Scope::Visible, space, enters_menus: true };
+            let pairing = Pairing::new(app.clone(), frame.object, anchor);
+            let placement = self.placement(&pairing).await?;
+            let walk = Walk { scope: Scope::Visible, placement, popovers: &[], enters_menus: true };
             let (mut tree, jobs) =
                 walk.start(pairing.root.clone().into(), POPUP_SEARCH_LIMIT).await?;
             walk.finish(&mut tree, jobs).await;
             if let Some(index) = shown_in(&tree, popup.bounds, pairing.root.toolkit()) {
                 let root = Element::in_app(app, &tree[index].key).await?.object;
-                return Ok(Pairing { root, ..pairing });
+                // A GTK 4 popover's positions are right only against one another.
+                let own_anchor =
+                    (root.toolkit() == Toolkit::Gtk4).then(|| (popup.id, root.clone()));
+                return Ok(Pairing { root, anchor: own_anchor.or(pairing.anchor), ..pairing });
             }
         }
         Err(Fault::Refused)
@@ -221,8 +281,10 @@ impl Pairings {
 /// menu whose items lie there.
 fn shown_in(tree: &Tree, area: Rect, toolkit: Toolkit) -> Option<desktop::NodeIndex> {
     let inner = || tree.walk(Tree::ROOT).skip(1);
-    // GTK 4 places popovers only roughly, so what fits one may well be what lies under it.
-    let fills = inner().filter(|_| toolkit != Toolkit::Gtk4).find(|&index| {
+    if toolkit == Toolkit::Gtk4 {
+        return inner().find(|&index| walk::has_same_size(tree[index].bounds, area));
+    }
+    let fills = inner().find(|&index| {
         likeness(tree[index].bounds, area) > 0.85 && !tree.children(index).is_empty()
     });
     let holds = inner().filter(|&index| {
@@ -233,10 +295,12 @@ fn shown_in(tree: &Tree, area: Rect, toolkit: Toolkit) -> Option<desktop::NodeIn
     holds.last().or(fills).filter(|&index| tree[index].role != Role::Document)
 }
 
-/// The share of their joint area that two rectangles have in common.
-fn likeness(a: Rect, b: Rect) -> f64 {
-    let area = |rect: Rect| f64::from(rect.width()) * f64::from(rect.height());
-    a.intersection(b).map_or(0.0, |shared| area(shared) / (area(a) + area(b) - area(shared)))
+/// LibreOffice puts its own controls in the box under its menu bar.
+async fn office_pane(frame: &Object) -> Option<Object> {
+    let boxes = frame.child(0).await.ok()?.children().await;
+    let panes = join_all(boxes.iter().map(|each| each.child(0))).await.into_iter().flatten();
+    let kinds = join_all(panes.map(async |pane| (pane.kind().await, pane))).await;
+    kinds.into_iter().find(|(kind, _)| *kind == Ok(Kind::ROOT_PANE)).map(|(_, pane)| pane)
 }
 
 fn is_proxy(pid: u32) -> bool {
@@ -246,6 +310,14 @@ fn is_proxy(pid: u32) -> bool {
 
 fn closed(window: &Window) -> Error {
     Code::Stale.because(format!("the window {:?} has closed", window.title))
+}
+
+fn twins(window: &Window) -> Error {
+    Code::Ambiguous.because(format!(
+        "the tree of window {} cannot be told from those of its twins, which have the same title and \
+         place; after Window mode=focus it can",
+        window.id
+    ))
 }
 
 fn no_tree(window: &Window, registered: bool) -> Error {

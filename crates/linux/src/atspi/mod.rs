@@ -4,20 +4,27 @@
 //! Speed comes from sending many calls at once, and from asking only what each role needs.
 //!
 //! The calling thread drives its own calls. Dropping them at the deadline is all it takes to walk
-//! away from a frozen app, and no thread runs between calls.
+//! away from a frozen app, and no thread runs between calls. Events have a thread of their own, which
+//! sleeps unless a call is waiting.
 
 mod act;
 mod basic;
 mod bulk;
 mod describe;
 mod element;
+mod events;
+mod fit;
 mod frames;
+mod hit;
 mod listing;
 mod object;
 mod page;
+mod placement;
 mod registry;
+mod renderers;
 mod scroll;
 mod sheet;
+mod sheet_extent;
 mod space;
 mod table;
 mod text;
@@ -29,16 +36,18 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    Accessibility, Action, Cells, Code, Error, Gap, Hit, Node, NodeId, Point, Result, Table,
-    TextPart, Tree, TreeRequest, Window,
+    Accessibility, Action, CellAddress, Cells, ChangeSink, Code, Error, Gap, Hit, Node, NodeId,
+    Point, Result, Subscription, Table, TextPart, Tree, TreeRequest, Window,
 };
 use tokio::runtime::Runtime;
 
 use element::{Element, Part};
+use events::Events;
 use frames::{Pairing, Pairings};
 pub use listing::FrameList;
 use object::{Answer, Fault};
 use registry::Registry;
+use space::Space;
 use vocabulary::Kind;
 use walk::Walk;
 
@@ -56,6 +65,7 @@ struct Shared {
     runtime: Option<Runtime>,
     registry: Registry,
     pairings: Pairings,
+    events: Events,
 }
 
 impl Atspi {
@@ -73,7 +83,12 @@ impl Atspi {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = Some(runtime.map_err(|error| Error::io("start a D-Bus client", &error))?);
         let pairings = Pairings::new(surfaces);
-        Ok(Self(Arc::new(Shared { runtime, registry: Registry::default(), pairings })))
+        Ok(Self(Arc::new(Shared {
+            runtime,
+            registry: Registry::default(),
+            pairings,
+            events: Events::default(),
+        })))
     }
 
     /// Runs `work` on the element that `node` names. `doing` completes "this element cannot …".
@@ -94,9 +109,14 @@ impl Atspi {
         })
     }
 
+    async fn space_of(&self, pairing: &Pairing, element: &Element) -> Answer<Space> {
+        let placement = self.0.pairings.placement(pairing).await?;
+        Ok(placement.space(placement.is_inner(&element.object).await))
+    }
+
     async fn placed(&self, pairing: &Pairing, element: &Element) -> Answer<Node> {
         let (node, space) =
-            futures_util::try_join!(describe::element(element), self.0.pairings.space(pairing))?;
+            futures_util::try_join!(describe::element(element), self.space_of(pairing, element))?;
         Ok(Node { bounds: space.to_desktop(node.bounds), ..node })
     }
 
@@ -117,9 +137,14 @@ impl Atspi {
                     Some(key) => Element::in_app(&pairing.app, key).await?,
                     None => pairing.root.clone().into(),
                 };
-                let space = pairings.space(&pairing).await?;
-                let walk =
-                    Walk { scope: request.scope, space, enters_menus: !pairings.has_popups() };
+                let (placement, popovers) =
+                    (pairings.placement(&pairing).await?, pairings.popovers(&pairing));
+                let walk = Walk {
+                    scope: request.scope,
+                    placement,
+                    popovers: &popovers,
+                    enters_menus: !pairings.has_popups(),
+                };
                 let object = pairing.app.ready_to_walk(&root.object).await;
                 let start = Element { object, part: root.part };
                 let (tree, jobs) = walk.start(start, request.node_limit).await?;
@@ -178,9 +203,8 @@ impl Accessibility for Atspi {
 
     fn hit(&self, node: &NodeId, point: Point, deadline: Instant) -> Result<Hit> {
         self.with(node, "be located", deadline, async |pairing, element| {
-            let space = self.0.pairings.space(pairing).await?;
-            match space.to_app(point) {
-                Some(point) => act::hit(&pairing.root, &element, point).await,
+            match self.space_of(pairing, &element).await?.to_app(point) {
+                Some(point) => hit::test(pairing, &element, point).await,
                 None => Ok(Hit::Unknown),
             }
         })
@@ -195,7 +219,9 @@ impl Accessibility for Atspi {
             Action::Select => "be selected through its own interface; click it instead",
             Action::Expand | Action::Collapse => "be opened or closed directly; click it instead",
             Action::Focus => "be given the focus directly; click it instead",
-            Action::ScrollIntoView => "be scrolled to directly; use Scroll instead",
+            Action::ScrollIntoView | Action::ScrollTo(_) => {
+                "be scrolled to directly; use Scroll instead"
+            }
         };
         self.with(node, doing, deadline, async |_, element| act::perform(&element, action).await)
     }
@@ -240,7 +266,7 @@ impl Accessibility for Atspi {
     }
 
     fn find_item(&self, container: &NodeId, name: &str, deadline: Instant) -> Result<Option<Node>> {
-        let Some((row, column)) = sheet::place(name) else { return Ok(None) };
+        let Some(CellAddress { row, column }) = CellAddress::parse(name) else { return Ok(None) };
         self.with(container, "find items", deadline, async |pairing, sheet| {
             let cell = Element { part: Part::Cell { row, column }, ..sheet };
             match self.placed(pairing, &cell).await {
@@ -248,6 +274,16 @@ impl Accessibility for Atspi {
                 node => node.map(Some),
             }
         })
+    }
+
+    fn subscribe(&self, window: &Window, sink: ChangeSink) -> Result<Subscription> {
+        let unknown = || Code::Unsupported.because("this window has not been read");
+        let app = self.0.pairings.get(window.id).map_err(|_| unknown())?.app;
+        self.0.events.subscribe(
+            self.0.registry.address().ok_or_else(unknown)?,
+            app.bus_name(),
+            sink,
+        )
     }
 
     fn close(&self) {

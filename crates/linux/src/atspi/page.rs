@@ -11,9 +11,9 @@ use super::frames::Pairing;
 use super::vocabulary::Toolkit;
 
 /// The longest wait for a page, which is paid once for each app.
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIMEOUT: Duration = Duration::from_secs(3);
 
-const INTERVAL: Duration = Duration::from_millis(60);
+const POLL_INTERVAL: Duration = Duration::from_millis(60);
 
 /// Decides, after each read of a window, whether to read it again.
 pub struct Wait<'a> {
@@ -26,7 +26,7 @@ impl<'a> Wait<'a> {
     pub fn new(pairing: &'a Pairing, deadline: Instant) -> Self {
         let now = Instant::now();
         // The rest of the time is for the last read.
-        let end = now + PATIENCE.min(deadline.saturating_duration_since(now).mul_f32(0.7));
+        let end = now + TIMEOUT.min(deadline.saturating_duration_since(now).mul_f32(0.7));
         Self { pairing, end, previous: None }
     }
 
@@ -48,7 +48,7 @@ impl<'a> Wait<'a> {
         if (dormant || filling) && !app.awaited.load(Ordering::Relaxed) && Instant::now() < self.end
         {
             self.previous = Some(tree.clone());
-            tokio::time::sleep(INTERVAL).await;
+            tokio::time::sleep(POLL_INTERVAL).await;
             return false;
         }
         app.awaited.store(true, Ordering::Relaxed);

@@ -42,6 +42,10 @@ impl App {
         self.by_bus.serial
     }
 
+    pub fn bus_name(&self) -> String {
+        self.by_bus.name.clone()
+    }
+
     /// The object that holds its frames. The first call waits for the app.
     pub async fn root(&self) -> Answer<Object> {
         let link = self.link.get_or_try_init(|| async {
@@ -81,6 +85,7 @@ impl App {
 #[derive(Default)]
 pub struct Registry {
     bus: tokio::sync::Mutex<Option<Connection>>,
+    address: Mutex<Option<String>>,
     apps: Mutex<Vec<Arc<App>>>,
     serials: AtomicU64,
     /// When we switched accessibility on, if it was off.
@@ -103,6 +108,11 @@ impl Registry {
                  inside the desktop's D-Bus session, or use Screenshot and Read mode=ocr"
             ))
         })
+    }
+
+    /// Where the bus is, once it has been found.
+    pub fn address(&self) -> Option<String> {
+        self.address.lock().clone()
     }
 
     /// Whether `app` was still there when the apps were last listed.
@@ -130,6 +140,7 @@ impl Registry {
                 .body()
                 .deserialize()?,
         };
+        *self.address.lock() = Some(address.clone());
         zbus::connection::Builder::address(&*address).build().await
     }
 

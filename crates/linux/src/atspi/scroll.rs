@@ -1,7 +1,10 @@
 //! How far things are scrolled, and scrolling them.
 
-use desktop::{Rect, Scope, Scroll};
+use std::time::{Duration, Instant};
+
+use desktop::{Alignment, Rect, Scope, Scroll};
 use futures_util::future::join_all;
+use futures_util::try_join;
 
 use super::basic::BasicProperties;
 use super::object::{Answer, COMPONENT, Fault, Object, TABLE};
@@ -11,19 +14,27 @@ use super::vocabulary::{Kind, State};
 /// How many children at each end of a page are taken to span its content.
 const ENDS: usize = 3;
 
+/// Members of `AtspiScrollType`.
+const TOP_EDGE: u32 = 2;
+const BOTTOM_EDGE: u32 = 3;
+const ANYWHERE: u32 = 6;
+
+/// How long a page may take to start scrolling. One that is at its end never does.
+const MOVE_TIMEOUT: Duration = Duration::from_millis(300);
+const MOVE_POLL: Duration = Duration::from_millis(10);
+
 /// A scroll bar that has somewhere to go.
-struct Bar {
+pub struct Bar {
     object: Object,
-    horizontal: bool,
+    pub horizontal: bool,
     value: f64,
-    range: desktop::Range,
+    pub range: desktop::Range,
 }
 
-async fn bars(pane: &Object) -> Vec<Bar> {
+pub async fn bars(pane: &Object) -> Vec<Bar> {
     let bars = pane.children().await.into_iter().map(|object| async move {
         object.kind().await.ok().filter(|&kind| kind == Kind::SCROLL_BAR)?;
-        let (state, (value, range)) =
-            futures_util::try_join!(object.state(), object.number()).ok()?;
+        let (state, (value, range)) = try_join!(object.state(), object.number()).ok()?;
         let horizontal = state.contains(State::HORIZONTAL);
         (range.max > range.min).then_some(Bar { object, horizontal, value, range })
     });
@@ -66,7 +77,6 @@ fn percent(before: f64, after: f64) -> f32 {
 
 /// Scrolls until `object` shows. GTK has no call for that, so there the bars around it are moved.
 pub async fn into_view(object: &Object) -> Answer<()> {
-    const ANYWHERE: u32 = 6;
     match object.request(COMPONENT, "ScrollTo", &ANYWHERE).await {
         Err(Fault::Refused) => {}
         outcome => return outcome,
@@ -109,4 +119,54 @@ async fn centring(object: &Object, bar: &Bar, view: Rect) -> Option<f64> {
     let share = (index as f64 + 0.5) / table.count(TABLE, count).await.ok()? as f64;
     let page = view_end - view_start;
     Some(share * (bar.range.max + page) - page / 2.0)
+}
+
+/// Scrolls `object` to one part of its page's view.
+pub async fn align(object: &Object, alignment: Alignment) -> Answer<()> {
+    match alignment {
+        Alignment::Top => object.request(COMPONENT, "ScrollTo", &TOP_EDGE).await,
+        Alignment::Centre => centre(object).await,
+        Alignment::Bottom => object.request(COMPONENT, "ScrollTo", &BOTTOM_EDGE).await,
+    }
+}
+
+/// AT-SPI has no scroll type for the middle, so this scrolls to a point.
+async fn centre(object: &Object) -> Answer<()> {
+    let ancestors = object.ancestors().await;
+    let kinds = join_all(ancestors.iter().map(Object::kind)).await;
+    let page = kinds.iter().rposition(|&kind| kind == Ok(Kind::DOCUMENT_WEB));
+    let (inside, around) = ancestors.split_at(page.ok_or(Fault::Refused)?);
+    let (view, place) = try_join!(around[0].try_extents(), object.try_extents())?;
+    let top = view.top + (view.height() - place.height()).max(0) / 2;
+    if place.top != top {
+        scroll_by(object, top - place.top).await?;
+        await_move(object, place).await;
+    }
+    let Some(outermost) = inside.last() else { return Ok(()) };
+    if object.state().await?.contains(State::SHOWING) {
+        return Ok(());
+    }
+    // The point lies outside a pane or frame that holds it, so that has to move as a whole.
+    let hidden = object.extents().await;
+    object.request(COMPONENT, "ScrollTo", &TOP_EDGE).await?;
+    let shown = await_move(object, hidden).await;
+    scroll_by(outermost, top - shown.top).await
+}
+
+async fn scroll_by(object: &Object, down: i32) -> Answer<()> {
+    let place = object.try_extents().await?;
+    let corner = (object.toolkit().coordinates(), place.left, place.top + down);
+    object.request(COMPONENT, "ScrollToPoint", &corner).await
+}
+
+/// Where `object` is once it has left `place`. Browsers answer first and scroll afterwards.
+async fn await_move(object: &Object, place: Rect) -> Rect {
+    let end = Instant::now() + MOVE_TIMEOUT;
+    loop {
+        let now = object.extents().await;
+        if now != place || Instant::now() >= end {
+            return now;
+        }
+        tokio::time::sleep(MOVE_POLL).await;
+    }
 }

@@ -47,6 +47,23 @@ impl Space {
         Self::Placed { origin, scale }
     }
 
+    /// The same, corrected so that the bottom left corner of `told` comes to lie on that of `real`.
+    pub fn aligning(self, told: Rect, real: Rect) -> Self {
+        let (Self::Placed { origin, scale }, told) = (self, self.to_desktop(told)) else {
+            return self;
+        };
+        if told.is_empty() || told.width() != real.width() {
+            return self;
+        }
+        Self::Placed {
+            origin: Point::new(
+                origin.x + real.left - told.left,
+                origin.y + real.bottom - told.bottom,
+            ),
+            scale,
+        }
+    }
+
     pub fn to_desktop(self, area: Rect) -> Rect {
         match self {
             Self::Placed { origin, scale } if !area.is_empty() => {

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use desktop::{Cells, Node, Point, Rect, Role, Table};
+use desktop::{CellAddress, Cells, Node, Point, Rect, Role, Table};
 use futures_util::future::join_all;
 use futures_util::{StreamExt as _, join, stream, try_join};
 
+use super::basic::when;
 use super::element::{Element, Part};
 use super::object::{Answer, Fault, Object, TABLE, wire};
 use super::{sheet, text};
@@ -28,6 +29,37 @@ async fn size(table: &Object) -> Answer<(usize, usize)> {
     try_join!(table.count(TABLE, "NRows"), table.count(TABLE, "NColumns"))
 }
 
+/// How many rows a page says that a table has, when it has drawn fewer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Claim {
+    Rows(usize),
+    Unknown,
+}
+
+impl Claim {
+    pub fn count(self) -> Option<usize> {
+        if let Self::Rows(count) = self { Some(count) } else { None }
+    }
+}
+
+/// The table's `aria-rowcount`, if that says more than the `drawn` rows do.
+pub async fn claimed_rows(table: &Object, drawn: usize) -> Option<Claim> {
+    let attributes = when(table.toolkit().is_browser(), table.attributes()).await?;
+    match usize::try_from(attributes.get("rowcount")?.parse::<i64>().ok()?) {
+        Ok(count) => (count > drawn).then_some(Claim::Rows(count)),
+        Err(_) => Some(Claim::Unknown),
+    }
+}
+
+/// The `aria-rowindex` of a drawn row, counted from 0.
+async fn claimed_index(table: &Object, row: usize) -> Option<usize> {
+    let cell = cell(table, row, 0).await.ok()?;
+    let (own, parent) = join!(cell.attributes(), cell.parent());
+    let attributes =
+        if own.contains_key("rowindex") { own } else { parent.ok()?.attributes().await };
+    attributes.get("rowindex")?.parse::<usize>().ok()?.checked_sub(1)
+}
+
 /// The row and column of a cell.
 pub async fn position(table: &Object, cell: &Object) -> Answer<(usize, usize)> {
     let index = cell.index_in_parent().await?;
@@ -38,11 +70,8 @@ pub async fn position(table: &Object, cell: &Object) -> Answer<(usize, usize)> {
     row.try_into().ok().zip(column.try_into().ok()).ok_or(Fault::Refused)
 }
 
-/// The headers and cells that may be in `view`. Cells out of view have no place to compare, so the
-/// range is found by asking what lies near each corner.
-pub async fn cells_in_view(table: &Object, view: Rect) -> Answer<Vec<Element>> {
-    let (row_count, column_count) = size(table).await?;
-    let is_sheet = sheet::is_sheet(row_count);
+/// The row and column of the cells at the top left and the bottom right of `view`.
+pub async fn corners(table: &Object, view: Rect, is_sheet: bool) -> [Option<(usize, usize)>; 2] {
     let corner = |x: i32, y: i32, dx: i32, dy: i32| async move {
         // Headers, borders and scroll bars take up an unknown margin.
         for (across, down) in [(2, 2), (8, 14), (24, 30), (48, 44), (96, 64)] {
@@ -56,8 +85,15 @@ pub async fn cells_in_view(table: &Object, view: Rect) -> Answer<Vec<Element>> {
         }
         None
     };
-    let (first, last) =
-        join!(corner(view.left, view.top, 1, 1), corner(view.right, view.bottom, -1, -1));
+    join!(corner(view.left, view.top, 1, 1), corner(view.right, view.bottom, -1, -1)).into()
+}
+
+/// The headers and cells that may be in `view`. Cells out of view have no place to compare, so the
+/// range is found by asking what lies near each corner.
+pub async fn cells_in_view(table: &Object, view: Rect) -> Answer<Vec<Element>> {
+    let (row_count, column_count) = size(table).await?;
+    let is_sheet = sheet::is_sheet(row_count);
+    let [first, last] = corners(table, view, is_sheet).await;
     let (top, left) = first.unwrap_or_default();
     let fitting = usize::try_from(view.height()).unwrap_or(0).min(10_000) / LEAST_ROW_HEIGHT;
     let (bottom, right) = last.unwrap_or((top + fitting, left + Table::COLUMN_LIMIT));
@@ -79,7 +115,9 @@ pub async fn cells_in_view(table: &Object, view: Rect) -> Answer<Vec<Element>> {
 async fn place_of(table: &Object, cell: &Object, is_sheet: bool) -> Answer<(usize, usize)> {
     // A sheet has more cells than an index can count.
     if is_sheet {
-        return sheet::place(&cell.name().await).ok_or(Fault::Refused);
+        return CellAddress::parse(&cell.name().await)
+            .map(|at| (at.row, at.column))
+            .ok_or(Fault::Refused);
     }
     position(table, cell).await
 }
@@ -106,14 +144,21 @@ pub async fn read(table: &Object, wanted: Cells) -> Answer<Table> {
     if headers.iter().all(String::is_empty) {
         headers = rows(table, 0..skipped, columns, cell_text).await.pop().unwrap_or_default();
     }
-    let [start, end] = [wanted.start, wanted.end].map(|row| row.saturating_add(skipped));
-    let rows = rows(table, start..end.min(row_count), columns, cell_text).await;
+    let held = row_count.saturating_sub(skipped);
+    let claim = claimed_rows(table, row_count).await;
+    let first = when(claim.is_some(), claimed_index(table, skipped))
+        .await
+        .flatten()
+        .map_or(0, |index| index.saturating_sub(skipped));
+    let [start, end] = [wanted.start, wanted.end.max(first + wanted.len())]
+        .map(|row| row.saturating_sub(first).saturating_add(skipped));
     Ok(Table {
         headers,
-        rows,
-        row_count: row_count.saturating_sub(skipped),
+        rows: rows(table, start..end.min(row_count), columns, cell_text).await,
+        row_count: claim.and_then(Claim::count).map_or(first + held, |count| count - skipped),
         column_count,
-        ..Table::default()
+        drawn: claim.map(|_| first..first + held),
+        open_ended: claim == Some(Claim::Unknown),
     })
 }
 
@@ -136,9 +181,11 @@ pub async fn rows(
     stream::iter(wanted).map(row).buffered(ROWS_IN_FLIGHT).collect().await
 }
 
+/// A cell that holds paragraphs is named by its address, which is not its text.
 async fn cell_text(cell: &Object) -> String {
-    match text::whole(cell, Node::VALUE_LIMIT).await {
+    match text::whole(cell, Node::VALUE_LIMIT + 1).await {
         Ok(text) if !text.is_empty() => text,
+        Ok(text) if !cell.toolkit().is_browser() && cell.child_count().await > 0 => text,
         _ => cell.name().await,
     }
 }

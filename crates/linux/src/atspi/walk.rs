@@ -11,7 +11,7 @@ use super::basic::{BasicProperties, when};
 use super::describe::{self, describe};
 use super::element::{Element, Part};
 use super::object::{Answer, Object};
-use super::space::Space;
+use super::placement::Placement;
 use super::text::{self, Words};
 use super::viewport_search::LargeChildList;
 use super::vocabulary::{Kind, State, Toolkit};
@@ -30,9 +30,11 @@ const EVERYWHERE: Rect = Rect::new(i32::MIN, i32::MIN, i32::MAX, i32::MAX);
 
 /// How to read.
 #[derive(Clone, Copy)]
-pub struct Walk {
+pub struct Walk<'a> {
     pub scope: Scope,
-    pub space: Space,
+    pub placement: Placement,
+    /// The open popups that may be GTK 4 popovers, which are read as windows of their own.
+    pub popovers: &'a [Rect],
     /// Whether open menus belong to this tree, and not to windows of their own.
     pub enters_menus: bool,
 }
@@ -58,6 +60,8 @@ struct Surroundings {
     /// GTK 4 marks only the outermost of the widgets that are disabled.
     disabled: bool,
     in_page: bool,
+    /// Whether it lies in the inner part of the window's [`Placement`].
+    is_inner: bool,
     in_combo_box: bool,
     /// Whether it may be one page of a GTK 4 stack.
     stacked: bool,
@@ -72,11 +76,12 @@ struct Visit {
     children: Vec<Job>,
 }
 
-impl Walk {
+impl Walk<'_> {
     /// Reads the root, whether it is drawn or not.
     pub async fn start(self, root: Element, node_limit: usize) -> Answer<(Tree, Vec<Job>)> {
+        let is_inner = self.placement.is_inner(&root.object).await;
         if root.part != Part::Whole {
-            let node = self.placed(describe::element(&root).await?);
+            let node = self.placed(describe::element(&root).await?, is_inner);
             return Ok((Tree::new(node, node_limit), Vec::new()));
         }
         let basic = BasicProperties::read(root.object.clone(), Scope::Visible).await?;
@@ -94,12 +99,13 @@ impl Walk {
             hidden,
             disabled: false,
             in_page,
+            is_inner,
             in_combo_box: false,
             stacked: false,
             peek: 0,
         };
         let children = self.children(&basic, &node, around).await;
-        Ok((Tree::new(self.placed(node), node_limit), children))
+        Ok((Tree::new(self.placed(node, is_inner), node_limit), children))
     }
 
     /// Adds all that is under the root. If it is dropped midway, `tree` keeps what was read.
@@ -113,20 +119,27 @@ impl Walk {
             {
                 running.push_back(Box::pin(async move { (parent, self.visit(job).await) }));
             }
-            let Some((parent, visit)) = running.next().await else { return };
+            let Some((parent, visit)) = running.next().await else { break };
             // An element that vanishes during the read is simply not part of it.
             let Visit { node, children } = visit.unwrap_or_default();
-            let place = node.map_or(Some(parent), |node| tree.push(parent, self.placed(node)));
+            let place = node.map_or(Some(parent), |node| tree.push(parent, node));
             match place {
                 Some(place) => waiting.extend(children.into_iter().map(|job| (place, job))),
                 None if tree.gap() == Some(Gap::Budget) => return,
                 None => {}
             }
         }
+        sheet::count_shown_rows(tree);
     }
 
-    fn placed(self, node: Node) -> Node {
-        Node { bounds: self.space.to_desktop(node.bounds), ..node }
+    fn placed(self, node: Node, is_inner: bool) -> Node {
+        Node { bounds: self.placement.space(is_inner).to_desktop(node.bounds), ..node }
+    }
+
+    /// GTK 4 puts a popover in the tree of its window, at a place where it is not.
+    fn is_popover(self, basic: &BasicProperties) -> bool {
+        let area = self.placement.space(false).to_desktop(basic.extents);
+        self.popovers.iter().any(|&popup| has_same_size(popup, area))
     }
 
     async fn visit(self, Job { subject, surroundings: mut around }: Job) -> Answer<Visit> {
@@ -137,12 +150,18 @@ impl Walk {
                 let mut node = words.node(&holder, self.scope).await;
                 node.states.set(States::OFFSCREEN, around.hidden);
                 let wanted = self.scope == Scope::Everything || node.bounds.touches(around.clip);
-                return Ok(Visit { node: wanted.then_some(node), children: Vec::new() });
+                return Ok(Visit {
+                    node: wanted.then(|| self.placed(node, around.is_inner)),
+                    children: Vec::new(),
+                });
             }
         };
         if let Part::Cell { row, column } = element.part {
             let node = sheet::node_in_use(&element.object, row, column).await;
-            return Ok(Visit { node, children: Vec::new() });
+            return Ok(Visit {
+                node: node.map(|node| self.placed(node, around.is_inner)),
+                children: Vec::new(),
+            });
         }
         let basic = BasicProperties::read(element.object, self.scope).await?;
         let is_background_tab =
@@ -151,6 +170,7 @@ impl Walk {
         match self.scope {
             _ if is_background_tab => return Ok(Visit::default()),
             Scope::Visible if is_drop_down && !self.enters_menus => return Ok(Visit::default()),
+            Scope::Visible if self.is_popover(&basic) => return Ok(Visit::default()),
             Scope::Visible if !is_drawn(&basic, around.clip) => {
                 return Ok(Visit { node: None, children: peek(&basic, around).await });
             }
@@ -168,9 +188,13 @@ impl Walk {
             around.disabled |= node.is(States::DISABLED);
             node.states.set(States::DISABLED, around.disabled);
         }
+        around.is_inner = self.placement.is_inner_child(&basic.object, around.is_inner).await;
         let enters = self.enters(&basic, &node);
         let children = when(enters, self.children(&basic, &node, around)).await;
-        Ok(Visit { node: Some(node), children: children.unwrap_or_default() })
+        Ok(Visit {
+            node: Some(self.placed(node, around.is_inner)),
+            children: children.unwrap_or_default(),
+        })
     }
 
     /// Whether the children of `node` can add anything to it.
@@ -269,6 +293,10 @@ impl Walk {
     }
 }
 
+pub fn has_same_size(a: Rect, b: Rect) -> bool {
+    !a.is_empty() && a.width().abs_diff(b.width()) <= 2 && a.height().abs_diff(b.height()) <= 2
+}
+
 /// Whether its children may be drawn in a window of their own.
 pub fn is_menu(role: Role) -> bool {
     matches!(role, Role::Menu | Role::MenuItem | Role::ComboBox)
@@ -298,8 +326,34 @@ async fn is_hidden_stack_page(basic: &BasicProperties) -> bool {
         return false;
     }
     let points = [area.origin(), area.centre(), Point::new(area.right - 1, area.bottom - 1)];
-    matches!(basic.role(), Role::Group | Role::Pane)
-        && join_all(points.map(|point| basic.object.at(point))).await.iter().all(Result::is_err)
+    let misses = async || {
+        join_all(points.map(|point| basic.object.at(point))).await.iter().all(Result::is_err)
+    };
+    if !matches!(basic.role(), Role::Group | Role::Pane) || !misses().await {
+        return false;
+    }
+    wake_at(&basic.object, area.centre()).await;
+    misses().await
+}
+
+/// GTK 4 makes a widget's object only when its parent's children are asked for, and until then a
+/// hit on that widget is a miss.
+async fn wake_at(top: &Object, point: Point) {
+    let mut level = vec![top.clone()];
+    for _ in 0..Tree::DEPTH_LIMIT {
+        let children = join_all(level.iter().map(Object::children)).await.concat();
+        let places = join_all(children.iter().map(Object::try_extents)).await;
+        let holds_point = |place: &Answer<Rect>| place.ok().is_none_or(|area| area.contains(point));
+        level = children
+            .into_iter()
+            .zip(places)
+            .filter(|(_, place)| holds_point(place))
+            .map(|(child, _)| child)
+            .collect();
+        if level.is_empty() {
+            return;
+        }
+    }
 }
 
 /// Banners, navigation bars and dialogs are pinned to the screen while what holds them scrolls

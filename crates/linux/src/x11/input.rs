@@ -2,23 +2,33 @@
 
 use std::any::Any;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use desktop::{Axis, Button, Code, Held, Input, InputEvent, Key, Point, Result};
+use desktop::{Axis, Button, Code, Held, Input, InputEvent, Key, Point, Result, WindowId};
 use parking_lot::Mutex;
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
-    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, MOTION_NOTIFY_EVENT,
+    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, KEY_RELEASE_EVENT,
+    MOTION_NOTIFY_EVENT,
 };
 use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 
-use super::keyboard::{Keyboard, Ledger};
+use super::input_method::Framework;
+use super::journal::Entry;
+use super::keyboard::{Keyboard, KeyboardState};
 use super::keymap::Stroke;
+use super::listing::id;
 use super::server::{Answer, Server, coordinate};
+use super::settle::Settler;
+use super::stack;
 
-const TURN_POLL: Duration = Duration::from_millis(5);
+const LOCK_POLL_INTERVAL: Duration = Duration::from_millis(5);
+
+/// How long an app may take to get its last key back from an input method.
+const INPUT_METHOD_LAG: Duration = Duration::from_millis(20);
 
 /// X's numbers for the buttons, after the person's mapping.
 pub(super) const BUTTONS: [(Button, u8); 3] =
@@ -26,12 +36,15 @@ pub(super) const BUTTONS: [(Button, u8); 3] =
 
 pub(super) struct Xtest {
     server: Arc<Server>,
-    ledger: Mutex<Ledger>,
+    settler: Arc<Settler>,
+    keyboard: Mutex<KeyboardState>,
+    /// Whether the text that is being typed has had its input method dealt with.
+    is_typing: AtomicBool,
 }
 
 impl Xtest {
-    pub fn new(server: Arc<Server>) -> Self {
-        Self { server, ledger: Mutex::default() }
+    pub fn new(server: Arc<Server>, settler: Arc<Settler>) -> Self {
+        Self { server, settler, keyboard: Mutex::default(), is_typing: AtomicBool::new(false) }
     }
 
     fn position(&self) -> Answer<Point> {
@@ -52,10 +65,10 @@ impl Xtest {
         Ok(match event {
             InputEvent::MoveTo(point) => Step::Move(point),
             InputEvent::Down(Held::Button(button)) => {
-                Step::Button(BUTTON_PRESS_EVENT, self.physical_button(number(button))?)
+                Step::ButtonDown(self.physical_button(number(button))?)
             }
             InputEvent::Up(Held::Button(button)) => {
-                Step::Button(BUTTON_RELEASE_EVENT, self.physical_button(number(button))?)
+                Step::ButtonUp(self.physical_button(number(button))?)
             }
             InputEvent::Wheel(axis, notches) => {
                 let back = if axis == Axis::Vertical { 4 } else { 6 };
@@ -78,7 +91,14 @@ impl Xtest {
                     let kind = MOTION_NOTIFY_EVENT;
                     server.conn.xtest_fake_input(kind, 0, CURRENT_TIME, server.root, x, y, 0)?;
                 }
-                Step::Button(kind, button) => fake(server, kind, button)?,
+                Step::ButtonDown(button) => {
+                    keyboard.journal.add(server, Entry::Button(button))?;
+                    fake(server, BUTTON_PRESS_EVENT, button)?;
+                }
+                Step::ButtonUp(button) => {
+                    fake(server, BUTTON_RELEASE_EVENT, button)?;
+                    keyboard.journal.remove(server, &Entry::Button(button))?;
+                }
                 Step::Wheel(button, notches) => {
                     for _ in 0..notches {
                         fake(server, BUTTON_PRESS_EVENT, button)?;
@@ -92,18 +112,74 @@ impl Xtest {
         Ok(())
     }
 
-    fn with_keyboard(&self, work: impl FnOnce(&mut Keyboard) -> Answer<()>) -> Result<()> {
-        let mut ledger = self.ledger.lock();
-        let mut keyboard = Keyboard::read(&self.server, &mut ledger)?;
-        let done = work(&mut keyboard);
-        let returned = keyboard.return_loans();
+    fn type_into(&self, window: Option<WindowId>, text: &str) -> Result<bool> {
+        self.with_keyboard(|keyboard| {
+            if !self.is_typing.swap(true, Ordering::Relaxed) {
+                self.suspend_input_method(keyboard)?;
+            }
+            let strokes = keyboard.prepare_text(text)?;
+            // No other client can move the focus between the check and the keys.
+            let _alone = self.server.grab()?;
+            let has_keys = window.is_none() || stack::foreground(&self.server)?.map(id) == window;
+            strokes.iter().filter(|_| has_keys).try_for_each(|stroke| keyboard.tap(stroke))?;
+            Ok(has_keys)
+        })
+    }
+
+    fn with_keyboard<T>(&self, work: impl FnOnce(&mut Keyboard) -> Answer<T>) -> Result<T> {
+        let mut state = self.keyboard.lock();
+        let done = work(&mut Keyboard::read(&self.server, &self.settler, &mut state)?);
         self.server.sync()?;
-        Ok(done.and(returned)?)
+        Ok(done?)
+    }
+
+    fn suspend_input_method(&self, keyboard: &mut Keyboard) -> Answer<()> {
+        let Some(framework) = Framework::find() else { return Ok(()) };
+        if let Some(composing) = framework.composing() {
+            keyboard.journal.add(&self.server, Entry::Suspended(composing))?;
+            self.server.sync()?;
+            framework.suspend();
+        }
+        Ok(())
+    }
+
+    fn restore(&self, keyboard: &mut Keyboard) -> Answer<()> {
+        let layout = keyboard.restore_layout();
+        for entry in keyboard.journal.entries().to_vec() {
+            if let Entry::Suspended(suspended) = &entry {
+                // Keys that the app has yet to read would be composed after all.
+                self.settler.await_keys_read(INPUT_METHOD_LAG).ok();
+                Framework::find().inspect(|framework| framework.resume(suspended));
+                keyboard.journal.remove(&self.server, &entry)?;
+            }
+        }
+        layout
+    }
+
+    /// Undoes what a server that was killed left behind.
+    fn recover(&self) -> Result<()> {
+        let left = self.keyboard.lock().journal.adopt(&self.server)?;
+        if left.is_empty() {
+            return Ok(());
+        }
+        self.with_keyboard(|keyboard| {
+            for entry in &left {
+                match *entry {
+                    Entry::Key(keycode) => fake(&self.server, KEY_RELEASE_EVENT, keycode)?,
+                    Entry::Button(button) => fake(&self.server, BUTTON_RELEASE_EVENT, button)?,
+                    Entry::Remapped(..) | Entry::Suspended(_) => continue,
+                }
+                keyboard.journal.remove(&self.server, entry)?;
+            }
+            Ok(())
+        })?;
+        self.restore_keyboard();
+        Ok(())
     }
 
     /// Takes the selection that stands for the right to send input, if nobody has it. The server
     /// frees it when its owner dies.
-    fn claim_turn(&self) -> Answer<bool> {
+    fn claim_lock(&self) -> Answer<bool> {
         let Server { conn, atoms, unseen, .. } = &*self.server;
         let _alone = self.server.grab()?;
         let free = conn.get_selection_owner(atoms._DESKHAND_INPUT)?.reply()?.owner == NONE;
@@ -120,37 +196,59 @@ impl Input for Xtest {
     }
 
     fn send(&self, events: &[InputEvent]) -> Result<()> {
+        let is_key = |event: &InputEvent| {
+            matches!(event, InputEvent::Down(Held::Key(_)) | InputEvent::Up(Held::Key(_)))
+        };
+        if !events.iter().all(is_key) {
+            self.settler.expect_clicks();
+        }
         self.with_keyboard(|keyboard| self.play(events, keyboard))
     }
 
     fn type_text(&self, text: &str) -> Result<()> {
-        self.with_keyboard(|keyboard| keyboard.type_text(text))
+        self.type_into(None, text).map(drop)
+    }
+
+    fn type_text_in(&self, window: WindowId, text: &str) -> Result<bool> {
+        self.type_into(Some(window), text)
+    }
+
+    fn restore_keyboard(&self) {
+        self.is_typing.store(false, Ordering::Relaxed);
+        let has_changes = !self.keyboard.lock().journal.entries().is_empty();
+        if has_changes && let Err(error) = self.with_keyboard(|keyboard| self.restore(keyboard)) {
+            tracing::debug!("the keyboard may not be as it was: {error}");
+        }
+        self.keyboard.lock().keymap = None;
     }
 
     fn exclusive(&self, deadline: Instant) -> Result<Box<dyn Any>> {
-        while !self.claim_turn()? {
+        while !self.claim_lock()? {
             if Instant::now() >= deadline {
                 return Err(Code::Timeout
                     .because("another deskhand server is sending input to this display; retry"));
             }
-            thread::sleep(TURN_POLL);
+            thread::sleep(LOCK_POLL_INTERVAL);
         }
-        Ok(Box::new(Turn(self.server.clone())))
+        let lock = InputLock(self.server.clone());
+        self.recover()?;
+        Ok(Box::new(lock))
     }
 }
 
 /// An event that is known to be possible.
 enum Step {
     Move(Point),
-    Button(u8, u8),
+    ButtonDown(u8),
+    ButtonUp(u8),
     Wheel(u8, u32),
     Press(Key, Stroke),
     Release(Key),
 }
 
-struct Turn(Arc<Server>);
+struct InputLock(Arc<Server>);
 
-impl Drop for Turn {
+impl Drop for InputLock {
     fn drop(&mut self) {
         let Server { conn, atoms, .. } = &*self.0;
         // This fails only when the connection has ended, which frees the selection too.

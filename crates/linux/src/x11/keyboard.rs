@@ -1,10 +1,10 @@
 //! Presses keys by what they mean, under any layout.
 //!
-//! What the layout lacks is put on an unused keycode for a moment. An app looks a keycode up when
-//! it gets round to the event, so the loan lasts until the app has taken its input.
+//! What the layout lacks is put on an unused keycode. An app looks a keycode up when it gets round
+//! to the event, so the keycode keeps that meaning until the app has read its input.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use desktop::{Code, Key};
 use x11rb::protocol::xkb::{self, ConnectionExt as _, DeviceSpec};
@@ -12,49 +12,66 @@ use x11rb::protocol::xproto::{KEY_PRESS_EVENT, KEY_RELEASE_EVENT, Keycode, ModMa
 use xkeysym::Keysym;
 
 use super::input::fake;
+use super::journal::{Entry, Journal};
 use super::keymap::{Keymap, Stroke};
 use super::server::{Answer, Server};
-use super::{devices, keysyms, settle, stack};
+use super::settle::Settler;
+use super::{devices, keysyms};
 
-/// How long an app gets to read keys that are on loan.
-const LOAN_PATIENCE: Duration = Duration::from_secs(10);
+/// xterm reloads the layout a moment after it has read the news of a change.
+const QUIET_BEFORE_RESTORING: Duration = Duration::from_millis(10);
 
-/// What lasts from one call to the next.
+/// What lasts from one key to the next.
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct KeyboardState {
+    pub journal: Journal,
+    /// Read once for a whole text.
+    pub keymap: Option<Keymap>,
     down: HashMap<Key, Keycode>,
-    loans: Vec<Keycode>,
 }
 
 /// The keyboard as it is now.
 pub(super) struct Keyboard<'a> {
     server: &'a Server,
-    ledger: &'a mut Ledger,
-    keymap: Keymap,
+    settler: &'a Settler,
+    pub journal: &'a mut Journal,
+    keymap: &'a mut Keymap,
+    down: &'a mut HashMap<Key, Keycode>,
     group: u8,
     locked: ModMask,
 }
 
 impl<'a> Keyboard<'a> {
-    pub fn read(server: &'a Server, ledger: &'a mut Ledger) -> Answer<Self> {
-        let state = server.conn.xkb_get_state(core())?;
-        let keymap = Keymap::read(server, devices::xtest_keyboard(server)?.unwrap_or(core()))?;
-        let state = state.reply()?;
-        let group = state.locked_group.into();
-        Ok(Self { server, ledger, keymap, group, locked: state.locked_mods })
+    pub fn read(
+        server: &'a Server,
+        settler: &'a Settler,
+        state: &'a mut KeyboardState,
+    ) -> Answer<Self> {
+        let KeyboardState { journal, keymap, down } = state;
+        let locks = server.conn.xkb_get_state(core())?;
+        let keymap = match keymap {
+            Some(keymap) => keymap,
+            none => none
+                .insert(Keymap::read(server, devices::xtest_keyboard(server)?.unwrap_or(core()))?),
+        };
+        let locks = locks.reply()?;
+        let (group, locked) = (locks.locked_group.into(), locks.locked_mods);
+        Ok(Self { server, settler, journal, keymap, down, group, locked })
     }
 
-    pub fn type_text(&mut self, text: &str) -> Answer<()> {
-        let mut rest: Vec<_> = text.chars().map(keysyms::of_character).collect();
-        while !rest.is_empty() {
-            for stroke in self.reach(&rest)? {
-                self.strike(&stroke, true)?;
-                fake(self.server, KEY_RELEASE_EVENT, stroke.keycode)?;
-                rest.remove(0);
-            }
-            self.return_loans()?;
+    /// Works out the strokes of `text`, and presses nothing yet.
+    pub fn prepare_text(&mut self, text: &str) -> Answer<Vec<Stroke>> {
+        let wanted: Vec<_> = text.chars().map(keysyms::of_character).collect();
+        let lacking = wanted.iter().filter(|&&keysym| self.find(keysym).is_none()).count();
+        if lacking > 0 && self.keymap.unused().count() < lacking {
+            self.restore_layout()?;
         }
-        Ok(())
+        wanted.into_iter().map(|keysym| self.reach(keysym)).collect()
+    }
+
+    pub fn tap(&self, stroke: &Stroke) -> Answer<()> {
+        self.strike(stroke, true)?;
+        fake(self.server, KEY_RELEASE_EVENT, stroke.keycode)
     }
 
     /// Works out how to press `key`, and presses nothing yet.
@@ -65,38 +82,46 @@ impl<'a> Keyboard<'a> {
         };
         match keysyms.into_iter().find_map(|keysym| self.find(keysym)) {
             Some(stroke) => Ok(stroke),
-            None => Ok(self.reach(&[best])?.remove(0)),
+            None => self.reach(best),
         }
     }
 
     pub fn press(&mut self, key: Key, stroke: &Stroke) -> Answer<()> {
+        self.journal.add(self.server, Entry::Key(stroke.keycode))?;
         self.strike(stroke, matches!(key, Key::Character(_)))?;
-        self.ledger.down.insert(key, stroke.keycode);
+        self.down.insert(key, stroke.keycode);
         Ok(())
     }
 
     /// Releases the keycode that was pressed, even if the layout has changed since.
     pub fn release(&mut self, key: Key) -> Answer<()> {
-        match self.ledger.down.remove(&key) {
-            Some(keycode) => fake(self.server, KEY_RELEASE_EVENT, keycode),
-            None => Ok(()),
-        }
+        let Some(keycode) = self.down.remove(&key) else { return Ok(()) };
+        fake(self.server, KEY_RELEASE_EVENT, keycode)?;
+        self.journal.remove(self.server, &Entry::Key(keycode))
     }
 
-    /// Puts the layout back as it was, unless a borrowed key is still down.
-    pub fn return_loans(&mut self) -> Answer<()> {
-        let Ledger { down, loans } = &mut *self.ledger;
-        let in_use = down.values().any(|keycode| loans.contains(keycode));
-        if loans.is_empty() || in_use {
+    /// Puts the layout back as it was, but for keys that are still down.
+    pub fn restore_layout(&mut self) -> Answer<()> {
+        let is_up = |keycode| self.down.values().all(|down| down != keycode);
+        let remapped: Vec<_> = (self.journal.entries().iter())
+            .filter_map(|entry| match entry {
+                Entry::Remapped(keycode, keysym) if is_up(keycode) => Some((*keycode, *keysym)),
+                _ => None,
+            })
+            .collect();
+        if remapped.is_empty() {
             return Ok(());
         }
-        let server = self.server;
-        let taken = stack::focused(server, &stack::tops(server)?)?.map_or(Ok(()), |window| {
-            settle::await_keys_taken(server, window, Instant::now() + LOAN_PATIENCE)
-        });
-        let returned: Vec<_> = loans.drain(..).map(|keycode| (keycode, None)).collect();
-        self.keymap.rebind(server, &returned)?;
-        taken
+        let read = self.settler.await_keys_read(QUIET_BEFORE_RESTORING);
+        // The person may have chosen another layout since a server was killed.
+        let ours =
+            remapped.iter().filter(|(keycode, keysym)| self.keymap.plain(*keycode) == *keysym);
+        let freed: Vec<_> = ours.map(|(keycode, _)| (*keycode, None)).collect();
+        self.keymap.rebind(self.server, &freed)?;
+        for (keycode, keysym) in remapped {
+            self.journal.remove(self.server, &Entry::Remapped(keycode, keysym))?;
+        }
+        read
     }
 
     fn find(&self, keysym: Keysym) -> Option<Stroke> {
@@ -104,19 +129,15 @@ impl<'a> Keyboard<'a> {
         self.keymap.stroke(keysym, self.group, others.into())
     }
 
-    /// Strokes for as many of `keysyms` as there are unused keycodes for, and at least the first.
-    fn reach(&mut self, keysyms: &[Keysym]) -> Answer<Vec<Stroke>> {
-        let mut lacking: Vec<_> = Vec::new();
-        for &keysym in keysyms {
-            if !lacking.contains(&keysym) && self.find(keysym).is_none() {
-                lacking.push(keysym);
-            }
+    /// The stroke for `keysym`, which is given an unused keycode if the layout lacks it.
+    fn reach(&mut self, keysym: Keysym) -> Answer<Stroke> {
+        if let Some(stroke) = self.find(keysym) {
+            return Ok(stroke);
         }
-        let loans: Vec<_> = self.keymap.unused().zip(lacking.into_iter().map(Some)).collect();
-        self.keymap.rebind(self.server, &loans)?;
-        self.ledger.loans.extend(loans.iter().map(|&(keycode, _)| keycode));
-        let strokes: Vec<_> = keysyms.iter().map_while(|&keysym| self.find(keysym)).collect();
-        if strokes.is_empty() { Err(no_room(keysyms[0]).into()) } else { Ok(strokes) }
+        let keycode = self.keymap.unused().next().ok_or_else(|| no_room(keysym))?;
+        self.journal.add(self.server, Entry::Remapped(keycode, keysym))?;
+        self.keymap.rebind(self.server, &[(keycode, Some(keysym))])?;
+        Ok(self.find(keysym).ok_or_else(|| no_room(keysym))?)
     }
 
     /// Presses a key in the state that it needs, and puts the state back. Each event carries the
@@ -127,7 +148,7 @@ impl<'a> Keyboard<'a> {
         if changes_locks {
             self.set_locks(ModMask::default(), stroke.group)?;
         }
-        let is_up = |shifter: &&Keycode| self.ledger.down.values().all(|down| down != *shifter);
+        let is_up = |shifter: &&Keycode| self.down.values().all(|down| down != *shifter);
         for &shifter in stroke.shifters.iter().filter(is_up) {
             fake(self.server, KEY_PRESS_EVENT, shifter)?;
         }

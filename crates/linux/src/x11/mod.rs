@@ -4,14 +4,19 @@
 
 mod capture;
 mod devices;
+mod events;
 mod frame;
+mod idle;
 mod input;
+mod input_method;
+mod journal;
 mod keyboard;
 mod keymap;
 mod keysyms;
 mod listing;
 mod overlay;
 mod presence;
+mod probe;
 mod screen;
 mod server;
 mod settle;
@@ -23,8 +28,8 @@ use std::sync::Arc;
 
 use desktop::{Input, Overlay, Presence, Result, Screen, Windows};
 
+pub(crate) use self::probe::has_window_manager;
 use self::server::Server;
-pub(crate) use self::settle::has_window_manager;
 pub(crate) use self::surfaces::{Surface, Surfaces};
 
 /// The parts of a back end that X provides.
@@ -40,9 +45,10 @@ pub(crate) struct Parts {
 pub(crate) fn connect() -> Result<(Parts, Surfaces)> {
     let server = Arc::new(Server::connect()?);
     let stage = Arc::new(overlay::Stage::default());
+    let settler = Arc::new(settle::Settler::new(server.clone()));
     let parts = Parts {
-        windows: Box::new(windows::Ewmh::new(server.clone())),
-        input: Box::new(input::Xtest::new(server.clone())),
+        windows: Box::new(windows::Ewmh::new(server.clone(), settler.clone())),
+        input: Box::new(input::Xtest::new(server.clone(), settler)),
         presence: Box::new(presence::RawInput::new(server.clone())),
         overlay: Box::new(overlay::Sprites::new(server.clone(), stage.clone())),
         screen: Box::new(screen::Randr::new(server.clone(), stage)),

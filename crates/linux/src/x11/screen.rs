@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use desktop::{Code, Display, Image, Rect, Result, Screen, Workspace};
+use desktop::{Display, Image, Rect, Result, Screen, Workspace};
 use x11rb::CURRENT_TIME;
 use x11rb::protocol::randr::{ConnectionExt as _, MonitorInfo};
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, GrabMode, GrabStatus, MapState};
@@ -125,9 +125,8 @@ impl Randr {
 
 impl Screen for Randr {
     fn check_available(&self) -> Result<()> {
-        if self.is_locked()? {
-            return Err(Code::DesktopUnavailable
-                .because("the screen is locked; ask the person to unlock it"));
+        if self.is_locked()? || crate::screen_lock::is_active() {
+            return Err(crate::screen_lock::refusal());
         }
         Ok(())
     }

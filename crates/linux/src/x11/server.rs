@@ -27,6 +27,7 @@ atom_manager! {
         WM_STATE,
         _COMPTON_SHADOW,
         _DESKHAND_INPUT,
+        _DESKHAND_JOURNAL,
         _GTK_FRAME_EXTENTS,
         _NET_ACTIVE_WINDOW,
         _NET_CLIENT_LIST,
@@ -192,15 +193,15 @@ impl Server {
 
     /// Makes the server put off all other clients until the guard is dropped.
     pub fn grab(&self) -> Answer<Grab<'_>> {
-        let turn = self.grabbing.lock();
+        let lock = self.grabbing.lock();
         self.conn.grab_server()?;
-        Ok(Grab { conn: &self.conn, _turn: turn })
+        Ok(Grab { conn: &self.conn, _lock: lock })
     }
 }
 
 pub(super) struct Grab<'a> {
     conn: &'a RustConnection,
-    _turn: MutexGuard<'a, ()>,
+    _lock: MutexGuard<'a, ()>,
 }
 
 impl Drop for Grab<'_> {

@@ -1,175 +1,145 @@
-//! Learns when input has been taken, by sending something after it that must be answered.
-//!
-//! Clients read their events in order, so an answer means that what came before has been read.
+//! Waits until an app has taken its input, and the window manager has dealt with the app's answer.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
-use desktop::Code;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use x11rb::connection::Connection;
-use x11rb::protocol::Event;
-use x11rb::protocol::xproto::{
-    ChangeWindowAttributesAux, ClientMessageEvent, ConfigureWindowAux, ConnectionExt as _,
-    CreateWindowAux, EventMask, GrabMode, GrabStatus, Window,
-};
-use x11rb::rust_connection::RustConnection;
-use x11rb::{CURRENT_TIME, NONE};
+use desktop::{Code, WindowId, WindowKind};
+use parking_lot::Mutex;
+use x11rb::protocol::xproto::Window;
 
-use super::listing::Process;
-use super::server::{self, Answer, Server, unless_gone, unmapped_window};
+use super::idle::Idle;
+use super::listing::{self, Process, id};
+use super::probe::Probe;
+use super::server::{Answer, Server};
+use super::{stack, windows};
 
-/// A stuck window manager is not the app's fault, so it is only waited for this long.
-const MANAGER_PATIENCE: Duration = Duration::from_secs(1);
-/// A triple click and one to spare.
-const MAX_HELD_CLICKS: i32 = 4;
-/// An app that cannot be asked may never rest, if it animates.
-const BUSY_PATIENCE: Duration = Duration::from_millis(250);
+/// How long the window manager gets to focus a new window. It is free not to.
+const FOCUS_TIMEOUT: Duration = Duration::from_millis(250);
+const FOCUS_POLL_INTERVAL: Duration = Duration::from_millis(2);
 
-pub(super) fn await_input_taken(server: &Server, window: Window, deadline: Instant) -> Answer<()> {
-    let listener = Listener::open()?;
-    listener.await_manager(deadline.min(Instant::now() + MANAGER_PATIENCE))?;
-    await_app(server, &listener, window, deadline)
+/// How long an app gets to read keys before their meaning changes.
+const KEYS_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// An app that has answered a ping and works on for this many clock ticks is animating.
+const WORK_LIMIT: u64 = 2;
+
+pub(super) struct Settler {
+    server: Arc<Server>,
+    /// Those that no wait is using.
+    probes: Mutex<Vec<Probe>>,
+    /// The managed windows at the end of the last wait.
+    known: Mutex<Vec<Window>>,
+    has_clicks: AtomicBool,
 }
 
-/// Keys go straight to their app, so the window manager is not waited for.
-pub(super) fn await_keys_taken(server: &Server, window: Window, deadline: Instant) -> Answer<()> {
-    await_app(server, &Listener::open()?, window, deadline)
-}
-
-fn await_app(
-    server: &Server,
-    listener: &Listener,
-    window: Window,
-    deadline: Instant,
-) -> Answer<()> {
-    let protocols = server.ask(window, server.atoms.WM_PROTOCOLS)?.numbers()?;
-    let taken = if protocols.contains(&server.atoms._NET_WM_PING) {
-        listener.ping(server, window, deadline)?
-    } else {
-        Process::ask(server, window).read()?.is_none_or(|pid| await_rest(pid, deadline))
-    };
-    if taken {
-        return Ok(());
-    }
-    let message = format!("window {window} has not taken its input; its app is busy or hung");
-    Err(Code::Unresponsive.because(message).into())
-}
-
-/// Whether a window manager is running and has started to serve requests.
-pub(crate) fn has_window_manager() -> desktop::Result<bool> {
-    let server = Server::connect()?;
-    let announced = server.ask(server.root, server.atoms._NET_SUPPORTED)?.list()?.is_some();
-    Ok(announced && Listener::open()?.await_manager(Instant::now() + MANAGER_PATIENCE)?)
-}
-
-/// A connection for one wait, so that waits share no events and none pile up between them.
-struct Listener {
-    conn: RustConnection,
-    root: Window,
-    /// Never mapped.
-    probe: Window,
-}
-
-impl Listener {
-    fn open() -> Answer<Self> {
-        let (conn, screen) = server::open()?;
-        let root = conn.setup().roots[screen].root;
-        let attributes = CreateWindowAux::new().event_mask(EventMask::STRUCTURE_NOTIFY);
-        let probe = unmapped_window(&conn, root, &attributes)?;
-        Ok(Self { conn, root, probe })
+impl Settler {
+    pub fn new(server: Arc<Server>) -> Self {
+        let (probes, known, has_clicks) = Default::default();
+        Self { server, probes, known, has_clicks }
     }
 
-    /// A click-to-focus window manager holds each click back until it has seen it, so a ping could
-    /// overtake the click. Moving a window passes through the manager's queue as well.
-    fn await_manager(&self, deadline: Instant) -> Answer<bool> {
-        for x in 1..=MAX_HELD_CLICKS {
-            self.conn.configure_window(self.probe, &ConfigureWindowAux::new().x(x))?;
-            if self.next(deadline, |it| matches!(it, Event::ConfigureNotify(_)))?.is_none() {
+    /// Says that the next wait is for clicks, which may pass through the window manager.
+    pub fn expect_clicks(&self) {
+        self.has_clicks.store(true, Ordering::Relaxed);
+    }
+
+    pub fn await_input_taken(&self, window: Window, deadline: Instant) -> Answer<()> {
+        self.with_probe(|probe| {
+            if self.has_clicks.swap(false, Ordering::Relaxed) {
+                probe.await_clicks(deadline)?;
+            }
+            self.await_app(probe, window, Duration::ZERO, deadline)?;
+            // The app's requests to show or hide windows are now ahead of ours in the queue.
+            probe.await_manager(deadline)
+        })?;
+        self.await_new_window(window, deadline)
+    }
+
+    /// Waits until the focused app has read its keys, and then been idle for `quiet`.
+    pub fn await_keys_read(&self, quiet: Duration) -> Answer<()> {
+        let Some(window) = stack::foreground(&self.server)? else { return Ok(()) };
+        self.with_probe(|probe| self.await_app(probe, window, quiet, Instant::now() + KEYS_TIMEOUT))
+    }
+
+    fn with_probe<T>(&self, wait: impl FnOnce(&mut Probe) -> Answer<T>) -> Answer<T> {
+        let spare = self.probes.lock().pop();
+        let mut probe = spare.map_or_else(Probe::open, Ok)?;
+        let result = wait(&mut probe);
+        self.probes.lock().push(probe);
+        result
+    }
+
+    fn await_app(
+        &self,
+        probe: &mut Probe,
+        window: Window,
+        quiet: Duration,
+        deadline: Instant,
+    ) -> Answer<()> {
+        let (server, atoms) = (&*self.server, &self.server.atoms);
+        let protocols = server.ask(window, atoms.WM_PROTOCOLS)?;
+        let pid = Process::ask(server, window).read()?;
+        let await_idle = |work_limit| {
+            pid.map_or(Ok(true), |pid| Idle { quiet, work_limit }.wait(server, pid, deadline))
+        };
+        let taken = if protocols.numbers()?.contains(&atoms._NET_WM_PING) {
+            // A toolkit answers a ping ahead of what the input set going: GTK's idle callbacks, or
+            // the keys in Qt's own queue. The second answer comes after those.
+            probe.ping(atoms, window, deadline)?
+                && await_idle(Some(WORK_LIMIT))?
+                && probe.ping(atoms, window, deadline)?
+        } else {
+            await_idle(None)?
+        };
+        if taken {
+            return Ok(());
+        }
+        let message = format!("window {window} has not taken its input; its app is busy or hung");
+        Err(Code::Unresponsive.because(message).into())
+    }
+
+    /// Waits for the focus to reach a window that the app of `window` has just opened.
+    fn await_new_window(&self, window: Window, deadline: Instant) -> Answer<()> {
+        let server = &*self.server;
+        let managed = server.ask(server.root, server.atoms._NET_CLIENT_LIST)?.numbers()?;
+        let known = std::mem::replace(&mut *self.known.lock(), managed.clone());
+        let is_new = |it: &&Window| **it != window && !known.contains(it);
+        let new: Vec<WindowId> = managed.iter().filter(is_new).map(|&it| id(it)).collect();
+        if new.is_empty() {
+            return Ok(());
+        }
+
+        let listed = listing::list(server, false)?;
+        let Some(place) = listed.iter().position(|it| it.id == id(window) && it.focused) else {
+            return Ok(());
+        };
+        let (in_front, parent) = (&listed[..place], &listed[place]);
+        let Some(opened) = in_front.iter().find(|it| {
+            let takes_keys = matches!(it.kind, WindowKind::Main | WindowKind::Dialog);
+            let is_apps = it.app.pid == parent.app.pid || it.owner == Some(parent.id);
+            new.contains(&it.id) && is_apps && takes_keys && it.enabled && it.state.is_shown()
+        }) else {
+            return Ok(());
+        };
+        if !self.await_focus_loss(window, deadline)? && !parent.enabled {
+            // The window manager has refused, but the toolkit sends the keys to a modal dialog
+            // all the same.
+            windows::focus(server, opened.id)?;
+            self.await_focus_loss(window, deadline)?;
+        }
+        Ok(())
+    }
+
+    fn await_focus_loss(&self, window: Window, deadline: Instant) -> Answer<bool> {
+        let timeout = deadline.min(Instant::now() + FOCUS_TIMEOUT);
+        while stack::foreground(&self.server)?.is_none_or(|focused| focused == window) {
+            if Instant::now() >= timeout {
                 return Ok(false);
             }
-            if !self.pointer_is_grabbed()? {
-                break;
-            }
+            thread::sleep(FOCUS_POLL_INTERVAL);
         }
         Ok(true)
-    }
-
-    /// A grab for an unmapped window always fails, and the reason tells.
-    fn pointer_is_grabbed(&self) -> Answer<bool> {
-        let (mask, mode) = (EventMask::NO_EVENT, GrabMode::ASYNC);
-        let grab = self.conn.grab_pointer(
-            false,
-            self.probe,
-            mask,
-            mode,
-            mode,
-            NONE,
-            NONE,
-            CURRENT_TIME,
-        )?;
-        Ok(grab.reply()?.status == GrabStatus::ALREADY_GRABBED)
-    }
-
-    /// Whether the window answered or went away in time.
-    fn ping(&self, server: &Server, window: Window, deadline: Instant) -> Answer<bool> {
-        let select = |window, mask| {
-            let attributes = ChangeWindowAttributesAux::new().event_mask(mask);
-            self.conn.change_window_attributes(window, &attributes)
-        };
-        // Qt addresses its answer to the second of these.
-        select(self.root, EventMask::SUBSTRUCTURE_NOTIFY | EventMask::STRUCTURE_NOTIFY)?;
-        if unless_gone(select(window, EventMask::STRUCTURE_NOTIFY)?.check())?.is_none() {
-            return Ok(true);
-        }
-        // Qt answers while the input that it read with the ping is still in its own queue.
-        for _ in 0..2 {
-            // Ids are reused by the next connection, and a late answer to the last must not count.
-            let token = server.conn.generate_id()?;
-            let data = [server.atoms._NET_WM_PING, token, window, 0, 0];
-            let ping = ClientMessageEvent::new(32, window, server.atoms.WM_PROTOCOLS, data);
-            self.conn.send_event(false, window, EventMask::NO_EVENT, ping)?;
-            let answer = self.next(deadline, |event| match event {
-                Event::ClientMessage(message) => message.data.as_data32()[..2] == data[..2],
-                Event::DestroyNotify(destroyed) => destroyed.window == window,
-                _ => false,
-            })?;
-            if !matches!(answer, Some(Event::ClientMessage(_))) {
-                return Ok(answer.is_some());
-            }
-        }
-        Ok(true)
-    }
-
-    fn next(&self, deadline: Instant, wanted: impl Fn(&Event) -> bool) -> Answer<Option<Event>> {
-        self.conn.flush()?;
-        loop {
-            while let Some(event) = self.conn.poll_for_event()? {
-                if wanted(&event) {
-                    return Ok(Some(event));
-                }
-            }
-            let left = deadline.checked_duration_since(Instant::now());
-            let Some(left) = left.and_then(|left| Timespec::try_from(left).ok()) else {
-                return Ok(None);
-            };
-            // After an interruption the loop comes round, and it meets any other fault itself.
-            let _ = poll(&mut [PollFd::new(self.conn.stream(), PollFlags::IN)], Some(&left));
-        }
-    }
-}
-
-/// For an app without `_NET_WM_PING`. Input makes its process runnable, so once that sleeps again
-/// the input has been read. False if the process stays stopped.
-fn await_rest(pid: u32, deadline: Instant) -> bool {
-    let enough = deadline.min(Instant::now() + BUSY_PATIENCE);
-    loop {
-        let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
-        match stat.rsplit_once(") ").and_then(|(_, fields)| fields.chars().next()) {
-            Some('R' | 'D') if Instant::now() < enough => {}
-            Some('T' | 't') if Instant::now() < deadline => {}
-            state => return !matches!(state, Some('T' | 't')),
-        }
-        thread::sleep(Duration::from_millis(1));
     }
 }

@@ -85,6 +85,19 @@ pub(super) fn focused(server: &Server, tops: &[Top]) -> Answer<Option<Window>> {
     if focus == NONE { Ok(None) } else { holder(server, tops, focus) }
 }
 
+/// Like [`focused`], and quicker where the keys go to a managed window, since it lists no others.
+pub(super) fn foreground(server: &Server) -> Answer<Option<Window>> {
+    let mut window = server.conn.get_input_focus()?.reply()?.focus;
+    while ![NONE, InputFocus::POINTER_ROOT.into(), server.root].contains(&window) {
+        let tree = server.conn.query_tree(window)?;
+        if server.ask(window, server.atoms.WM_STATE)?.list()?.is_some() {
+            return Ok(Some(window));
+        }
+        window = unless_gone(tree.reply())?.map_or(NONE, |tree| tree.parent);
+    }
+    focused(server, &tops(server)?)
+}
+
 /// A window that is showing past the window manager.
 pub(super) struct Floating {
     pub window: Window,

@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    App, ChildWindow, Code, Point, Rect, Result, Window, WindowCommand, WindowId, WindowState,
-    Windows,
+    App, ChangeSink, ChildWindow, Code, Point, Rect, Result, Subscription, Window, WindowCommand,
+    WindowId, WindowState, Windows,
 };
+use parking_lot::Mutex;
 use x11rb::properties::WmSizeHints;
 use x11rb::protocol::xproto::{
     self, Atom, AtomEnum, ClientMessageEvent, ConfigureWindowAux, ConnectionExt as _, EventMask,
@@ -15,10 +16,12 @@ use x11rb::protocol::xproto::{
 use x11rb::wrapper::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 
+use super::events::WindowEvents;
 use super::frame::{Area, Margins};
 use super::listing::{self, EVERY_DESKTOP, ICONIC, Names, id, split_class};
 use super::server::{Answer, Server, coordinate, unless_gone};
-use super::{settle, stack};
+use super::settle::Settler;
+use super::stack;
 
 /// Marks a request as the person's own wish, which focus-stealing prevention lets through.
 const FROM_PAGER: u32 = 2;
@@ -26,11 +29,14 @@ const MAX_CHILDREN: usize = 10_000;
 
 pub(super) struct Ewmh {
     server: Arc<Server>,
+    settler: Arc<Settler>,
+    /// Started by the first subscriber.
+    events: Mutex<Option<Arc<WindowEvents>>>,
 }
 
 impl Ewmh {
-    pub fn new(server: Arc<Server>) -> Self {
-        Self { server }
+    pub fn new(server: Arc<Server>, settler: Arc<Settler>) -> Self {
+        Self { server, settler, events: Mutex::default() }
     }
 }
 
@@ -46,7 +52,7 @@ impl Windows for Ewmh {
     }
 
     fn foreground(&self) -> Result<Option<WindowId>> {
-        Ok(stack::focused(&self.server, &stack::tops(&self.server)?)?.map(id))
+        Ok(stack::foreground(&self.server)?.map(id))
     }
 
     fn at(&self, point: Point) -> Result<Option<WindowId>> {
@@ -71,7 +77,16 @@ impl Windows for Ewmh {
 
     fn await_input_taken(&self, window: WindowId, deadline: Instant) -> Result<()> {
         let Ok(window) = window.0.try_into() else { return Ok(()) };
-        Ok(settle::await_input_taken(&self.server, window, deadline)?)
+        Ok(self.settler.await_input_taken(window, deadline)?)
+    }
+
+    fn subscribe(&self, sink: ChangeSink) -> Result<Subscription> {
+        let mut events = self.events.lock();
+        let events = match &mut *events {
+            Some(events) => events,
+            none => none.insert(WindowEvents::start(Arc::clone(&self.server))?),
+        };
+        Ok(events.subscribe(sink)?)
     }
 
     fn processor_time(&self, app: &App) -> Option<Duration> {
@@ -100,6 +115,11 @@ impl Windows for Ewmh {
         let Ok(window) = window.0.try_into() else { return Ok(None) };
         Ok(stack::holder(&self.server, &stack::tops(&self.server)?, window)?.map(id))
     }
+}
+
+pub(super) fn focus(server: &Server, window: WindowId) -> Answer<()> {
+    Subject::find(server, window)?.focus()?;
+    server.sync()
 }
 
 /// The server heeds input shapes here, so the overlay is passed over.

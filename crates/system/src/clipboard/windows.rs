@@ -75,7 +75,20 @@ impl Owner {
         let (extended, style, parent) = (WINDOW_EX_STYLE(0), WINDOW_STYLE(0), Some(HWND_MESSAGE));
         // SAFETY: the class is the system's, and its name is a terminated constant.
         unsafe {
-            CreateWindowExW(extended, w!("STATIC"), None, style, 0, 0, 0, 0, parent, None, None, None)
+            CreateWindowExW(
+                extended,
+                w!("STATIC"),
+                None,
+                style,
+                0,
+                0,
+                0,
+                0,
+                parent,
+                None,
+                None,
+                None,
+            )
         }
         .map(Self)
         .map_err(failure)

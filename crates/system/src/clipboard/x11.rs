@@ -35,7 +35,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(1);
 type XResult<T> = Result<T, ReplyOrIdError>;
 
 x11rb::atom_manager! {
-    Atoms: AtomsCookie { CLIPBOARD, CLIPBOARD_MANAGER, TARGETS, WM_S0 }
+    Atoms: AtomsCookie { CLIPBOARD, CLIPBOARD_MANAGER, TARGETS, WM_S0, }
 }
 
 pub(super) fn summary() -> Result<Summary> {

@@ -30,7 +30,8 @@ pub(super) fn show(notification: &Notification) -> Result<()> {
     // need COM to stay loaded.
     unsafe { CoIncrementMTAUsage() }.map_err(unsupported)?;
     // Windows accepts a toast from an app that it does not know, and shows nothing.
-    let (app_id, via) = if is_known(named) { (named, None) } else { (BUILT_IN_SENDER, Some(named)) };
+    let (app_id, via) =
+        if is_known(named) { (named, None) } else { (BUILT_IN_SENDER, Some(named)) };
     let notifier =
         ToastNotificationManager::CreateToastNotifierWithId(&app_id.into()).map_err(unsupported)?;
     // The setting cannot be read before an app's first toast.
@@ -53,9 +54,13 @@ fn is_known(app_id: &str) -> bool {
             .is_ok()
 }
 
-fn toast(notification: &Notification, via: Option<&str>) -> windows::core::Result<ToastNotification> {
+fn toast(
+    notification: &Notification,
+    via: Option<&str>,
+) -> windows::core::Result<ToastNotification> {
     let [title, message] = [&notification.title, &notification.message].map(|s| escape_markup(s));
-    let via = via.map(|name| format!("<text placement='attribution'>{}</text>", escape_markup(name)));
+    let via =
+        via.map(|name| format!("<text placement='attribution'>{}</text>", escape_markup(name)));
     let xml = format!(
         "<toast><visual><binding template='ToastGeneric'>\
          <text>{title}</text><text>{message}</text>{}\

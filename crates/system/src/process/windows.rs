@@ -9,8 +9,7 @@ use windows::Win32::System::Threading::{
     TerminateProcess,
 };
 use windows::Win32::UI::WindowsAndMessaging::{
-    EnumWindows, GW_OWNER, GetWindow, IsWindowVisible, PostMessageW,
-    WM_CLOSE,
+    EnumWindows, GW_OWNER, GetWindow, IsWindowVisible, PostMessageW, WM_CLOSE,
 };
 use windows::core::{BOOL, Owned};
 

@@ -27,7 +27,12 @@ impl Capture {
             // An app that outlives the call would block on a full pipe, and die of a closed one.
             io::copy(&mut source, &mut io::sink())
         })?;
-        Ok(Self { writer, #[cfg(unix)] reader, excerpt })
+        Ok(Self {
+            writer,
+            #[cfg(unix)]
+            reader,
+            excerpt,
+        })
     }
 
     pub(super) fn writer(&self) -> io::Result<PipeWriter> {

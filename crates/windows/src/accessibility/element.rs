@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use desktop::{
-    Action, Cells, Code, Error, Hit, Node, NodeKey, Point, Result, Scope, States, Table, TextPart,
-    Tree,
+    Action, Cells, Code, Error, Hit, Node, NodeKey, Point, Result, Role, Scope, States, Table,
+    TextPart, Tree,
 };
 
 use super::memory::Memory;
@@ -166,6 +166,16 @@ impl<'a> Call<'a> {
 pub fn plain_text(node: Node, part: TextPart, limit: usize) -> Result<String> {
     match part {
         _ if node.is(States::PASSWORD) => Err(secret()),
+        // A field's name is its label, and must not pass for its text.
+        TextPart::Whole
+            if node.value.is_none()
+                && matches!(
+                    node.role,
+                    Role::Edit | Role::ComboBox | Role::Spinner | Role::Document
+                ) =>
+        {
+            Err(Code::Unsupported.because("this element does not tell its text"))
+        }
         TextPart::Whole => Ok(wide::cut(node.value.unwrap_or(node.name), limit)),
         TextPart::Selection => {
             Err(Code::Unsupported.because("this element does not tell its selection"))
@@ -193,18 +203,6 @@ pub fn judge_hit(
     Hit::judge(&[top], &meant)
 }
 
-/// The zero-based row and column that a sheet's cell name such as `B7` stands for.
-pub fn cell_position(name: &str) -> Option<(usize, usize)> {
-    let (letters, digits) =
-        name.split_at(name.find(|character: char| !character.is_ascii_uppercase())?);
-    let row =
-        digits.parse::<u32>().ok().filter(|&row| i32::try_from(row).is_ok())?.checked_sub(1)?;
-    let column = (1..=3).contains(&letters.len()).then(|| {
-        letters.bytes().fold(0, |column, letter| column * 26 + usize::from(letter - b'A') + 1)
-    })?;
-    Some((row as usize, column - 1))
-}
-
 /// The outcome of a COM call that acts. Only a refusal shows that nothing was done.
 pub fn outcome(result: windows_core::Result<()>) -> Result<()> {
     let Err(source) = result else { return Ok(()) };
@@ -230,6 +228,7 @@ pub fn unsupported(action: &Action) -> Error {
         Action::Expand | Action::Collapse => ("be opened or closed", "Click it"),
         Action::Focus => ("take the focus", "Click it"),
         Action::ScrollIntoView => ("scroll itself into view", "Scroll to it"),
+        Action::ScrollTo(_) => ("choose its place in the view", "Scroll to it"),
     };
     Code::Unsupported
         .because(format!("this element cannot {what} through its own interface; {instead}"))
@@ -241,18 +240,4 @@ pub fn not_a_table() -> Error {
 
 pub fn secret() -> Error {
     Code::PermissionDenied.because("a password field is never read")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_cell_name_is_letters_then_a_row_number() {
-        assert_eq!(
-            ["A1", "B7", "AA1500"].map(cell_position),
-            [(0, 0), (6, 1), (1499, 26)].map(Some)
-        );
-        assert_eq!(["7", "B", "B0", "ABCD1", "Row 1", "B7x"].map(cell_position), [None; 6]);
-    }
 }

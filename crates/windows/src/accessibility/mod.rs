@@ -19,8 +19,8 @@ use desktop::{
 use windows::Win32::UI::WindowsAndMessaging::{GUI_INMENUMODE, WM_NULL};
 
 pub use self::element::{
-    Call, Children, Element, Found, cell_position, judge_hit, not_a_table, outcome, plain_text,
-    secret, unsupported,
+    Call, Children, Element, Found, judge_hit, not_a_table, outcome, plain_text, secret,
+    unsupported,
 };
 use self::memory::Memories;
 pub use self::memory::Memory;

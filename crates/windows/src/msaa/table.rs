@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use desktop::{Cells, Result, Role, Table, TextPart};
+use desktop::{CellAddress, Cells, Result, Role, Table, TextPart};
 use windows::Win32::UI::Accessibility::IAccessible;
 use windows_core::{BSTR, Interface};
 
 use super::{Object, describe, ia2};
-use crate::accessibility::{Call, Element, Found, cell_position, not_a_table};
+use crate::accessibility::{Call, Element, Found, not_a_table};
 use crate::com::{self, Value};
 
 /// How many rows and columns it has, if it tells.
@@ -55,8 +55,10 @@ pub fn read(table: &Object, wanted: &Cells, call: &Call) -> Result<Table> {
 }
 
 pub fn find_cell(table: &Object, name: &str, call: &Call) -> Result<Option<Found>> {
-    let place = table.facet::<ia2::Grid>().zip(cell_position(name));
-    let Some(cell) = place.and_then(|(grid, (row, column))| cell(table, &grid, row, column)) else {
+    let place = table.facet::<ia2::Grid>().zip(CellAddress::parse(name));
+    let Some(cell) =
+        place.and_then(|(grid, CellAddress { row, column })| cell(table, &grid, row, column))
+    else {
         return Ok(None);
     };
     let node = cell.describe(call)?;

@@ -24,9 +24,10 @@ pub fn read(object: &Object, part: TextPart, limit: usize, call: &Call) -> Resul
             let (start, end) = selection(&text);
             slice(&text, start, end.min(start.saturating_add(units(limit))))?
         }
-        (None, TextPart::Whole) => {
-            object.string(IAccessible::get_accValue).or(node.value).unwrap_or(node.name)
-        }
+        (None, TextPart::Whole) => match object.string(IAccessible::get_accValue) {
+            Some(value) => value,
+            None => return plain_text(node, part, limit),
+        },
         (None, TextPart::Selection) => return plain_text(node, part, limit),
     };
     if text.contains(EMBEDDED) && part == TextPart::Whole && !editable {

@@ -70,6 +70,8 @@ pub fn act(element: &Automated, action: &Action, call: &Call) -> Result<()> {
         Action::SelectText(range) => return text::select(element, range, call),
         // The text pattern only reads.
         Action::InsertText(_) => {}
+        // The scroll item pattern takes no position.
+        Action::ScrollTo(_) => {}
     }
     Err(unsupported(action))
 }

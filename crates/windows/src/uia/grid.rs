@@ -1,6 +1,6 @@
 //! Tables, and items that exist only when asked for.
 
-use desktop::{Cells, Code, NodeKey, Result, Table};
+use desktop::{CellAddress, Cells, Code, NodeKey, Result, Table};
 use windows::Win32::UI::Accessibility::{
     IUIAutomationElement, IUIAutomationGridPattern, IUIAutomationItemContainerPattern,
     IUIAutomationTablePattern, IUIAutomationVirtualizedItemPattern, UIA_GridPatternId,
@@ -10,7 +10,7 @@ use windows::Win32::UI::Accessibility::{
 
 use super::describe::Cached;
 use super::{Automated, elements, found, optional, pattern};
-use crate::accessibility::{Call, Found, cell_position, not_a_table};
+use crate::accessibility::{Call, Found, not_a_table};
 use crate::com;
 
 pub fn read(table: &Automated, wanted: &Cells, call: &Call) -> Result<Table> {
@@ -62,7 +62,7 @@ pub fn find_item(container: &Automated, name: &str, call: &Call) -> Result<Optio
         })?;
     }
     if item.is_none()
-        && let Some((row, column)) = cell_position(name)
+        && let Some(CellAddress { row, column }) = CellAddress::parse(name)
         && let Some(grid) = container.pattern(UIA_GridPatternId, call)?
     {
         item = cell(&grid, row, column, call)?;

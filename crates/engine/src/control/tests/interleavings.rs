@@ -1,145 +1,147 @@
-//! Runs calls, the person, the keeper and the clock in every sort of order.
+//! Runs calls and the person against one `Control`, each on a thread of its own.
 
+use std::any::Any;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::sync::{Arc, Barrier};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use desktop::{Held, InputEvent, Motion, PersonEvent};
+use desktop::{Backend, Code, Held, Input, InputEvent, Motion, PersonEvent, Point, Result};
+use parking_lot::Mutex;
+use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{CTRL, LEFT, Recorder, SHIFT};
-use crate::control::lease::{Interruptions, Lease};
-use crate::control::ledger::Ledger;
-use crate::control::{Settings, State};
+use super::scene::{Scene, eventually};
+use super::{CTRL, LEFT, SHIFT};
+use crate::control::{Access, Settings, State};
 
-#[derive(Clone, Debug)]
-enum Step {
-    Begin,
-    Send(Vec<InputEvent>),
-    End,
-    Keep,
-    Person(PersonEvent),
-    Wait(u64),
-}
+/// Each step of one call's input.
+type Call = Vec<Vec<InputEvent>>;
 
-fn any_step() -> impl Strategy<Value = Step> {
+fn any_call() -> impl Strategy<Value = Call> {
     let held = || select(&[CTRL, SHIFT, LEFT][..]);
     let event = prop_oneof![held().prop_map(InputEvent::Down), held().prop_map(InputEvent::Up)];
-    let moved = |(device, units)| PersonEvent::Moved { device, motion: Motion::Units(units) };
-    let rare = [PersonEvent::TakeoverChord, PersonEvent::Lost, PersonEvent::Scrolled];
-    let person = prop_oneof![
-        4 => (0..2_u64, 0.0..400.0).prop_map(moved),
-        2 => held().prop_map(|held| PersonEvent::Pressed(Some(held))),
-        6 => held().prop_map(|held| PersonEvent::Released(Some(held))),
-        2 => Just(PersonEvent::Restored),
-        1 => select(rare.to_vec()),
-    ];
-    prop_oneof![
-        3 => Just(Step::Begin),
-        5 => prop::collection::vec(event, 1..4).prop_map(Step::Send),
-        1 => Just(Step::End),
-        2 => Just(Step::Keep),
-        4 => person.prop_map(Step::Person),
-        3 => select(&[100, 400, 600, 10_000, 16_000][..]).prop_map(Step::Wait),
-    ]
+    vec(vec(event, 1..4), 1..6)
 }
 
-/// The lease and the ledger joined as `Control` joins them, beside what the desktop would see.
-struct World {
-    lease: Lease,
-    ledger: Ledger,
-    input: Recorder,
-    now: Instant,
-    call: Option<Interruptions>,
-    /// Whether the running call should have been stopped, going by the person's events alone.
-    interrupted: bool,
+/// Something that takes the desktop, and then what ends it.
+fn any_interruption() -> impl Strategy<Value = Vec<PersonEvent>> {
+    use PersonEvent::{Lost, Moved, Pressed, Released, Restored, Scrolled, TakeoverChord};
+    let tap = |held| vec![Pressed(Some(held)), Released(Some(held))];
+    let shake = Moved { device: 1, motion: Motion::Units(600.0) };
+    let others = [vec![shake], vec![Scrolled], vec![TakeoverChord], vec![Lost, Restored]];
+    select([CTRL, SHIFT, LEFT].map(tap).into_iter().chain(others).collect::<Vec<_>>())
+}
+
+/// What the desktop has seen.
+#[derive(Default)]
+struct Record {
     down: Vec<Held>,
+    /// A panic on the monitor's thread would fail no test.
+    faults: Vec<String>,
 }
 
-impl World {
-    fn take(&mut self, step: &Step) {
-        match step {
-            Step::Begin if self.call.is_none() => {
-                self.call = self.lease.begin(self.now).ok().map(|()| self.lease.interruptions());
-                self.interrupted = false;
-            }
-            Step::Send(events) if self.call == Some(self.lease.interruptions()) => {
-                assert!(self.lease.state().is_leased() && !self.interrupted, "input without lease");
-                self.ledger.send(&self.input, events).unwrap();
-            }
-            Step::End if self.call.is_some() => {
-                self.release();
-                self.lease.end(self.now);
-                self.call = None;
-            }
-            Step::Keep if !self.lease.state().is_leased() => self.release(),
-            Step::Person(event) => {
-                use PersonEvent::{Lost, Pressed, Scrolled, TakeoverChord};
-                self.interrupted |= matches!(event, Lost | Pressed(_) | Scrolled | TakeoverChord);
-                self.lease.observe(*event, self.now);
-            }
-            Step::Wait(milliseconds) => {
-                self.now += Duration::from_millis(*milliseconds);
-                self.lease.advance(self.now);
-            }
-            _ => {}
-        }
-        self.deliver();
+struct CheckedInput(Arc<Mutex<Record>>);
+
+impl Input for CheckedInput {
+    fn pointer(&self) -> Result<Point> {
+        Ok(Point::default())
     }
 
-    fn release(&mut self) {
-        self.ledger.release(&self.input, self.lease.held());
-        self.deliver();
-        assert!(self.down.iter().all(|held| self.lease.held().contains(held)), "left down");
-    }
-
-    fn deliver(&mut self) {
-        for event in self.input.take() {
+    fn send(&self, events: &[InputEvent]) -> Result<()> {
+        // Gives the other threads a chance between the permit's check and the input.
+        thread::sleep(Duration::from_micros(50));
+        let Record { down, faults } = &mut *self.0.lock();
+        for &event in events {
             match event {
-                InputEvent::Down(held) => {
-                    assert!(!self.down.contains(&held), "pressed twice");
-                    self.down.push(held);
-                }
-                InputEvent::Up(held) => {
-                    assert!(self.down.contains(&held), "released twice");
-                    assert!(!self.lease.held().contains(&held), "released under the person");
-                    self.down.retain(|down| *down != held);
-                }
-                InputEvent::MoveTo(_) | InputEvent::Wheel(..) => {}
+                InputEvent::Down(held) if !down.contains(&held) => down.push(held),
+                InputEvent::Up(held) if down.contains(&held) => down.retain(|it| *it != held),
+                _ => faults.push(format!("{event:?} twice")),
             }
         }
+        Ok(())
+    }
+
+    fn type_text(&self, _: &str) -> Result<()> {
+        Ok(())
+    }
+
+    fn exclusive(&self, _: Instant) -> Result<Box<dyn Any>> {
+        Ok(Box::new(()))
+    }
+}
+
+struct Run {
+    scene: Scene,
+    started_interruptions: AtomicU64,
+    seen_interruptions: AtomicU64,
+    call_is_running: AtomicBool,
+}
+
+impl Run {
+    fn call(&self, steps: &Call) {
+        let permit = match self.scene.admit(Access::Input) {
+            Ok(permit) => permit,
+            Err(error) => {
+                let refusals = [Code::UserControl, Code::ControlUnavailable];
+                return assert!(refusals.contains(&error.code), "{error}");
+            }
+        };
+        let before_admission = self.started_interruptions.load(SeqCst);
+        assert!(!self.call_is_running.swap(true, SeqCst), "two calls have the lease");
+        if let Ok(input) = permit.input() {
+            for events in steps {
+                let interrupted = self.seen_interruptions.load(SeqCst) > before_admission;
+                let sent = input.send(events);
+                assert!(!(interrupted && sent.is_ok()), "input after a takeover");
+            }
+        }
+        self.call_is_running.store(false, SeqCst);
+    }
+
+    fn interrupt(&self, events: &[PersonEvent]) {
+        self.started_interruptions.fetch_add(1, SeqCst);
+        self.scene.person(events[0]);
+        self.seen_interruptions.fetch_add(1, SeqCst);
+        events[1..].iter().for_each(|&event| self.scene.person(event));
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1000, ..crate::fake::seeded() })]
+    #![proptest_config(ProptestConfig { cases: 150, max_shrink_iters: 0, ..crate::fake::seeded() })]
 
     #[test]
     fn no_input_goes_without_the_lease_and_every_press_has_exactly_one_release(
-        steps in prop::collection::vec(any_step(), 0..80),
+        clients in vec(vec(any_call(), 1..6), 2..4),
+        interruptions in vec((0..1500_u64, any_interruption()), 0..6),
     ) {
-        let mut world = World {
-            lease: Lease::new(Settings::default()),
-            ledger: Ledger::default(),
-            input: Recorder::default(),
-            now: Instant::now(),
-            call: None,
-            interrupted: false,
-            down: Vec::new(),
+        let record = Arc::<Mutex<Record>>::default();
+        let input = Box::new(CheckedInput(Arc::clone(&record)));
+        let settings = Settings { idle_timeout: Duration::from_micros(100), ..Settings::default() };
+        let run = &Run {
+            scene: Scene::with(settings, |backend| Backend { input, ..backend }),
+            started_interruptions: AtomicU64::new(0),
+            seen_interruptions: AtomicU64::new(0),
+            call_is_running: AtomicBool::new(false),
         };
-        for step in &steps {
-            let before = world.lease.status(world.now);
-            world.take(step);
-            let after = world.lease.status(world.now);
-            prop_assert!(after.state == before.state || after.generation > before.generation);
-        }
+        let start = &Barrier::new(clients.len() + 1);
+        thread::scope(|threads| {
+            for calls in &clients {
+                threads.spawn(move || {
+                    start.wait();
+                    calls.iter().for_each(|call| run.call(call));
+                });
+            }
+            start.wait();
+            for (delay, events) in &interruptions {
+                thread::sleep(Duration::from_micros(*delay));
+                run.interrupt(events);
+            }
+        });
 
-        // Whatever came before, the desktop comes free once everyone leaves it alone.
-        let releases = [CTRL, SHIFT, LEFT].map(|held| PersonEvent::Released(Some(held)));
-        let leaving = releases.into_iter().chain([PersonEvent::Restored]).map(Step::Person);
-        for step in leaving.chain([Step::End, Step::Wait(15_000), Step::Keep]) {
-            world.take(&step);
-        }
-        prop_assert_eq!(world.lease.state(), State::Ready);
-        prop_assert_eq!(world.down, []);
+        eventually(|| record.lock().down.is_empty());
+        eventually(|| matches!(run.scene.control.status().state, State::Ready | State::Agent));
+        prop_assert_eq!(&record.lock().faults, &[""; 0]);
     }
 }

@@ -4,6 +4,7 @@ use desktop::{Code, Motion, PersonEvent};
 use serde_json::json;
 
 use super::CTRL;
+use crate::control::client::Recipient;
 use crate::control::lease::Lease;
 use crate::control::{Access, Policy, Settings, State};
 
@@ -41,6 +42,24 @@ impl Scene {
 
     fn refusal(&mut self) -> Option<Code> {
         self.lease.begin(self.now).err().map(|error| error.code)
+    }
+
+    fn tap(&mut self) {
+        self.see(PersonEvent::Pressed(Some(CTRL)));
+        self.see(PersonEvent::Released(Some(CTRL)));
+    }
+
+    /// Does what the monitor does, on a desktop where all input goes to the client.
+    fn in_client_after(&mut self, milliseconds: u64) -> State {
+        self.after(milliseconds);
+        if let Some((input, Duration::ZERO)) = self.lease.input_to_check(self.now) {
+            self.lease.note_recipient(input, true, self.now);
+        }
+        self.lease.state()
+    }
+
+    fn recipient(&self) -> Option<Recipient> {
+        self.lease.passing_input(self.now).map(|input| input.recipient)
     }
 
     fn events(&mut self) -> Vec<serde_json::Value> {
@@ -178,4 +197,57 @@ fn a_locked_desktop_is_unavailable_and_comes_back_as_the_persons() {
     assert_eq!(scene.see(PersonEvent::Restored), State::Person);
     assert_eq!(scene.after(10_000), State::Ready);
     assert_eq!(scene.events(), ["AI_CONTROL_AVAILABLE"]);
+}
+
+#[test]
+fn input_to_the_client_between_calls_keeps_the_desktop_for_a_second() {
+    let mut scene = Scene::mid_call();
+    scene.lease.end(scene.now);
+    scene.see(PersonEvent::Pressed(Some(CTRL)));
+    assert_eq!(scene.in_client_after(3_000), State::Person, "the key is still down");
+    scene.see(PersonEvent::Released(Some(CTRL)));
+    assert_eq!([999, 1].map(|time| scene.in_client_after(time)), [State::Person, State::Ready]);
+    assert_eq!(scene.events(), ["USER_CONTROL", "AI_CONTROL_AVAILABLE"]);
+}
+
+#[test]
+fn each_input_is_checked_once_and_a_late_answer_frees_nothing() {
+    let mut scene = Scene::ready();
+    scene.tap();
+    scene.after(1_000);
+    let (first, _) = scene.lease.input_to_check(scene.now).unwrap();
+    scene.lease.note_recipient(first, false, scene.now);
+    assert_eq!(scene.lease.input_to_check(scene.now), None);
+    scene.tap();
+    scene.after(1_000);
+    scene.lease.note_recipient(first, true, scene.now);
+    assert_eq!([scene.after(0), scene.in_client_after(0)], [State::Person, State::Ready]);
+}
+
+#[test]
+fn a_press_or_a_scroll_decides_the_recipient_and_later_movement_does_not() {
+    let mut scene = Scene::ready();
+    scene.tap();
+    scene.mouse(1, 300.0);
+    assert_eq!(scene.recipient(), Some(Recipient::Foreground));
+    scene.see(PersonEvent::Scrolled);
+    assert_eq!(scene.recipient(), Some(Recipient::UnderPointer));
+    scene.tap();
+    scene.after(10_000);
+    scene.mouse(1, 300.0);
+    assert_eq!(scene.recipient(), Some(Recipient::UnderPointer));
+}
+
+#[test]
+fn the_chord_and_a_takeover_of_a_running_call_hold_for_the_idle_time_even_in_the_client() {
+    let stops =
+        [(Scene::ready(), PersonEvent::TakeoverChord), (Scene::mid_call(), PersonEvent::Scrolled)];
+    for (mut scene, stop) in stops {
+        scene.see(stop);
+        scene.after(5_000);
+        scene.tap();
+        assert_eq!(scene.in_client_after(4_999), State::Person);
+        assert_eq!(scene.recipient(), None, "a call would wait");
+        assert_eq!(scene.in_client_after(1), State::Ready);
+    }
 }

@@ -1,6 +1,7 @@
+mod held;
 mod interleavings;
 mod lease;
-mod ledger;
+mod scene;
 mod threads;
 
 use std::any::Any;

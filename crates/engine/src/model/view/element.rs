@@ -1,7 +1,10 @@
 //! A node in its place, and the filter that says whether it is worth a line.
 
+use std::sync::Arc;
+
 use desktop::{Abilities, Node, NodeId, Rect, Role, States, Window, WindowId};
 
+use super::{Row, is_same_row};
 use crate::text::without_direction_marks;
 
 /// How an element appears in a snapshot, from least to most.
@@ -29,6 +32,8 @@ pub(crate) struct Element {
     pub visible: Option<Rect>,
     pub in_page: bool,
     pub prominence: Prominence,
+    /// The data of the row that it is part of.
+    pub row: Option<Arc<Row>>,
     pub(super) parent: Option<usize>,
     /// The position after its last descendant.
     pub(super) end: usize,
@@ -54,6 +59,7 @@ impl Element {
             },
             in_page: node.is(States::WEB),
             prominence: Prominence::Hidden,
+            row: None,
             parent: None,
             end: 0,
             node,
@@ -64,7 +70,7 @@ impl Element {
 
     /// The same element after `node` was read again by itself, away from its label and its page.
     pub fn refreshed(&self, window: &Window, node: Node) -> Self {
-        Self::alone(window, node, &self.name, self.in_page)
+        Self { row: self.row.clone(), ..Self::alone(window, node, &self.name, self.in_page) }
     }
 
     /// `node` read by itself, with what an earlier reading of its window told about it.
@@ -108,6 +114,43 @@ impl Element {
             self.node.role,
             Cell | DataItem | Link | ListItem | MenuItem | Row | TabItem | TreeItem
         )
+    }
+
+    /// Whether giving it the focus is all that a click on it is meant to do.
+    pub fn takes_text(&self) -> bool {
+        self.is_field() || self.node.is(States::EDITABLE)
+    }
+
+    /// Whether it is a cell of a table or a sheet.
+    pub fn is_cell(&self) -> bool {
+        matches!(self.node.role, Role::Cell | Role::DataItem)
+    }
+
+    /// Whether a space would press it, were it to have the focus.
+    pub fn is_pressed_by_space(&self) -> bool {
+        use Role::{
+            Button, CheckBox, HeaderItem, Link, MenuItem, RadioButton, SplitButton, TabItem,
+        };
+        let node = &self.node;
+        match node.role {
+            _ if node.is(States::EDITABLE) || node.is(States::TERMINAL) => false,
+            Button | CheckBox | HeaderItem | Link | MenuItem | RadioButton | SplitButton
+            | TabItem => true,
+            Role::Document
+            | Role::Edit
+            | Role::Slider
+            | Role::Spinner
+            | Role::Window
+            | Role::Dialog => false,
+            _ if node.toggle.is_some() || node.can(Abilities::PRESS) => true,
+            _ => node.role == Role::ComboBox || self.is_item() && !self.is_cell(),
+        }
+    }
+
+    /// Whether `other` is this element still, and not its reuse for another item or row.
+    pub fn is_same_item(&self, other: &Self) -> bool {
+        (!self.is_item() || self.name == other.name)
+            && is_same_row(self.row.as_ref(), other.row.as_ref())
     }
 
     /// Whether it holds rows or items.

@@ -3,12 +3,14 @@
 mod element;
 mod naming;
 mod order;
+mod row;
 
 use std::ops::Range;
 
 use desktop::{Gap, NodeIndex, NodeKey, Point, Rect, Role, States, Tree, Window};
 
 pub(crate) use element::{Element, Prominence};
+pub(crate) use row::{Row, is_same_row};
 
 /// Stands for "not clipped".
 const EVERYWHERE: Rect = Rect::new(i32::MIN / 4, i32::MIN / 4, i32::MAX / 4, i32::MAX / 4);
@@ -31,6 +33,7 @@ impl View {
         view.add(tree, Tree::ROOT, None, clip);
         naming::lend_names(&mut view.elements);
         view.rank();
+        view.note_rows();
         view
     }
 
@@ -87,6 +90,29 @@ impl View {
         self.position(key).map(|position| &self.elements[position])
     }
 
+    /// Whether the element `inner` is `outer`, or lies inside it.
+    pub fn is_within(&self, inner: &NodeKey, outer: &NodeKey) -> bool {
+        let positions = self.position(inner).zip(self.position(outer));
+        positions.is_some_and(|(inner, outer)| (outer..self.elements[outer].end).contains(&inner))
+    }
+
+    /// The element `key` and those over it, nearest first.
+    pub fn lineage(&self, key: &NodeKey) -> impl Iterator<Item = &Element> {
+        let position = self.position(key).into_iter();
+        position.flat_map(|at| [&self.elements[at]].into_iter().chain(self.ancestors(at)))
+    }
+
+    /// How many levels over the element `from` the first one is that holds `other` too.
+    pub fn levels_to_share(&self, from: &NodeKey, other: &NodeKey) -> usize {
+        let around_other: Vec<_> = self.lineage(other).map(|over| &over.node.key).collect();
+        self.lineage(from).take_while(|over| !around_other.contains(&&over.node.key)).count()
+    }
+
+    /// All that is inside the element `key`.
+    pub fn descendants(&self, key: &NodeKey) -> &[Element] {
+        self.position(key).map_or(&[], |position| &self.elements[self.inside(position)])
+    }
+
     /// The innermost element with the keyboard focus.
     pub fn focused(&self) -> Option<&Element> {
         let focused = || self.elements.iter().filter(|element| element.node.is(States::FOCUSED));
@@ -115,6 +141,31 @@ impl View {
             self.elements[position].prominence >= Prominence::Content
                 && !self.ancestors(position).any(|over| over.node.role == Role::TitleBar)
         })
+    }
+
+    /// The largest pane or canvas with nothing in it, if that is a quarter of the window or more.
+    pub fn undescribed_area(&self) -> Option<Rect> {
+        let size = |area: Rect| i64::from(area.width()) * i64::from(area.height());
+        let is_surface = |element: &&Element| match element.node.role {
+            Role::Custom => true,
+            Role::Pane => !element.in_page,
+            role => role == Role::Group && !element.in_page && element.node.is(States::FOCUSABLE),
+        };
+        let is_blank = |area: &Rect| {
+            let content = self
+                .elements
+                .iter()
+                .filter(|each| each.prominence >= Prominence::Content && !is_surface(each));
+            !content.filter_map(|each| each.visible).any(|shown| {
+                area.contains(shown.centre())
+                    || size(shown) <= 2 * size(*area) && shown.contains(area.centre())
+            })
+        };
+        let surfaces =
+            self.elements.iter().skip(1).filter(is_surface).filter_map(|element| element.visible);
+        let large =
+            surfaces.filter(|area| !area.is_empty() && size(*area) * 4 >= size(self.window.bounds));
+        large.filter(is_blank).max_by_key(|area| size(*area))
     }
 
     /// The elements that get a line and pass `wanted`, each with its level of indentation. A

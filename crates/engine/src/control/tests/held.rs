@@ -2,34 +2,34 @@ use desktop::Code;
 use desktop::InputEvent::{Down, Up};
 
 use super::{CTRL, LEFT, Recorder, SHIFT};
-use crate::control::ledger::Ledger;
+use crate::control::held::HeldInput;
 
 #[test]
 fn a_shared_key_is_released_only_after_the_person_lets_go() {
-    let (mut ledger, input) = (Ledger::default(), Recorder::default());
-    ledger.send(&input, &[Down(SHIFT), Down(CTRL), Down(LEFT)]).unwrap();
+    let (mut held, input) = (HeldInput::default(), Recorder::default());
+    held.send(&input, &[Down(SHIFT), Down(CTRL), Down(LEFT)]).unwrap();
     input.take();
-    ledger.release(&input, &[CTRL]);
+    held.release(&input, &[CTRL]);
     assert_eq!(input.take(), [Up(LEFT), Up(SHIFT)]);
-    ledger.release(&input, &[]);
+    held.release(&input, &[]);
     assert_eq!(input.take(), [Up(CTRL)]);
 }
 
 #[test]
 fn what_a_failed_send_may_have_pressed_is_released_once_that_works() {
-    let (mut ledger, input) = (Ledger::default(), Recorder::default());
+    let (mut held, input) = (HeldInput::default(), Recorder::default());
     *input.failure.lock() = Some(Code::Io);
-    ledger.send(&input, &[Down(CTRL), Up(CTRL)]).unwrap_err();
-    ledger.release(&input, &[]);
+    held.send(&input, &[Down(CTRL), Up(CTRL)]).unwrap_err();
+    held.release(&input, &[]);
     *input.failure.lock() = None;
-    ledger.release(&input, &[]);
+    held.release(&input, &[]);
     assert_eq!(input.take(), [Up(CTRL)]);
 }
 
 #[test]
 fn a_chord_that_the_system_cannot_express_leaves_nothing_to_release() {
-    let (mut ledger, input) = (Ledger::default(), Recorder::default());
+    let (mut held, input) = (HeldInput::default(), Recorder::default());
     *input.failure.lock() = Some(Code::Unsupported);
-    ledger.send(&input, &[Down(CTRL), Down(SHIFT)]).unwrap_err();
-    assert!(ledger.is_empty());
+    held.send(&input, &[Down(CTRL), Down(SHIFT)]).unwrap_err();
+    assert!(held.is_empty());
 }

@@ -1,9 +1,12 @@
-//! The engine, and one call's hold on it.
+//! The engine, and what one call may use of it.
 
+mod input_target;
+
+use std::cell::Cell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use desktop::{App, Backend, Code, Point, Rect, Result, Window, WindowId, WindowKind};
+use desktop::{App, Backend, Point, Rect, Result, Window, WindowId, WindowKind};
 use parking_lot::Mutex;
 
 use crate::control::Permit;
@@ -12,34 +15,48 @@ use crate::model::labels::Labels;
 use crate::model::summary::{ElementName, ElementSummary, WindowSummary};
 use crate::model::view::Element;
 use crate::reader::Reader;
-use crate::text::{escaped, shortened};
+use crate::text::shortened;
+use crate::watch::{Clock, SystemClock, Waiter};
 use crate::{ClientState, Settings};
 
-const FIRST_POLL: Duration = Duration::from_millis(1);
-const SLOWEST_POLL: Duration = Duration::from_millis(100);
+pub(crate) use input_target::{Devices, InputTarget};
 
 /// One desktop, and what is known about it across calls.
 pub struct Engine {
     backend: Arc<Backend>,
+    clock: Arc<dyn Clock>,
     settings: Settings,
     reader: Reader,
     labels: Mutex<Labels>,
-    pointer: Mutex<PointerPast>,
+    last: Mutex<Whereabouts>,
 }
 
-/// What the pointer did last.
+/// Where the agent was last.
 #[derive(Default)]
-pub(crate) struct PointerPast {
+pub(crate) struct Whereabouts {
+    /// The window that it worked in or looked at.
+    pub window: Option<WindowId>,
+    /// How many presses the person had made when the agent last knew where the focus was.
+    pub person_presses: u64,
+    pub pointer: Option<Point>,
+    /// The window that the pointer was brought to, and where that was.
+    pub hovered: Option<(WindowId, Rect)>,
     pub click: Option<(Point, Instant)>,
-    /// The window that it was brought to, and where that was.
-    pub window: Option<(WindowId, Rect)>,
 }
 
 impl Engine {
     /// An engine that has seen nothing yet.
     pub fn new(backend: Arc<Backend>, settings: Settings) -> Self {
-        let reader = Reader::new(Arc::clone(&backend), settings.clone());
-        Self { backend, settings, reader, labels: Mutex::default(), pointer: Mutex::default() }
+        Self::with_clock(backend, Arc::new(SystemClock), settings)
+    }
+
+    pub(crate) fn with_clock(
+        backend: Arc<Backend>,
+        clock: Arc<dyn Clock>,
+        settings: Settings,
+    ) -> Self {
+        let reader = Reader::new(Arc::clone(&backend), Arc::clone(&clock), settings.clone());
+        Self { backend, clock, settings, reader, labels: Mutex::default(), last: Mutex::default() }
     }
 }
 
@@ -57,13 +74,13 @@ impl Trace {
         self.app.lock().clone()
     }
 
-    /// Whether all the text that the call entered is known to have missed every password field.
+    /// Whether all the text that the call entered was read back from a field that shows it.
     pub fn may_show_text(&self) -> bool {
         *self.text_is_public.lock() == Some(true)
     }
 
-    pub(crate) fn text_goes_to(&self, public_field: bool) {
-        *self.text_is_public.lock().get_or_insert(true) &= public_field;
+    pub(crate) fn note_text(&self, is_shown: bool) {
+        *self.text_is_public.lock().get_or_insert(true) &= is_shown;
     }
 }
 
@@ -73,15 +90,17 @@ pub struct CallContext<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) reader: &'a Reader,
     pub(crate) labels: &'a Mutex<Labels>,
-    pub(crate) pointer: &'a Mutex<PointerPast>,
+    pub(crate) last: &'a Mutex<Whereabouts>,
     pub(crate) client: &'a ClientState,
-    pub(crate) permit: &'a Permit,
+    permit: &'a Permit,
     pub(crate) trace: &'a Trace,
+    pub(crate) waiter: Waiter<'a>,
     pub(crate) lists_changes: bool,
+    has_acted: Cell<bool>,
 }
 
 impl<'a> CallContext<'a> {
-    /// An context whose actions list what they changed.
+    /// A context whose actions list what they changed.
     pub fn new(
         engine: &'a Engine,
         client: &'a ClientState,
@@ -93,31 +112,63 @@ impl<'a> CallContext<'a> {
             settings: &engine.settings,
             reader: &engine.reader,
             labels: &engine.labels,
-            pointer: &engine.pointer,
+            last: &engine.last,
             client,
             permit,
             trace,
+            waiter: Waiter::new(&engine.backend, &*engine.clock, permit),
             lists_changes: true,
+            has_acted: Cell::new(false),
         }
     }
 
-    /// The same context for a step that another follows at once, which lists only the changes
-    /// among windows.
+    /// The same context for a step that another follows at once. It settles as any other, and
+    /// lists only the changes among windows.
     #[must_use]
-    pub fn without_element_diff(self) -> Self {
-        Self { lists_changes: false, ..self }
+    pub fn without_element_diff(mut self) -> Self {
+        self.lists_changes = false;
+        self
+    }
+
+    pub(crate) fn now(&self) -> Instant {
+        self.waiter.now()
     }
 
     /// When an app has to have answered a request made now.
     pub(crate) fn deadline(&self) -> Instant {
-        Instant::now() + self.settings.app_timeout
+        self.now() + self.settings.app_timeout
     }
 
     /// The windows of a desktop that is there to be used, front to back.
     pub(crate) fn windows(&self) -> Result<Vec<Window>> {
         self.permit.check()?;
         self.backend.screen.check_available()?;
-        self.backend.windows.list()
+        self.reader.windows()
+    }
+
+    /// Fails once the call is cancelled or the person has taken over.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.permit.check()
+    }
+
+    /// Whether the call was admitted to change something.
+    pub(crate) fn may_change(&self) -> bool {
+        self.permit.changes()
+    }
+
+    /// See [`Permit::person_presses`].
+    pub(crate) fn person_presses(&self) -> u64 {
+        self.permit.person_presses()
+    }
+
+    /// See [`Permit::is_client`].
+    pub(crate) fn is_client(&self, app: &App) -> bool {
+        self.permit.is_client(app)
+    }
+
+    /// See [`Permit::flash`].
+    pub(crate) fn flash(&self, area: Rect) {
+        self.permit.flash(area);
     }
 
     pub(crate) fn permits(&self, window: &Window) -> bool {
@@ -128,18 +179,6 @@ impl<'a> CallContext<'a> {
     pub(crate) fn authorize(&self, app: &App) -> Result<()> {
         *self.trace.app.lock() = Some(app.executable.clone()).filter(|name| !name.is_empty());
         self.settings.apps.check(app)
-    }
-
-    /// Like [`Self::authorize`], for input, which the system drops on its way to an elevated window.
-    pub(crate) fn authorize_input(&self, window: &Window) -> Result<()> {
-        self.authorize(&window.app)?;
-        if window.elevated {
-            return Err(Code::PermissionDenied.because(format!(
-                "{} runs as administrator and deskhand does not, so it takes no input from us",
-                escaped(&window.app.executable)
-            )));
-        }
-        Ok(())
     }
 
     /// `element` as it is about to be shown, which gives it a label.
@@ -175,21 +214,13 @@ impl<'a> CallContext<'a> {
         }
     }
 
-    /// Asks `probe` until it has an answer, and once more when `timeout` has passed.
-    pub(crate) fn poll<T>(
+    /// See [`Waiter::wait`].
+    pub(crate) fn wait<T>(
         &self,
         timeout: Duration,
-        mut probe: impl FnMut() -> Result<Option<T>>,
+        probe: impl FnMut() -> Result<Option<T>>,
     ) -> Result<Option<T>> {
-        let (end, mut interval) = (Instant::now() + timeout, FIRST_POLL);
-        loop {
-            if let Some(answer) = probe()? {
-                return Ok(Some(answer));
-            }
-            let Some(left) = end.checked_duration_since(Instant::now()) else { return Ok(None) };
-            self.permit.pause(interval.min(left))?;
-            interval = (interval * 2).min(SLOWEST_POLL);
-        }
+        self.waiter.wait(timeout, probe)
     }
 
     /// Whether `condition` comes to hold within `timeout`.
@@ -198,6 +229,14 @@ impl<'a> CallContext<'a> {
         timeout: Duration,
         mut condition: impl FnMut() -> Result<bool>,
     ) -> Result<bool> {
-        Ok(self.poll(timeout, || Ok(condition()?.then_some(())))?.is_some())
+        Ok(self.wait(timeout, || Ok(condition()?.then_some(())))?.is_some())
+    }
+}
+
+impl Drop for CallContext<'_> {
+    fn drop(&mut self) {
+        if self.has_acted.get() {
+            self.reader.history.lock().end_action();
+        }
     }
 }

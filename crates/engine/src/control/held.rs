@@ -3,12 +3,12 @@
 use desktop::{Code, Error, Held, Input, InputEvent, Result};
 
 #[derive(Debug, Default)]
-pub struct Ledger {
+pub struct HeldInput {
     /// In the order of pressing.
     down: Vec<Held>,
 }
 
-impl Ledger {
+impl HeldInput {
     pub fn is_empty(&self) -> bool {
         self.down.is_empty()
     }
@@ -44,7 +44,7 @@ impl Ledger {
     }
 
     /// Releases everything, the last pressed first, except what the person holds too: releasing
-    /// that would let go of it under their finger. It stays in the ledger for a later call, as does
+    /// that would let go of it under their finger. It stays on record for a later call, as does
     /// anything whose release fails.
     pub fn release(&mut self, input: &dyn Input, person_holds: &[Held]) {
         for index in (0..self.down.len()).rev() {

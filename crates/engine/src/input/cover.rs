@@ -1,0 +1,139 @@
+//! What lies over an element within its own window.
+
+use desktop::{Code, Error, Hit, NodeId, NodeKey, Point, Rect, Result, Role, States};
+
+use crate::CallContext;
+use crate::locate::Found;
+use crate::model::summary::ElementName;
+use crate::model::view::{Element, Prominence};
+use crate::text::shortened;
+
+/// How many other parts of a page are asked whether they can be clicked.
+const WITNESSES: usize = 3;
+
+/// Something in the way of a click.
+pub(super) enum Cover {
+    Element(Box<Element>),
+    /// The page gives the point to an ancestor: the element does not fill its box, or something
+    /// with no node lies over it.
+    Nameless,
+}
+
+/// What would get a click at `point` in place of the element.
+pub(super) fn at(context: &CallContext, found: &Found, point: Point) -> Result<Option<Cover>> {
+    let element = &found.element;
+    Ok(match hit(context, element, point)? {
+        Hit::Element | Hit::Unknown => None,
+        // Toolkits give an ancestor when they cannot look further, and so do pages for their words.
+        Hit::Container(_) if !element.in_page || !element.is_control() => None,
+        Hit::Container(_) => Some(Cover::Nameless),
+        Hit::Cover(key) => match describe(context, found, &key) {
+            Some(cover) if is_decoration(&cover, element) => None,
+            Some(cover) => Some(Cover::Element(Box::new(cover))),
+            None => Some(Cover::Nameless),
+        },
+    })
+}
+
+fn hit(context: &CallContext, element: &Element, point: Point) -> Result<Hit> {
+    match context.backend.accessibility.hit(&element.id(), point, context.deadline()) {
+        Err(error) if error.code == Code::Unsupported => Ok(Hit::Unknown),
+        hit => hit,
+    }
+}
+
+fn describe(context: &CallContext, found: &Found, key: &NodeKey) -> Option<Element> {
+    found.view.as_ref().and_then(|view| view.get(key)).cloned().or_else(|| {
+        let id = NodeId { window: found.window.id, key: key.clone() };
+        let node = context.backend.accessibility.refresh(&id, context.deadline()).ok()?;
+        Some(Element::alone(&found.window, node, "", found.element.in_page))
+    })
+}
+
+/// A placeholder, a caption or an icon that is drawn on a control without being part of it.
+fn is_decoration(cover: &Element, element: &Element) -> bool {
+    matches!(cover.node.role, Role::Text | Role::Image)
+        && !cover.is_control()
+        && cover.node.bounds.intersection(element.node.bounds) == Some(cover.node.bounds)
+}
+
+impl Cover {
+    pub fn refusal(&self, found: &Found) -> Error {
+        let element = found.element.title();
+        let Self::Element(cover) = self else {
+            return Code::Covered.because(format!(
+                "{element} is under a part of the page that has no name; close any dialog or banner"
+            ));
+        };
+        let cover = name(found, cover);
+        Code::Covered
+            .because(format!("{element} is covered by {cover}; close or answer that first"))
+            .with("cover", cover.to_string())
+    }
+
+    /// Whether it keeps the pointer from the whole page, as a dialog's backdrop does.
+    pub fn is_modal(&self, context: &CallContext, found: &Found) -> bool {
+        let Some(page) = found.lineage().find(|over| over.node.is(States::WEB)) else {
+            return false;
+        };
+        let area = |rect: Rect| i64::from(rect.width()) * i64::from(rect.height());
+        let fills_page = |cover: &Element| {
+            let covered = page.visible.and_then(|page| page.intersection(cover.node.bounds));
+            covered.map_or(0, area) * 10 >= page.visible.map_or(0, area) * 8
+        };
+        if matches!(self, Self::Element(cover) if fills_page(cover)) {
+            return true;
+        }
+        // What is drawn on top comes last in a page, so the first things in it are asked.
+        let others = found.view.iter().flat_map(|view| view.descendants(&page.node.key));
+        let is_witness = |other: &&Element| {
+            other.prominence >= Prominence::Content && other.node.key != found.element.node.key
+        };
+        let mut verdicts = (others.filter(is_witness))
+            .filter_map(|other| Some((other, other.visible?.centre())))
+            .take(WITNESSES)
+            .map(|(other, point)| match hit(context, other, point) {
+                Ok(Hit::Container(_)) => other.is_control(),
+                hit => matches!(hit, Ok(Hit::Cover(_))),
+            })
+            .peekable();
+        let is_styled_box = found.element.node.toggle.is_some();
+        verdicts.peek().map_or(matches!(self, Self::Nameless) && !is_styled_box, |_| true)
+            && verdicts.all(|is_covered| is_covered)
+    }
+}
+
+/// A banner or a backdrop seldom has a name, but it has words in it.
+fn name(found: &Found, cover: &Element) -> ElementName {
+    let inside = found.view.iter().flat_map(|view| view.descendants(&cover.node.key));
+    let words =
+        [cover].into_iter().chain(inside).map(|part| &part.name).find(|name| !name.is_empty());
+    ElementName { name: shortened(words.unwrap_or(&cover.name)), ..cover.title() }
+}
+
+/// The dialog within its window that keeps input from the element.
+pub(super) fn modal_dialog(found: &Found) -> Option<Cover> {
+    let view = found.view.as_ref()?;
+    let is_modal = |each: &&Element| each.node.is(States::MODAL) && each.visible.is_some();
+    let is_in_its_reach = |modal: &&Element| !modal.in_page || found.element.in_page;
+    let mut modals =
+        view.elements.iter().skip(1).filter(is_modal).filter(is_in_its_reach).peekable();
+    let first = (*modals.peek()?).clone();
+    // What a dialog drops down is often put outside it, and what is scrolled away has no lineage.
+    let may_be_inside = view.get(&found.element.node.key).is_none()
+        || found.element.in_page && found.element.is_item();
+    let is_inside = modals.any(|modal| view.is_within(&found.element.node.key, &modal.node.key));
+    (!is_inside && !may_be_inside).then(|| Cover::Element(Box::new(first)))
+}
+
+/// Refuses an element that a person could not operate, though its own interface would.
+pub(crate) fn check_not_behind_modal(context: &CallContext, found: &Found) -> Result<()> {
+    let area = found.element.visible.filter(|area| found.element.in_page && !area.is_empty());
+    let cover = match area {
+        Some(area) => {
+            at(context, found, area.centre())?.filter(|cover| cover.is_modal(context, found))
+        }
+        None => modal_dialog(found),
+    };
+    cover.map_or(Ok(()), |cover| Err(cover.refusal(found)))
+}

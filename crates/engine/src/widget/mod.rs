@@ -1,0 +1,14 @@
+//! A driver for each kind of control.
+//!
+//! A driver knows what has to be true afterwards. It tries the control's own interface, then the
+//! keyboard or the pointer, and moves on to the next only when the last has provably done nothing.
+
+pub(crate) mod choice;
+mod control;
+pub(crate) mod menu;
+pub(crate) mod selection;
+pub(crate) mod state;
+pub(crate) mod text;
+pub(crate) mod value;
+
+pub(crate) use control::Control;
