@@ -6,11 +6,6 @@ use lab::{App, Client, Desktop, Reply, Site, json, run, wait_for, wait_until};
 
 const CANARY: &str = "CANARY-7731";
 
-/// A server with the patience that a loaded machine needs.
-fn serve(desktop: &Desktop) -> Client {
-    Client::start(desktop.deskhand(&["serve"]).env("DESKHAND_APP_TIMEOUT", "20"))
-}
-
 fn people(desktop: &Desktop) -> App {
     desktop.launch(&mut desktop.python("tests/fixtures/people.py"), "People")
 }
@@ -45,7 +40,7 @@ fn status(desktop: &Desktop, property: &str) -> String {
 fn one_snapshot_of_a_calculator_is_enough_to_multiply() {
     let desktop = Desktop::linux();
     let _calculator = calculator(&desktop);
-    let mut server = serve(&desktop);
+    let mut server = desktop.serve();
     let keys = snapshot(&mut server, "galculator", r#"button "=""#);
     for key in "37*24=".chars() {
         server.ok("Click", json!({"label": keys.label(&format!(r#"button "{key}""#))}));
@@ -58,25 +53,52 @@ fn a_frozen_app_is_named_and_holds_up_no_other() {
     let desktop = Desktop::linux();
     let frozen = people(&desktop);
     let _calculator = calculator(&desktop);
-    snapshot(&mut serve(&desktop), "People", "Erase");
+    snapshot(&mut desktop.serve(), "People", "Erase");
     desktop.freeze(&frozen);
 
     // This server first meets the app when it is frozen, and would wait 20 seconds for it.
-    let mut patient = serve(&desktop);
-    let stuck = patient.begin("Snapshot", json!({"window": "People"}));
-    snapshot(&mut patient, "galculator", r#"button "7""#);
-    assert!(!patient.is_answered(stuck));
+    let mut waiting = Client::start(desktop.deskhand(&["serve"]).env("DESKHAND_APP_TIMEOUT", "20"));
+    let stuck = waiting.begin("Snapshot", json!({"window": "People"}));
+    snapshot(&mut waiting, "galculator", r#"button "7""#);
+    assert!(!waiting.is_answered(stuck));
     desktop.serve().ok("Snapshot", json!({"window": "People"})).assert_contains("[unresponsive");
 
     desktop.thaw(&frozen);
-    snapshot(&mut patient, "People", r#"button "Erase""#);
+    snapshot(&mut waiting, "People", r#"button "Erase""#);
+}
+
+#[test]
+fn a_flood_of_events_swells_no_memory_and_holds_up_no_other_app() {
+    let desktop = Desktop::linux();
+    let flood = desktop.launch(&mut desktop.python("tests/fixtures/flood.py"), "Flood");
+    let (mut form, mut server) = (lab::Form::native(&desktop), lab::Form::serve(&desktop));
+    let statm = format!("/proc/{}/statm", server.process().pid());
+    let resident_pages = || -> u64 {
+        std::fs::read_to_string(&statm).unwrap().split(' ').nth(1).unwrap().parse().unwrap()
+    };
+    let let_changes_pass = |tens_of_thousands| {
+        let count = flood.stdout().lines().count() + tens_of_thousands;
+        flood.wait_for_output(&format!("changes {count}0000."));
+    };
+    let never =
+        json!({"condition": "text_exists", "text": "never", "window": "Flood", "timeout": 120});
+    let waiting = server.begin("WaitFor", never);
+    let_changes_pass(2);
+    let before = resident_pages();
+    let_changes_pass(4);
+    assert!(resident_pages() < before + 512, "2 MB more than {before} pages");
+
+    let save = json!({"window": "Profile", "target": r#"button "Save""#});
+    assert!(server.ok("Click", save).is_confirmed());
+    assert_eq!(form.state()["pressed"], json!(["Save"]));
+    assert!(!server.is_answered(waiting));
 }
 
 #[test]
 fn an_element_that_vanished_is_stale() {
     let desktop = Desktop::linux();
     let mut app = people(&desktop);
-    let mut server = serve(&desktop);
+    let mut server = desktop.serve();
     let before = snapshot(&mut server, "People", "Call Bo");
     app.send("remove Bo");
     app.wait_for_output("did remove Bo");
@@ -93,7 +115,7 @@ fn an_element_that_vanished_is_stale() {
 fn a_row_inserted_on_top_never_redirects_a_label() {
     let desktop = Desktop::linux();
     let mut app = people(&desktop);
-    let mut server = serve(&desktop);
+    let mut server = desktop.serve();
     let label = snapshot(&mut server, "People", r#"cell "Cy""#).label(r#"cell "Cy""#);
     app.send("add Al");
     let after = snapshot(&mut server, "People", r#"cell "Al""#);
@@ -106,18 +128,20 @@ fn a_row_inserted_on_top_never_redirects_a_label() {
 fn a_password_is_in_no_reply_and_no_log() {
     let desktop = Desktop::linux();
     let _app = people(&desktop);
-    let mut server = serve(&desktop);
+    let mut server = desktop.serve();
     let first = snapshot(&mut server, "People", "[password]");
     let label = first.label("[password]");
     let replies = [
         first,
-        server.call("Read", json!({"label": label})),
-        server.call("Read", json!({"window": "People"})),
-        server.call("Find", json!({"target": "edit"})),
-        server.call("Act", json!({"label": label, "action": "select_text"})),
-        server.call("Read", json!({"label": label, "mode": "selection"})),
-        server.call("Type", json!({"label": label, "text": "x"})),
+        server.ok("Read", json!({"window": "People"})),
+        server.ok("Find", json!({"target": "edit"})),
+        server.ok("Type", json!({"label": label, "text": "x"})),
     ];
+    for mode in ["text", "selection"] {
+        let refusal = server.call("Read", json!({"label": label, "mode": mode}));
+        assert_eq!(refusal.code(), "PERMISSION_DENIED");
+        assert!(!refusal.contains(CANARY), "{refusal}");
+    }
     for reply in replies {
         assert!(!reply.contains(CANARY), "{reply}");
     }
@@ -128,7 +152,7 @@ fn a_password_is_in_no_reply_and_no_log() {
 fn a_gtk_4_entry_that_hides_its_text_is_a_password() {
     let desktop = Desktop::linux();
     let _app = desktop.launch(&mut desktop.python("tests/fixtures/login.py"), "Login");
-    let mut server = serve(&desktop);
+    let mut server = desktop.serve();
     let fields = snapshot(&mut server, "Login", r#"[value:"ada"]"#);
     let read = server.call("Read", json!({"label": fields.label("[password]")}));
     assert!(!fields.contains(CANARY) && !read.contains(CANARY), "{fields}\n{read}");
@@ -138,7 +162,7 @@ fn a_gtk_4_entry_that_hides_its_text_is_a_password() {
 fn a_long_table_shows_what_is_in_view_and_reaches_any_row() {
     let desktop = Desktop::linux();
     let app = people(&desktop);
-    let mut server = serve(&desktop);
+    let mut server = desktop.serve();
     let top = snapshot(&mut server, "People", r#"cell "r1c1""#);
     top.assert_contains("[rows:2000]").assert_contains(r#"cell "r5c3""#);
     assert!(!top.contains("r50c1"), "{top}");
@@ -156,7 +180,7 @@ fn a_long_table_shows_what_is_in_view_and_reaches_any_row() {
 fn a_press_that_opens_a_modal_dialog_leaves_the_app_readable() {
     let desktop = Desktop::linux();
     let app = people(&desktop);
-    let mut server = serve(&desktop);
+    let mut server = desktop.serve();
     let erase = snapshot(&mut server, "People", "Erase").label(r#"button "Erase""#);
     server.ok("Act", json!({"label": erase, "action": "press"}));
     server.ok("Act", json!({"target": r#"button "Yes""#, "action": "press"}));
@@ -168,7 +192,7 @@ fn controls_are_hit_in_an_app_drawn_at_twice_the_size() {
     let desktop = Desktop::start(lab::System::Linux, [1920, 1400]);
     let mut python = desktop.python("tests/fixtures/people.py");
     let app = desktop.launch(python.env("GDK_SCALE", "2"), "People");
-    let mut server = serve(&desktop);
+    let mut server = desktop.serve();
     let point = snapshot(&mut server, "People", "Call Cy").line("Call Cy").point;
     server.ok("Click", json!({"loc": point}));
     app.wait_for_output("called Cy");
@@ -180,7 +204,7 @@ fn five_thousand_links_make_a_small_reply_that_says_what_it_left_out() {
     let links: String = (1..=5_000).map(|n| format!("<a href='#{n}'>{n}</a> ")).collect();
     let site = Site::pages(&[("/", &format!("<title>Links</title><small>{links}</small>"))]);
     let _browser = desktop.launch(&mut desktop.chromium(&site.url("/")), "Links");
-    let mut server = serve(&desktop);
+    let mut server = desktop.serve();
     let reply = snapshot(&mut server, "Links", "[truncated: reached");
     reply.assert_contains(r#"link "1""#).assert_contains("continue with offset=");
     assert!(reply.text().len() < 60_000, "{} bytes", reply.text().len());
@@ -190,7 +214,7 @@ fn five_thousand_links_make_a_small_reply_that_says_what_it_left_out() {
 fn old_and_new_apps_are_read_after_the_accessibility_bus_restarts() {
     let desktop = Desktop::linux();
     let old = people(&desktop);
-    let mut server = serve(&desktop);
+    let mut server = desktop.serve();
     let label = snapshot(&mut server, "People", "Call Bo").label("Call Bo");
 
     let daemon = |method: &str| {
@@ -211,7 +235,7 @@ fn old_and_new_apps_are_read_after_the_accessibility_bus_restarts() {
 fn apps_that_have_quit_leave_no_socket_open() {
     let desktop = Desktop::linux();
     let _calculator = calculator(&desktop);
-    let mut server = serve(&desktop);
+    let mut server = desktop.serve();
     let folder = format!("/proc/{}/fd", server.process().pid());
     let descriptors = || std::fs::read_dir(&folder).unwrap().count();
     snapshot(&mut server, "galculator", r#"button "7""#);
@@ -235,7 +259,7 @@ fn accessibility_is_switched_on_for_qt_and_put_back_on_exit() {
     let _editor = desktop.launch(editor.env_remove("QT_LINUX_ACCESSIBILITY_ALWAYS_ON"), "Untitled");
     assert_eq!(status(&desktop, "IsEnabled"), "false");
 
-    let mut server = serve(&desktop);
+    let mut server = desktop.serve();
     snapshot(&mut server, "featherpad", r#"menu item "File""#);
     assert_eq!(status(&desktop, "ScreenReaderEnabled"), "false");
     server.close();
@@ -248,7 +272,7 @@ fn on_wayland_trees_and_actions_work_and_the_rest_is_refused() {
     let app = people(&desktop);
     let mut command = desktop.deskhand(&["serve"]);
     command.env("XDG_SESSION_TYPE", "wayland").env_remove("DISPLAY");
-    let mut server = Client::start(command.env("DESKHAND_APP_TIMEOUT", "20"));
+    let mut server = Client::start(&mut command);
 
     let tree = snapshot(&mut server, "People", r#"button "Call Bo""#);
     assert!(tree.lines().is_empty(), "no element may have a position:\n{tree}");
@@ -268,4 +292,18 @@ fn on_wayland_trees_and_actions_work_and_the_rest_is_refused() {
         assert_eq!(refusal.code(), "UNSUPPORTED", "{refusal}");
         refusal.assert_contains("Wayland");
     }
+}
+
+#[test]
+fn a_text_over_the_limit_says_so_at_once_and_its_end_is_not_called_gone() {
+    let desktop = Desktop::linux();
+    let text = "a line of a long document, fifty bytes in all....\n".repeat(81_000) + "THE END";
+    let _editor =
+        desktop.launch(desktop.command("mousepad").arg(desktop.write("long.txt", text)), "long");
+    let mut server = desktop.serve();
+    let start = json!({"window": "long", "target": "edit", "limit": 100});
+    server.wait_for_reply("Read", start, "only the first 4,000,000 characters");
+    let gone =
+        json!({"condition": "element_gone", "text": "THE END", "window": "long", "timeout": 1});
+    assert!(server.call("WaitFor", gone).is_error());
 }

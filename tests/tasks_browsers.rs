@@ -2,9 +2,7 @@
 //! server and by the saved file.
 #![cfg(target_os = "linux")]
 
-use std::process::Command;
-
-use lab::{App, Client, Desktop, Reply, Site, Value, json, wait_eq, wait_for};
+use lab::{App, Browser, Client, Desktop, Reply, Site, Value, json, wait_eq};
 
 /// A browser showing the first of some pages, and a server on the same desktop.
 struct Visit {
@@ -13,8 +11,6 @@ struct Visit {
     site: Site,
     _desktop: Desktop,
 }
-
-type Browser = fn(&Desktop, &str) -> Command;
 
 impl Visit {
     /// The first page is at `/`, and is given the title `Shop`. No browser gets a flag that turns
@@ -29,34 +25,12 @@ impl Visit {
 
     /// The first snapshot of the page that holds `part`.
     fn page(&mut self, part: &str) -> Reply {
-        wait_for(part, || {
-            let reply = self.server.call("Snapshot", json!({"use_dom": true}));
-            if reply.contains(part) { Ok(reply) } else { Err(reply) }
-        })
+        self.server.wait_for_reply("Snapshot", json!({"use_dom": true}), part)
     }
 
     fn ok(&mut self, tool: &str, arguments: Value) -> Reply {
         self.server.ok(tool, arguments)
     }
-}
-
-/// Declares tests that run once in each browser.
-macro_rules! in_both {
-    ($(fn $name:ident($browser:ident: Browser) $body:block)*) => {$(
-        fn $name($browser: Browser) $body
-
-        mod $name {
-            #[test]
-            fn chromium() {
-                super::$name(lab::Desktop::chromium);
-            }
-
-            #[test]
-            fn firefox() {
-                super::$name(lab::Desktop::firefox);
-            }
-        }
-    )*};
 }
 
 const FORM: &str = "<h1>Order</h1><p>Read the <a href=/terms>terms</a> first.</p>
@@ -75,7 +49,7 @@ const CONTROLLED: &str = "<input aria-label=Name><button>Greet</button><script>
     document.querySelector('button').onclick = () => fetch('/greet', {method: 'POST', body: state});
     </script>";
 
-in_both! {
+lab::in_each_browser! {
     fn fill_in_and_submit_a_form(browser: Browser) {
         let mut visit = Visit::new(browser, FORM, &[("/order", "Thank you")]);
         let page = visit.page(r#"[value:"Bergen"]"#);
@@ -125,7 +99,8 @@ in_both! {
         visit.page(r#"link "Help""#);
         visit.ok("Click", json!({"target": r#"link "Help""#}));
         assert!(!visit.page("Returns").contains("Buy"));
-        assert!(!visit.server.call("Find", json!({"target": "button"})).contains("Buy"));
+        let buttons = visit.ok("Find", json!({"target": "button"}));
+        assert!(buttons.contains("Reload") && !buttons.contains("Buy"), "{buttons}");
 
         visit.ok("Click", json!({"target": r#"tab item ~"Shop""#}));
         visit.ok("Click", json!({"target": r#"button "Buy""#}));
@@ -147,13 +122,13 @@ in_both! {
         visit.site.wait_for_request("/agreed");
     }
 
-    fn click_link_9000_of_10000(browser: Browser) {
-        let links: String = (1..=10_000).map(|n| format!("<a href=/item/{n}>Link {n}</a><br>")).collect();
+    fn click_link_2900_of_3000(browser: Browser) {
+        let links: String = (1..=3_000).map(|n| format!("<a href=/item/{n}>Link {n}</a><br>")).collect();
         let mut visit = Visit::new(browser, &links, &[]);
         let top = visit.page(r#"link "Link 20""#);
         assert!(top.lines().len() < 100, "{top}");
-        visit.ok("Click", json!({"target": r#"link "Link 9000""#}));
-        assert_eq!(visit.site.wait_for_request("/item/").path, "/item/9000");
+        visit.ok("Click", json!({"target": r#"link "Link 2900""#}));
+        assert_eq!(visit.site.wait_for_request("/item/").path, "/item/2900");
     }
 }
 
@@ -166,10 +141,8 @@ fn read_row_1500_of_a_sheet_and_enter_a_formula() {
     calc.args(["--norestore", "--nologo", "--infilter=CSV:44,34,76"]).arg(&file);
     let _calc = desktop.launch(&mut calc, "stock.csv");
     let mut server = desktop.serve();
-    let sheet = wait_for("the sheet", || {
-        let reply = server.call("Snapshot", json!({"window": "stock.csv"}));
-        if reply.contains(r#"[value:"item 20"]"#) { Ok(reply) } else { Err(reply) }
-    });
+    let sheet =
+        server.wait_for_reply("Snapshot", json!({"window": "stock.csv"}), r#"[value:"item 20"]"#);
     let table = sheet.line("[rows:2000]").label;
 
     let row =

@@ -11,7 +11,7 @@ fn serve(desktop: &Desktop, seconds: u32) -> Client {
 }
 
 /// A server that outwaits Wine's UI Automation on a busy machine.
-fn patient(desktop: &Desktop) -> Client {
+fn serve_slow_apps(desktop: &Desktop) -> Client {
     serve(desktop, 60)
 }
 
@@ -27,20 +27,11 @@ fn act_with(target: &str, action: &str, value: &str) -> Value {
     json!({"target": target, "action": action, "value": value})
 }
 
-/// Repeats a call until its reply contains `part`.
-#[track_caller]
-fn await_reply(server: &mut Client, tool: &str, arguments: Value, part: &str) -> lab::Reply {
-    wait_for(part, || {
-        let reply = server.call(tool, arguments.clone());
-        if reply.contains(part) { Ok(reply) } else { Err(reply.text().to_owned()) }
-    })
-}
-
 #[test]
 fn a_qt_form_is_read_through_uia_and_filled_in() {
     let desktop = Desktop::windows();
     let form = desktop.launch(&mut desktop.python("tests/fixtures/qt_order.py"), "Qt order");
-    let mut server = patient(&desktop);
+    let mut server = serve_slow_apps(&desktop);
 
     let seen = server.ok("Snapshot", json!({"window": "Qt order"}));
     server.ok("Type", json!({"label": seen.label(r#"edit "City""#), "text": "Tromsø"}));
@@ -54,7 +45,7 @@ fn a_provider_with_a_loop_is_read_once() {
     let desktop = Desktop::windows();
     let _app = fixture(&desktop, "looping");
 
-    let seen = patient(&desktop).ok("Snapshot", json!({"window": "looping"}));
+    let seen = serve_slow_apps(&desktop).ok("Snapshot", json!({"window": "looping"}));
     for element in [r#"button "Before""#, r#"group "Trouble""#, r#"button "Inside""#] {
         assert_eq!(seen.text().matches(element).count(), 1, "{seen:?}");
     }
@@ -77,7 +68,7 @@ fn a_provider_that_hangs_costs_only_its_own_window() {
         let reply = server.finish(call);
         assert!(reply.contains("[unresponsive: "), "{reply:?}");
     }
-    await_reply(&mut server, "Snapshot", json!({"window": "classic"}), r#"button "Ask""#);
+    server.wait_for_reply("Snapshot", json!({"window": "classic"}), r#"button "Ask""#);
     assert_eq!(server.close().code, Some(0));
 }
 
@@ -89,16 +80,16 @@ fn a_frozen_app_is_named_and_a_bare_window_says_it_has_no_tree() {
 
     desktop.freeze(&classic);
     server.ok("Snapshot", json!({"window": "classic"})).assert_contains("[unresponsive: ");
-    await_reply(&mut server, "Snapshot", json!({"window": "bare"}), "[no tree: ");
+    server.wait_for_reply("Snapshot", json!({"window": "bare"}), "[no tree: ");
     desktop.thaw(&classic);
-    await_reply(&mut server, "Snapshot", json!({"window": "classic"}), r#"button "Ask""#);
+    server.wait_for_reply("Snapshot", json!({"window": "classic"}), r#"button "Ask""#);
 }
 
 #[test]
 fn a_window_with_only_msaa_is_read_and_operated() {
     let desktop = Desktop::windows();
     let form = fixture(&desktop, "msaa");
-    let mut server = patient(&desktop);
+    let mut server = serve_slow_apps(&desktop);
 
     let seen = server.ok("Snapshot", json!({"window": "msaa"}));
     assert!(seen.line(r#"edit "City""#).text.contains(r#"[value:"Oslo"]"#), "{seen:?}");
@@ -123,7 +114,7 @@ fn a_window_with_only_msaa_is_read_and_operated() {
 fn classic_controls_are_operated_while_another_window_is_in_front() {
     let desktop = Desktop::windows();
     let (form, _front) = (fixture(&desktop, "classic"), fixture(&desktop, "bare"));
-    let mut server = patient(&desktop);
+    let mut server = serve_slow_apps(&desktop);
 
     for (mut arguments, heard) in [
         (act(r#"group "Size" > radio button "Large""#, "check"), "small 0 large 1"),
@@ -145,7 +136,7 @@ fn classic_controls_are_operated_while_another_window_is_in_front() {
 fn part_of_a_rich_edit_is_replaced_and_a_modal_dialog_is_answered() {
     let desktop = Desktop::windows();
     let form = fixture(&desktop, "classic");
-    let mut server = patient(&desktop);
+    let mut server = serve_slow_apps(&desktop);
 
     server
         .ok("Act", act_with(r#"edit "Notes""#, "select_text", "three"))
@@ -154,7 +145,7 @@ fn part_of_a_rich_edit_is_replaced_and_a_modal_dialog_is_answered() {
     form.wait_for_output(r#"notes "one 😀\r\ntwo\r\n3 four""#);
 
     server.ok("Act", act(r#"button "Ask""#, "press"));
-    await_reply(&mut server, "Snapshot", json!({"window": "Question"}), "Go on?");
+    server.wait_for_reply("Snapshot", json!({"window": "Question"}), "Go on?");
     server.ok("Act", json!({"window": "Question", "target": r#"button "Yes""#, "action": "press"}));
     form.wait_for_output("yes true");
 }
@@ -163,7 +154,7 @@ fn part_of_a_rich_edit_is_replaced_and_a_modal_dialog_is_answered() {
 fn the_window_tool_reaches_native_children() {
     let desktop = Desktop::windows();
     let form = fixture(&desktop, "classic");
-    let mut server = patient(&desktop);
+    let mut server = serve_slow_apps(&desktop);
 
     let children = server.ok("Window", json!({"mode": "children", "window": "classic"}));
     assert!(!children.contains(CANARY));
@@ -210,7 +201,7 @@ mod wine {
     fn a_winecfg_setting_is_changed_on_another_tab() {
         let desktop = Desktop::windows();
         let _app = desktop.launch(&mut desktop.command("winecfg"), "Wine configuration");
-        let mut server = patient(&desktop);
+        let mut server = serve_slow_apps(&desktop);
 
         server
             .ok("Act", act(r#"tab item "Graphics""#, "select"))
@@ -230,7 +221,7 @@ mod wine {
         let key = r"HKCU\Aardvark";
         lab::run(desktop.command("reg").args(["add", key, "/v", "City", "/d", "Oslo"])).success();
         let _app = desktop.launch(&mut desktop.command("regedit"), "Registry Editor");
-        let mut server = patient(&desktop);
+        let mut server = serve_slow_apps(&desktop);
 
         server
             .ok("Act", act(r#"tree item "HKEY_CURRENT_USER""#, "expand"))
@@ -258,14 +249,15 @@ mod wine {
     fn the_task_manager_lists_its_own_process() {
         let desktop = Desktop::windows();
         let _app = desktop.launch(&mut desktop.command("taskmgr"), "Task Manager");
-        let mut server = patient(&desktop);
+        let mut server = serve_slow_apps(&desktop);
 
         server
             .ok("Act", act(r#"tab item "Processes""#, "select"))
             .assert_contains("Effect: confirmed");
-        await_reply(&mut server, "Read", json!({"mode": "table"}), r#"["taskmgr.exe","#)
+        server
+            .wait_for_reply("Read", json!({"mode": "table"}), r#"["taskmgr.exe","#)
             .assert_contains(r#"Headers: ["Image Name","PID""#);
-        await_reply(&mut server, "Snapshot", json!({}), r#"text "Processes: "#);
+        server.wait_for_reply("Snapshot", json!({}), r#"text "Processes: "#);
         server
             .ok("Find", json!({"target": r#"menu item "View" > menu item"#}))
             .assert_contains("Refresh Now");

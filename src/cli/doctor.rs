@@ -18,7 +18,7 @@ use crate::tools::Toolbox;
 
 /// How many windows are tried before concluding that none has a tree.
 const WINDOWS_TRIED: usize = 5;
-const OCR_PATIENCE: Duration = Duration::from_secs(20);
+const OCR_TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Default)]
 struct Report {
@@ -176,6 +176,6 @@ fn capture(backend: &Backend) -> Result<String> {
 
 fn ocr(backend: &Backend) -> Result<String> {
     let blank = Image::filled(64, 64, [255; 4]);
-    backend.ocr.recognize(&blank, Instant::now() + OCR_PATIENCE)?;
+    backend.ocr.recognize(&blank, Instant::now() + OCR_TIMEOUT)?;
     Ok("text can be read from pixels".to_owned())
 }

@@ -2,6 +2,7 @@
 
 use std::fs::OpenOptions;
 use std::io;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use tracing::level_filters::LevelFilter;
@@ -11,6 +12,9 @@ use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 
 use crate::config::Settings;
+
+/// Long enough for idle threads to end, and no burden where one is stuck reading.
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(50);
 
 /// Starts the log, and any private desktop, which lasts as long as the result. No thread may
 /// have been started yet.
@@ -48,11 +52,11 @@ fn start_log(settings: &Settings) -> Result<()> {
         .try_init()?)
 }
 
-/// Runs `work` to its end, without waiting afterwards for threads that are stuck reading.
+/// Runs `work` to its end.
 pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(work);
-    runtime.shutdown_background();
+    runtime.shutdown_timeout(SHUTDOWN_TIMEOUT);
     outcome
 }
 

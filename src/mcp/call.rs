@@ -23,14 +23,14 @@ use crate::tools::{Caller, Reply, Sampling};
 const SAMPLING_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// Progress beyond this many unsent reports is dropped.
-const ERRAND_BACKLOG: usize = 32;
+const REQUEST_BACKLOG: usize = 32;
 
 /// Placed in an HTTP request's extensions, and cancelled when nobody awaits the response any more.
 #[derive(Clone, Default)]
 pub struct Hangup(pub CancellationToken);
 
 /// What the tool's thread asks the connection to do.
-enum Errand {
+enum ClientRequest {
     Progress { done: f64, total: f64, message: String },
     Sample(Sampling, oneshot::Sender<Result<String>>),
 }
@@ -38,7 +38,7 @@ enum Errand {
 struct Client {
     cancel: Cancel,
     client: Arc<ClientState>,
-    errands: mpsc::Sender<Errand>,
+    requests: mpsc::Sender<ClientRequest>,
     offers_sampling: bool,
 }
 
@@ -52,13 +52,17 @@ impl Caller for Client {
     }
 
     fn progress(&self, done: f64, total: f64, message: &str) {
-        _ = self.errands.try_send(Errand::Progress { done, total, message: message.to_owned() });
+        _ = self.requests.try_send(ClientRequest::Progress {
+            done,
+            total,
+            message: message.to_owned(),
+        });
     }
 
     fn sample(&self, request: Sampling) -> Option<Result<String>> {
         self.offers_sampling.then(|| {
             let (reply, answer) = oneshot::channel();
-            _ = self.errands.blocking_send(Errand::Sample(request, reply));
+            _ = self.requests.blocking_send(ClientRequest::Sample(request, reply));
             answer.blocking_recv().unwrap_or_else(|_| Err(cancelled()))
         })
     }
@@ -91,29 +95,29 @@ async fn outcome(
     request: CallToolRequestParams,
     context: &RequestContext<RoleServer>,
 ) -> Result<Reply> {
-    let turn = tokio::select! {
+    let slot = tokio::select! {
         biased;
         () = abandoned(server, context) => return Err(cancelled()),
-        turn = Arc::clone(&server.running).acquire_owned() => turn,
+        slot = Arc::clone(&server.running).acquire_owned() => slot,
     };
 
     let cancel = Cancel::default();
-    let (errands, asked) = mpsc::channel(ERRAND_BACKLOG);
+    let (requests, asked) = mpsc::channel(REQUEST_BACKLOG);
     let client = Client {
         client: Arc::clone(client),
         cancel: cancel.clone(),
-        errands,
+        requests,
         offers_sampling: offers_sampling(context),
     };
     let shared = Arc::clone(server);
     let work = tokio::task::spawn_blocking(move || {
-        let _turn = turn;
+        let _slot = slot;
         shared.toolbox.call(&request.name, request.arguments.into(), &client)
     });
 
-    // The errands end when the work drops its client.
+    // The requests end when the work drops its client.
     tokio::select! {
-        () = run_errands(asked, context) => {}
+        () = forward_requests(asked, context) => {}
         () = abandoned(server, context) => cancel.cancel(),
     }
     work.await
@@ -136,11 +140,14 @@ fn offers_sampling(context: &RequestContext<RoleServer>) -> bool {
         && context.client_capabilities().is_some_and(|offers| offers.sampling.is_some())
 }
 
-async fn run_errands(mut asked: mpsc::Receiver<Errand>, context: &RequestContext<RoleServer>) {
+async fn forward_requests(
+    mut asked: mpsc::Receiver<ClientRequest>,
+    context: &RequestContext<RoleServer>,
+) {
     let mut reported = f64::NEG_INFINITY;
-    while let Some(errand) = asked.recv().await {
-        match errand {
-            Errand::Progress { done, total, message } => {
+    while let Some(request) = asked.recv().await {
+        match request {
+            ClientRequest::Progress { done, total, message } => {
                 let Some(token) = context.meta.get_progress_token() else { continue };
                 // MCP wants the figure to rise, though each step of a batch counts from zero.
                 reported = done.max(reported + 0.001);
@@ -149,7 +156,7 @@ async fn run_errands(mut asked: mpsc::Receiver<Errand>, context: &RequestContext
                 report.total = (total >= reported).then_some(total);
                 _ = context.peer.notify_progress(report).await;
             }
-            Errand::Sample(request, reply) => _ = reply.send(sample(request, context).await),
+            ClientRequest::Sample(request, reply) => _ = reply.send(sample(request, context).await),
         }
     }
 }

@@ -64,6 +64,32 @@ fn a_file_of_steps_runs_up_to_the_first_failure() {
     assert_fails(&run("[\n{,".into()), 2, "line 2");
 }
 
+lab::on_both! {
+    fn results_are_printed_as_json_and_a_mismatch_fails_a_run(desktop: &Desktop) {
+        let mut form = lab::Form::native(desktop);
+        lab::Form::serve(desktop);
+        let run = |text| {
+            let steps = json!([
+                {"tool": "Type", "args": {"target": "edit \"Amount\"", "text": text, "clear": true}},
+                {"tool": "Click", "args": {"target": "button \"Save\""}},
+            ]);
+            let file = desktop.spell(desktop.write("steps.json", steps.to_string()));
+            deskhand(desktop, &["run", &file, "--format", "json"])
+        };
+        assert_fails(&run("12.50"), 1, "MISMATCH");
+        assert_eq!(form.state()["pressed"], json!([]));
+
+        let result: Value = run("12").success().parse().unwrap();
+        let (typed, clicked) = (&result["steps"][0]["result"], &result["steps"][1]["result"]);
+        assert_eq!([&typed["effect"], &typed["resolved"]["name"]], ["confirmed", "Amount"]);
+        let changes = clicked["changes"].as_array().unwrap();
+        assert!(changes.iter().any(|change| change["name"] == "Saved 1 times"), "{result}");
+        let found = deskhand(desktop, &["call", "Find", "target=edit \"Amount\"", "--format=json"]);
+        let found: Value = found.success().parse().unwrap();
+        assert_eq!(found["matches"][0]["value"], "12", "{found}");
+    }
+}
+
 #[test]
 fn the_version_and_completions_are_printed() {
     let desktop = Desktop::windowless();

@@ -1,4 +1,4 @@
-use lab::{App, Desktop, json, wait_eq};
+use lab::{App, Desktop, json, run, wait_eq, wait_until};
 
 use crate::apps::{fixture, output, records, serve, state};
 
@@ -124,4 +124,62 @@ fn multi_edit_replaces_the_text_of_each_field() {
     let labels = json!([[form.label("edit \"Name\""), "Åsa"]]);
     server.ok("MultiEdit", json!({"locs": [[x, y, "Tromsø"]], "labels": labels}));
     wait_eq(|| ["name", "city"].map(|field| state(&order)[field].take()), ["Åsa", "Tromsø"]);
+}
+
+#[test]
+fn a_new_server_puts_back_the_keymap_that_a_killed_one_changed() {
+    let desktop = Desktop::linux();
+    let entry = fixture(&desktop, "entry", &["3"], "Entry");
+    output(&desktop, "xdotool key shift");
+    let (before, mut killed) = (keymap(&desktop), serve(&desktop));
+    killed.begin("Type", json!({"window": "Entry", "text": "控制电脑".repeat(10_000)}));
+    wait_until("typing is under way", || !content(&entry).is_empty());
+    wait_until("it is caught with a key borrowed", || {
+        desktop.thaw(killed.process());
+        desktop.freeze(killed.process());
+        keymap(&desktop) != before
+    });
+    killed.process().kill();
+
+    serve(&desktop).ok("Type", json!({"window": "Entry", "text": "next 控", "clear": true}));
+    assert_eq!(content(&entry), "next 控");
+    assert!(keymap(&desktop) == before, "the layout has changed");
+}
+
+#[test]
+fn an_input_method_does_not_compose_typed_text_and_is_on_again_afterwards() {
+    let desktop = Desktop::linux();
+    let daemon = ["--panel=disable", "--emoji-extension=disable"];
+    let _ibus = App::spawn(desktop.command("ibus-daemon").args(daemon));
+    let engine = || run(desktop.command("ibus").arg("engine")).stdout;
+    wait_until("Korean is chosen", || {
+        run(desktop.command("ibus").args(["engine", "hangul"]));
+        engine() == "hangul\n"
+    });
+    let mut command = desktop.python("tests/fixtures/entry.py");
+    let entry = desktop.launch(command.arg("3").env("GTK_IM_MODULE", "ibus"), "Entry");
+    wait_until("keys are composed", || {
+        output(&desktop, "xdotool key Hangul g k s space");
+        content(&entry).contains('한')
+    });
+
+    serve(&desktop).ok("Type", json!({"window": "Entry", "text": "gks rmf", "clear": true}));
+    assert_eq!(content(&entry), "gks rmf");
+    assert_eq!(engine(), "hangul\n");
+}
+
+#[test]
+fn no_key_is_sent_while_gnome_or_kde_has_locked_the_screen() {
+    for service in ["org.gnome.ScreenSaver", "org.freedesktop.ScreenSaver"] {
+        let desktop = Desktop::linux();
+        let entry = fixture(&desktop, "entry", &["3"], "Entry");
+        let mut server = serve(&desktop);
+        let mut lock = App::spawn(desktop.python("tests/fixtures/screen_saver.py").arg(service));
+        lock.wait_for_output("locked");
+        let refusal = server.call("Type", json!({"window": "Entry", "text": "locked"}));
+        assert_eq!(refusal.code(), "DESKTOP_UNAVAILABLE");
+        lock.kill();
+        server.wait_for_reply("Type", json!({"window": "Entry", "text": "open"}), "Effect");
+        assert_eq!(content(&entry), "open");
+    }
 }

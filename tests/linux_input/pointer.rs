@@ -93,7 +93,7 @@ fn multi_select_extends_a_selection_only_with_ctrl() {
     // A GTK list without the focus spends the first Ctrl+click on taking it.
     server.ok("Click", json!({"target": "Apples"}));
     let (locs, labels) = ([form.line("\"Bananas\"").point], [form.label("\"Dates\"")]);
-    server.ok("MultiSelect", json!({"locs": locs, "labels": labels}));
+    server.ok("MultiSelect", json!({"locs": locs, "labels": labels, "keep": true}));
     wait_eq(|| state(&order)["fruits"].take(), json!(["Apples", "Bananas", "Dates"]));
 
     let labels = [form.label("\"Apples\""), form.label("\"Cherries\"")];

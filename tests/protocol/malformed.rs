@@ -45,7 +45,7 @@ fn violations(schema: &Value) -> Vec<Value> {
 /// Values at the edge of what it allows.
 fn extremes(schema: &Value) -> Vec<Value> {
     match schema["type"].as_str().unwrap() {
-        "string" => vec![json!(""), json!("%\0"), json!("%🦊".repeat(50_000))],
+        "string" => vec![json!(""), json!("%\0"), json!("%🦊".repeat(50_001))],
         "integer" => vec![json!(0), json!(i32::MIN), json!(u32::MAX), json!(u64::MAX)],
         "number" => vec![json!(1e-300), json!(-1e300), json!(1e300)],
         "array" => {
@@ -71,6 +71,12 @@ fn each_call(
                 if name == "WaitFor" {
                     (arguments["text"], arguments["timeout"]) = (json!("%"), json!(0.01));
                 }
+                // With a place to act on, the value gets as far as the action.
+                if schema["properties"]["loc"].is_object()
+                    && !["label", "target"].contains(&&**argument)
+                {
+                    arguments["loc"] = json!([200, 200]);
+                }
                 let shown: String = value.to_string().chars().take(60).collect();
                 arguments[argument] = value;
                 let reply = server.call(name, arguments);
@@ -89,9 +95,13 @@ lab::on_both! {
     }
 
     fn an_extreme_value_causes_no_fault_and_no_flood(desktop: &Desktop) {
-        each_call(&mut desktop.serve_with(&["--read-only"]), extremes, |_, reply| {
-            reply.text().len() < 80_000 && !reply.contains("fault in deskhand")
-        });
+        let is_sound =
+            |_: &str, reply: &Reply| reply.text().len() < 80_000 && !reply.contains("fault in deskhand");
+        // The tools that change files and processes are not let loose on such values.
+        each_call(&mut desktop.serve_with(&["--read-only"]), extremes, is_sound);
+        let _form = lab::Form::native(desktop);
+        let input = "Click,Type,Move,Scroll,Shortcut,Act,MultiSelect,MultiEdit,ControlStatus";
+        each_call(&mut desktop.serve_with(&["--tools", input]), extremes, is_sound);
     }
 }
 

@@ -111,7 +111,8 @@ fn tools() -> Vec<Tool> {
                 "limit": [5], "force": flag}),
             json!({"sort_by": "memory", "limit": 20, "force": false}),
         ),
-        tool("Clipboard", "I", json!({"mode*": ["get", "set"], "text": text}), json!({})),
+        // windows-mcp does not call it destructive, but `set` replaces what the person copied.
+        tool("Clipboard", "DI", json!({"mode*": ["get", "set"], "text": text}), json!({})),
         tool(
             "Notification",
             "D",

@@ -5,18 +5,18 @@ use lab::{Client, Desktop, Reply, Value, json, wait_for, wait_until};
 use crate::LARGEST_REPLY;
 
 /// Only a test of the timeout itself should ever reach one.
-const PATIENT: u32 = 600;
+const LONG_TIMEOUT: u32 = 600;
 
 fn tool(desktop: &Desktop) -> &'static str {
     desktop.pick("Shell", "PowerShell")
 }
 
-fn patiently(command: &str) -> Value {
-    json!({"command": command, "timeout": PATIENT})
+fn with_long_timeout(command: &str) -> Value {
+    json!({"command": command, "timeout": LONG_TIMEOUT})
 }
 
 fn run(desktop: &Desktop, server: &mut Client, bash: &str, powershell: &str) -> Reply {
-    server.ok(tool(desktop), patiently(desktop.pick(bash, powershell)))
+    server.ok(tool(desktop), with_long_timeout(desktop.pick(bash, powershell)))
 }
 
 /// A program that prints and runs until the scratch folder has `stop`, or is gone. It writes
@@ -108,7 +108,7 @@ lab::on_both! {
     fn a_long_script_runs_in_the_home_folder_with_no_input(desktop: &Desktop) {
         let padding = format!("# {}\n", "x".repeat(300_000));
         let script = padding + desktop.pick("cat >made", "[Console]::In.ReadToEnd() >made");
-        desktop.serve().ok(tool(desktop), patiently(&script)).assert_contains("Status Code: 0");
+        desktop.serve().ok(tool(desktop), with_long_timeout(&script)).assert_contains("Status Code: 0");
         assert_eq!(fs::read_to_string(desktop.home().join("made")).unwrap().trim(), "");
     }
 
@@ -143,7 +143,7 @@ lab::on_both! {
 
     fn cancelling_ends_the_tree_and_other_calls_go_on_meanwhile(desktop: &Desktop) {
         let (mut server, child) = (desktop.serve(), Child(desktop));
-        let pending = server.begin(tool(desktop), patiently(&child.endless_command()));
+        let pending = server.begin(tool(desktop), with_long_timeout(&child.endless_command()));
         wait_until("the child starts", || child.has_started());
         server.ok("FileSystem", json!({"mode": "info", "path": "~"}));
         assert!(child.is_running());
@@ -154,7 +154,7 @@ lab::on_both! {
 
     fn a_running_script_ends_with_the_server(desktop: &Desktop) {
         let (mut server, child) = (desktop.serve(), Child(desktop));
-        server.begin(tool(desktop), patiently(&child.endless_command()));
+        server.begin(tool(desktop), with_long_timeout(&child.endless_command()));
         wait_until("the child runs", || child.has_started() && child.is_running());
         server.close();
         wait_until("the child is gone", || !child.is_running());
@@ -162,14 +162,14 @@ lab::on_both! {
 
     fn an_app_outlives_the_call_that_started_it(desktop: &Desktop) {
         let (mut server, child) = (desktop.serve(), Child(desktop));
-        server.ok(tool(desktop), patiently(&child.command())).assert_contains("Status Code: 0");
+        server.ok(tool(desktop), with_long_timeout(&child.command())).assert_contains("Status Code: 0");
         desktop.write("stop", "");
         wait_until("the child ends by itself", || desktop.path("finished").exists());
     }
 
     fn an_app_that_prints_outlives_the_server_that_started_it(desktop: &Desktop) {
         let (mut server, child) = (desktop.serve(), Child(desktop));
-        server.ok(tool(desktop), patiently(&child.command()));
+        server.ok(tool(desktop), with_long_timeout(&child.command()));
         server.close();
         desktop.write("stop", "");
         wait_until("the child ends by itself", || desktop.path("finished").exists());
@@ -189,7 +189,7 @@ lab::on_both! {
 fn powershell_gets_the_variables_that_the_client_left_out() {
     let desktop = Desktop::windows();
     let deskhand = desktop.spell(desktop.deskhand_path());
-    let found = desktop.serve().ok("PowerShell", patiently("$PSHOME"));
+    let found = desktop.serve().ok("PowerShell", with_long_timeout("$PSHOME"));
     let powershell = found.text().lines().next().unwrap().trim_start_matches("Response: ");
     let launcher = format!(
         "@set PATHEXT=\r\n@set COMPUTERNAME=\r\n@set TEMP=C:\\ours\r\n\
@@ -199,7 +199,8 @@ fn powershell_gets_the_variables_that_the_client_left_out() {
     let mut server = Client::start(desktop.command("cmd").args(["/c", &launcher]));
 
     let name = lab::run(&mut desktop.command("hostname")).success().trim().to_uppercase();
-    let reply = server.ok("PowerShell", patiently("hostname; $env:COMPUTERNAME; $env:TEMP"));
+    let reply =
+        server.ok("PowerShell", with_long_timeout("hostname; $env:COMPUTERNAME; $env:TEMP"));
     let lines: Vec<_> = reply.text().lines().map(str::to_uppercase).collect();
     assert_eq!(lines, [&format!("RESPONSE: {name}"), &name, r"C:\OURS", "STATUS CODE: 0"]);
 }
@@ -209,6 +210,6 @@ fn powershell_gets_the_variables_that_the_client_left_out() {
 fn powershell_prints_a_table_that_comes_last() {
     let desktop = Desktop::windows();
     let script = "using namespace System.Text\n[pscustomobject]@{Fruit = 'pear'; Count = 3}";
-    let reply = desktop.serve().ok("PowerShell", patiently(script));
+    let reply = desktop.serve().ok("PowerShell", with_long_timeout(script));
     reply.assert_contains("Fruit Count").assert_contains("pear      3");
 }

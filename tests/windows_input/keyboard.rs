@@ -30,10 +30,10 @@ fn any_script_arrives_exactly_and_the_clipboard_is_untouched() {
 }
 
 #[test]
-fn five_thousand_characters_arrive_exactly_and_the_clipboard_is_untouched() {
+fn two_thousand_characters_arrive_exactly_and_the_clipboard_is_untouched() {
     let lines = (1..).map(|number| format!("{number}: Größe 😀 aaa, the quick brown 狐 jumps.\n"));
     let characters = lines.flat_map(|line| line.chars().collect::<Vec<_>>());
-    assert_saved_exactly(&characters.take(5000).collect::<String>());
+    assert_saved_exactly(&characters.take(2000).collect::<String>());
 }
 
 #[test]

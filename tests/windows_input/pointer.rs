@@ -104,7 +104,7 @@ fn multi_select_holds_control_for_each_click() {
     let mut recorder = Recorder::launch(&desktop);
     let locs = [recorder.at(40, 40), recorder.at(40, 140)];
 
-    desktop.serve().ok("MultiSelect", json!({"locs": locs}));
+    desktop.serve().ok("MultiSelect", json!({"locs": locs, "keep": true}));
 
     let control_click = |at: String| {
         [

@@ -32,7 +32,7 @@ enum Task {
     /// Install whatever the tests need and the machine lacks.
     Setup,
     /// Set up, lint, and run every test.
-    Test,
+    Test(test::Options),
     /// Work out 37 × 24 on a real calculator, through MCP.
     #[cfg(target_os = "linux")]
     Demo,
@@ -53,7 +53,7 @@ enum Task {
 fn main() -> Result<ExitCode> {
     match Task::parse() {
         Task::Setup => Ok(setup::everything()?.conclude()),
-        Task::Test => test::run(),
+        Task::Test(options) => test::run(&options),
         #[cfg(target_os = "linux")]
         Task::Demo => demo::run(),
         #[cfg(target_os = "linux")]

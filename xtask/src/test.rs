@@ -14,15 +14,41 @@ use crate::workspace;
 /// The packages with code that only a Windows build contains.
 const WINDOWS_PACKAGES: [&str; 3] = ["deskhand", "deskhand-system", "deskhand-windows"];
 
-pub fn run() -> Result<ExitCode> {
+/// The test programs of the quick tier. They need no browser and no office suite.
+const QUICK_TESTS: [&str; 3] = ["contract", "protocol", "reference"];
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Only formatting, this system's Clippy, the unit tests and a few tests of the binary.
+    #[arg(long)]
+    quick: bool,
+}
+
+pub fn run(options: &Options) -> Result<ExitCode> {
     env::set_current_dir(workspace())?;
+    if options.quick { Ok(quick()) } else { everything() }
+}
+
+fn quick() -> ExitCode {
+    let mut report = Report::default();
+    report.step("rustfmt", rustfmt);
+    report.step("Clippy", || clippy(&["--workspace"]).run());
+    report.step("tests", || {
+        let programs = QUICK_TESTS.into_iter().flat_map(|name| ["--test", name]);
+        let units = ["--workspace", "--exclude", "xtask", "--lib"].into_iter();
+        test(&units.chain(programs).collect::<Vec<_>>())
+    });
+    report.conclude()
+}
+
+fn everything() -> Result<ExitCode> {
     let setup = setup::everything()?;
     let mut report = Report::default();
     if env::var_os("CI").is_some() {
         report.step("setup", || if setup.passed() { Ok(()) } else { bail!("see above") });
     }
 
-    report.step("rustfmt", || lab::cargo().args(["fmt", "--all", "--check"]).run());
+    report.step("rustfmt", rustfmt);
     report.step("ruff", || python_module("ruff").arg("check").run());
     report.step("mypy", mypy);
     if cfg!(target_os = "linux") {
@@ -61,6 +87,10 @@ pub fn run() -> Result<ExitCode> {
 
 fn select<'a>(packages: &[&'a str]) -> Vec<&'a str> {
     packages.iter().flat_map(|package| ["--package", package]).collect()
+}
+
+fn rustfmt() -> Result<()> {
+    lab::cargo().args(["fmt", "--all", "--check"]).run()
 }
 
 fn clippy(selection: &[&str]) -> Command {

@@ -18,7 +18,7 @@ pub trait Accessibility: Send + Sync {
     ///
     /// A window with no accessible side gives `NO_TREE`, and one that the system shields gives
     /// `PERMISSION_DENIED`; each says what would help. A browser that builds its page on demand is
-    /// woken and awaited, once.
+    /// asked for it, and until that shows the tree has a [`DormantPage`](crate::Gap::DormantPage).
     fn read(&self, window: &Window, request: &TreeRequest, deadline: Instant) -> Result<Tree>;
 
     /// Reads one element again, in full, whether it is on screen or not.

@@ -1,6 +1,6 @@
 //! Finding and starting programs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use crate::{App, Result};
@@ -31,6 +31,16 @@ pub trait Apps: Send + Sync {
 
     /// The app that [`open`](Self::open) would start, if it is known.
     fn opener(&self, target: &str) -> Option<App>;
+
+    /// The names that an installed app will have once it runs.
+    fn identify_installed(&self, app: &InstalledApp) -> App {
+        app.identity()
+    }
+
+    /// The app that an executable file is a part of, where apps are more than files.
+    fn identify_executable(&self, _: &Path) -> Option<App> {
+        None
+    }
 }
 
 /// An entry of the Start menu, or its like.
@@ -44,6 +54,15 @@ pub struct InstalledApp {
     pub id: String,
     /// The name of its executable file, if that is known.
     pub executable: Option<String>,
+}
+
+impl InstalledApp {
+    /// Its executable and its id, as its windows will give them.
+    pub fn identity(&self) -> App {
+        let id = self.id.strip_suffix(".desktop").unwrap_or(&self.id);
+        let executable = self.executable.clone().unwrap_or_else(|| self.name.clone());
+        App { executable, id: Some(id.to_owned()), ..App::default() }
+    }
 }
 
 /// An executable file, and how to run it.

@@ -127,10 +127,6 @@ bitflags! {
         const WEB = 1 << 8;
         /// It has items that no tree holds; see [`find_item`](crate::Accessibility::find_item).
         const VIRTUAL_ITEMS = 1 << 9;
-        /// It holds only the rows or the text that it has drawn, and scrolling brings others.
-        const PARTIAL = 1 << 30;
-        /// It may have more rows than its [`row_count`](Node::row_count).
-        const OPEN_ENDED = 1 << 31;
         /// It garbles keys sent at full speed, so long text has to be inserted.
         const DROPS_KEYS = 1 << 10;
         /// Its children show only inside its bounds.
@@ -139,6 +135,12 @@ bitflags! {
         const TERMINAL = 1 << 12;
         /// It is a dialog or popover that keeps input from the rest of its window.
         const MODAL = 1 << 13;
+        /// It holds only the rows or the text that it has drawn, and scrolling brings others.
+        const PARTIAL = 1 << 14;
+        /// It may have more rows than its [`row_count`](Node::row_count).
+        const OPEN_ENDED = 1 << 15;
+        /// It is a page that is still loading.
+        const LOADING = 1 << 16;
     }
 
     /// Which [`Action`](crate::Action)s an element offers, beyond those that any may be asked for.

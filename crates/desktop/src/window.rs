@@ -112,6 +112,8 @@ pub struct App {
     pub executable: String,
     /// Its AppUserModelID, `WM_CLASS` instance or bundle id.
     pub id: Option<String>,
+    /// The name that the system shows for it, where people know an app by that.
+    pub name: Option<String>,
 }
 
 /// How a window is shown.

@@ -3,7 +3,7 @@
 //! An [`Engine`] sits on one back end for the life of the process. Each call gets a
 //! [`CallContext`], and passes it to a function of [`observe`] or [`action`], which returns data.
 //! `render` turns that into a reply's text. Input goes out only through [`control`], which keeps
-//! the lease and the ledger.
+//! the lease and the record of held keys.
 
 #![forbid(unsafe_code)]
 

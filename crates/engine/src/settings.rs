@@ -50,7 +50,7 @@ impl Settings {
     }
 }
 
-/// The allowed and the denied apps, by executable name or app id. Denial wins.
+/// The allowed and the denied apps, by executable name, app id or shown name. Denial wins.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct AppPolicy {
     allow: Vec<String>,
@@ -92,10 +92,11 @@ impl AppPolicy {
     }
 }
 
-/// Whether `name` is the app's executable or its id. Letter case, folders and `.exe` do not count.
+/// Whether `name` is the app's executable, id or shown name. Letter case, folders, `.exe` and `.app`
+/// do not count.
 pub(crate) fn is_called(app: &App, name: &str) -> bool {
     let name = bare_name(name);
-    let own_names = [Some(&app.executable), app.id.as_ref()];
+    let own_names = [Some(&app.executable), app.id.as_ref(), app.name.as_ref()];
     !name.is_empty() && own_names.into_iter().flatten().any(|own| answers_to(own, &name))
 }
 
@@ -109,7 +110,8 @@ fn answers_to(own: &str, name: &str) -> bool {
 
 fn bare_name(path: &str) -> String {
     let file = path.trim().rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
-    file.strip_suffix(".exe").unwrap_or(&file).to_owned()
+    let stem = [".exe", ".app"].into_iter().find_map(|ending| file.strip_suffix(ending));
+    stem.unwrap_or(&file).to_owned()
 }
 
 #[cfg(test)]
@@ -126,6 +128,15 @@ mod tests {
             let policy = AppPolicy::new(vec![], vec![name.into()]);
             assert!(!policy.permits(&app("KeePass.exe")), "{name}");
             assert!(policy.permits(&app("KeePassXC.exe")), "{name}");
+        }
+    }
+
+    #[test]
+    fn an_app_is_denied_by_its_id_and_by_the_name_that_it_shows() {
+        let (id, name) = (Some("com.microsoft.VSCode".into()), Some("Visual Studio Code".into()));
+        let editor = App { id, name, ..app("Electron") };
+        for name in ["com.microsoft.vscode", "Visual Studio Code", "Visual Studio Code.app"] {
+            assert!(!AppPolicy::new(vec![], vec![name.into()]).permits(&editor), "{name}");
         }
     }
 

@@ -35,12 +35,12 @@ pub fn debug_build(system: System) -> PathBuf {
     let beside_test = env::var_os("CARGO_BIN_EXE_deskhand").filter(|_| !is_foreign(system));
     chosen(system)
         .or(beside_test.map(PathBuf::from))
-        .unwrap_or_else(|| build(system, "deskhand", &["--bin", "deskhand"]))
+        .unwrap_or_else(|| build(system, &["--bin", "deskhand"]))
 }
 
 /// The binary that is shipped for `system`, unless a variable such as `LAB_LINUX_EXE` names another.
 pub fn release_build(system: System) -> PathBuf {
-    chosen(system).unwrap_or_else(|| build(system, "deskhand", &["--bin", "deskhand", "--release"]))
+    chosen(system).unwrap_or_else(|| build(system, &["--bin", "deskhand", "--release"]))
 }
 
 fn chosen(system: System) -> Option<PathBuf> {
@@ -54,10 +54,12 @@ fn chosen(system: System) -> Option<PathBuf> {
 
 /// An example of the back end crate for `system`.
 pub(crate) fn example(system: System, name: &str) -> PathBuf {
-    build(system, system.pick("deskhand-linux", "deskhand-windows"), &["--example", name])
+    // With the packages that the tests were built with, no dependency is built again.
+    let (linux, windows) = (["--workspace", "--exclude=xtask"], ["--package", "deskhand-windows"]);
+    build(system, &[&system.pick(linux, windows)[..], &["--example", name]].concat())
 }
 
-fn build(system: System, package: &str, selection: &[&str]) -> PathBuf {
+fn build(system: System, selection: &[&str]) -> PathBuf {
     static BUILT: Mutex<BTreeMap<String, Option<PathBuf>>> = Mutex::new(BTreeMap::new());
 
     let what = format!("`{}` for {system:?}", selection.join(" "));
@@ -67,7 +69,7 @@ fn build(system: System, package: &str, selection: &[&str]) -> PathBuf {
         .or_insert_with(|| {
             let mut cargo = cargo();
             cargo.args(["build", "--quiet", "--message-format=json-render-diagnostics"]);
-            cargo.args(["--package", package]).args(selection);
+            cargo.args(selection);
             if is_foreign(system) {
                 cargo.args(["--target", WINDOWS_TARGET]);
             }

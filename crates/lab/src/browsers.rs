@@ -28,7 +28,7 @@ impl Desktop {
             "--disable-gpu",
             "--disable-quic",
             "--disable-sync",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
             "--no-default-browser-check",
             "--no-first-run",
             "--password-store=basic",
@@ -49,4 +49,24 @@ impl Desktop {
         firefox.args(["--no-remote", "--profile"]).arg(self.path("firefox")).arg(url);
         firefox
     }
+}
+
+/// Declares tests that run once in each browser, as `NAME::chromium` and `NAME::firefox`.
+#[macro_export]
+macro_rules! in_each_browser {
+    ($(fn $name:ident($browser:ident: $type:ty $(,)?) $body:block)*) => {$(
+        fn $name($browser: $type) $body
+
+        mod $name {
+            #[test]
+            fn chromium() {
+                super::$name($crate::Desktop::chromium);
+            }
+
+            #[test]
+            fn firefox() {
+                super::$name($crate::Desktop::firefox);
+            }
+        }
+    )*};
 }

@@ -8,8 +8,8 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use crate::wait::patience;
-use crate::{App, Output, Reply};
+use crate::wait::timeout;
+use crate::{App, Output, Reply, wait_for};
 
 const PROTOCOL_VERSION: &str = "2025-06-18";
 
@@ -131,6 +131,15 @@ impl Client {
         reply
     }
 
+    /// Repeats a call until its reply contains `part`.
+    #[track_caller]
+    pub fn wait_for_reply(&mut self, tool: &str, arguments: Value, part: &str) -> Reply {
+        wait_for(part, || {
+            let reply = self.call(tool, arguments.clone());
+            if reply.contains(part) { Ok(reply) } else { Err(reply) }
+        })
+    }
+
     /// Calls a tool without waiting for its reply.
     #[track_caller]
     pub fn begin(&mut self, tool: &str, arguments: Value) -> Pending {
@@ -209,7 +218,7 @@ impl Client {
     /// Waits for the first message that `wanted` accepts, and takes it.
     #[track_caller]
     pub fn receive(&mut self, what: &str, wanted: impl Fn(&Value) -> bool) -> Value {
-        let deadline = Instant::now() + patience();
+        let deadline = Instant::now() + timeout();
         loop {
             if let Some(index) = self.inbox.iter().position(&wanted) {
                 return self.inbox.remove(index);
@@ -238,7 +247,7 @@ impl Client {
     #[track_caller]
     pub fn close(mut self) -> Output {
         let output = self.process.finish();
-        while let Ok(line) = self.lines.recv_timeout(patience()) {
+        while let Ok(line) = self.lines.recv_timeout(timeout()) {
             self.accept(line);
         }
         output

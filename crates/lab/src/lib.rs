@@ -32,6 +32,7 @@
 //! | Talk MCP | [`Desktop::serve`], [`Desktop::serve_with`] (flags), [`Client::start`] (any command, so any environment) |
 //! | Make a command | [`Desktop::deskhand`], [`Desktop::command`], [`Desktop::python`], [`Desktop::example`], `Desktop::chromium`, `Desktop::firefox` |
 //! | Start it | [`run`] (to its end), [`Desktop::launch`] (until its window shows), [`App::spawn`] (no window) |
+//! | Get an app that tells its state | [`on_each_form!`], [`Form`], `Page` |
 //! | Use files | [`Desktop::path`], [`Desktop::write`], [`Desktop::home`], and [`Desktop::spell`] to pass them on |
 //! | Judge from outside | [`App::wait_for_output`], [`Desktop::list_windows`], [`Desktop::held`], [`Desktop::screenshot`], [`Site::requests`] |
 //! | Interfere | [`Desktop::freeze`], [`Desktop::thaw`], [`App::kill`], `Desktop::person` |
@@ -48,10 +49,13 @@ pub mod cache;
 mod capture;
 mod client;
 mod desktop;
+mod form;
 mod host;
 mod image;
 #[cfg(not(target_os = "macos"))]
 mod keys;
+#[cfg(target_os = "linux")]
+mod page;
 #[cfg(not(target_os = "macos"))]
 mod probe;
 mod reply;
@@ -62,9 +66,12 @@ pub use app::{App, Output, run, run_with_input};
 pub use binaries::{WINDOWS_TARGET, cargo, debug_build, release_build};
 pub use client::{Client, Pending, Traffic};
 pub use desktop::{Desktop, System, Window};
+pub use form::{Form, Rig};
 #[cfg(target_os = "linux")]
 pub use host::{Person, WINE_SETTINGS, create_wine_template};
 pub use image::Image;
+#[cfg(target_os = "linux")]
+pub use page::{Browser, Page};
 pub use reply::{Line, Reply};
 pub use serde_json::{Value, json};
 pub use site::{Request, Response, Site};

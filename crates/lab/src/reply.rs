@@ -54,6 +54,11 @@ impl Reply {
         self
     }
 
+    /// Whether it says that its action was confirmed.
+    pub fn is_confirmed(&self) -> bool {
+        !self.is_error() && self.contains("Effect: confirmed")
+    }
+
     /// Whether `isError` is set.
     pub fn is_error(&self) -> bool {
         self.result["isError"] == true

@@ -4,23 +4,23 @@ use std::fmt::Debug;
 use std::time::{Duration, Instant};
 
 /// How long anything may take. It is only ever reached by a failing test, so it allows for a
-/// badly overloaded machine; `LAB_PATIENCE` (seconds) shortens it while debugging.
-pub(crate) fn patience() -> Duration {
-    let seconds = std::env::var("LAB_PATIENCE")
-        .map_or(120, |seconds| seconds.parse().expect("LAB_PATIENCE is a number of seconds"));
+/// badly overloaded machine; `LAB_TIMEOUT` (seconds) shortens it while debugging.
+pub(crate) fn timeout() -> Duration {
+    let seconds = std::env::var("LAB_TIMEOUT")
+        .map_or(120, |seconds| seconds.parse().expect("LAB_TIMEOUT is a number of seconds"));
     Duration::from_secs(seconds)
 }
 
 /// Repeats `attempt` until it succeeds. Its error is what was seen instead, for the panic.
 #[track_caller]
 pub fn wait_for<T, Seen: Debug>(what: &str, mut attempt: impl FnMut() -> Result<T, Seen>) -> T {
-    let (start, patience) = (Instant::now(), patience());
+    let (start, timeout) = (Instant::now(), timeout());
     let mut pause = Duration::from_millis(2);
     loop {
         match attempt() {
             Ok(value) => return value,
-            Err(seen) if start.elapsed() > patience => {
-                panic!("waited {patience:?} in vain for: {what}\nlast seen: {seen:#?}")
+            Err(seen) if start.elapsed() > timeout => {
+                panic!("waited {timeout:?} in vain for: {what}\nlast seen: {seen:#?}")
             }
             Err(_) => std::thread::sleep(pause),
         }

@@ -14,7 +14,7 @@ use url::Url;
 use crate::helper;
 
 /// How long the file-type database gets when the caller names no deadline.
-const LOOKUP_PATIENCE: Duration = Duration::from_secs(5);
+const LOOKUP_TIMEOUT: Duration = Duration::from_secs(5);
 /// Ways to run a program in a terminal, the person's own choice first.
 const TERMINALS: [&[&str]; 3] =
     [&["xdg-terminal-exec"], &["x-terminal-emulator", "-e"], &["xterm", "-e"]];
@@ -118,7 +118,7 @@ impl Apps for DesktopEntries {
 
     fn opener(&self, target: &str) -> Option<App> {
         let target = as_path(target).unwrap_or_else(|| target.to_owned());
-        let entry = handler(&target, Instant::now() + LOOKUP_PATIENCE).ok()?;
+        let entry = handler(&target, Instant::now() + LOOKUP_TIMEOUT).ok()?;
         Some(App { executable: executable(&entry)?, ..App::default() })
     }
 }

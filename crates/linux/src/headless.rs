@@ -14,7 +14,7 @@ use desktop::{Code, Error, Result};
 use crate::{helper, x11};
 
 const SCREEN: &str = "1920x1080x24";
-const START_PATIENCE: Duration = Duration::from_secs(30);
+const START_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Waits for its input to close, which happens however we end. Then it ends its process group,
 /// which holds the whole desktop, and removes the folder, but not the person's files that GVfs or
@@ -76,7 +76,7 @@ impl Headless {
         INHERITED.into_iter().for_each(|name| set_variable(name, None));
         SETTINGS.into_iter().for_each(|(name, value)| set_variable(name, Some(value.as_ref())));
         set_variable("XDG_RUNTIME_DIR", Some(desktop.folder.as_ref()));
-        let deadline = Instant::now() + START_PATIENCE;
+        let deadline = Instant::now() + START_TIMEOUT;
         desktop.start_display()?;
         desktop.start_buses(deadline)?;
         desktop.start_window_manager(deadline)?;

@@ -174,6 +174,10 @@ impl Element for Fake {
         self.answering()?.window.ok_or(Fault::Unsupported)
     }
 
+    fn observe(&self, _: desktop::ChangeSink) -> Answer<desktop::Subscription> {
+        Err(Fault::Unsupported)
+    }
+
     fn post_text(&self, text: &str, _: Instant) -> Answer<()> {
         self.answering().map(|mut state| state.done.push(format!("keys {text}")))
     }
@@ -189,7 +193,7 @@ pub struct Mac {
 }
 
 impl Mac {
-    const PID: u32 = 70;
+    pub const PID: u32 = 70;
 
     pub fn new() -> Self {
         let (surfaces, other_space) = Default::default();
@@ -263,7 +267,8 @@ impl WindowServer for Mac {
     }
 
     fn process(&self, pid: u32) -> Option<Process> {
-        let app = App { pid, executable: "Pad".into(), id: Some(self.bundle_id.into()) };
+        let app =
+            App { pid, executable: "Pad".into(), id: Some(self.bundle_id.into()), name: None };
         (pid == Self::PID).then_some(Process { app, is_regular: true, is_hidden: false })
     }
 

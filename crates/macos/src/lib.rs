@@ -8,7 +8,6 @@
 mod ax;
 mod bundles;
 mod coordinates;
-mod errand;
 #[cfg(test)]
 mod fake;
 mod input;
@@ -19,6 +18,7 @@ mod permission;
 mod records;
 mod spawn;
 mod windows;
+mod worker;
 
 #[cfg(target_os = "macos")]
 pub use native::{connect, run};

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use desktop::{Cancel, Code, Error, Result};
 
 /// How soon a cancellation is noticed.
-const GLANCE: Duration = Duration::from_millis(20);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Room for converting a deeply nested page. Only what is used gets committed.
 const STACK_BYTES: usize = 64 << 20;
@@ -29,7 +29,7 @@ pub(crate) fn within<T: Send + 'static>(
 
     let start = Instant::now();
     while start.elapsed() < limit {
-        match outcome.recv_timeout(GLANCE) {
+        match outcome.recv_timeout(POLL_INTERVAL) {
             Ok(result) => {
                 // A command may exit next, which must not cut the thread's own ending short.
                 let _ = worker.join();

@@ -10,7 +10,7 @@ use windows::Media::Ocr::{OcrEngine, OcrWord};
 use windows::Storage::Streams::DataWriter;
 use windows::Win32::System::Com::COINIT_MULTITHREADED;
 
-use crate::errand;
+use crate::com_thread;
 use crate::error::Context;
 
 /// The engine misses text of the size that controls use at 100% scaling.
@@ -25,7 +25,7 @@ pub struct MediaOcr;
 impl Ocr for MediaOcr {
     fn recognize(&self, image: &Image, deadline: Instant) -> Result<Vec<TextLine>> {
         let image = image.clone();
-        errand::run("recognise text", COINIT_MULTITHREADED, deadline, move || {
+        com_thread::run("recognise text", COINIT_MULTITHREADED, deadline, move || {
             let (engine, limit) = engine().map_err(|_| {
                 Code::Unsupported.because(
                     "Windows has no text recognition here; in Settings > Time & language, add a \

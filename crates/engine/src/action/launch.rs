@@ -1,5 +1,6 @@
 //! Starts apps, and waits for the window that they really open.
 
+use std::path::Path;
 use std::time::Duration;
 
 use desktop::{App, Code, InstalledApp, Program, Result, Window};
@@ -39,7 +40,8 @@ pub fn launch(context: &CallContext, name: &str) -> Result<Report> {
     let installed = apps.installed(context.now() + timeout)?;
     let chosen = choose(&installed, name)?;
     let start = || apps.launch(chosen, context.now() + timeout);
-    let Spawned { window, outcome, .. } = started(context, &identity(chosen), timeout, start)?;
+    let Spawned { window, outcome, .. } =
+        started(context, &apps.identify_installed(chosen), timeout, start)?;
     Ok(Deed::Launch {
         name: chosen.name.clone(),
         window: window.map(|window| context.title(&window)),
@@ -49,13 +51,14 @@ pub fn launch(context: &CallContext, name: &str) -> Result<Report> {
 
 /// Starts an executable file.
 pub fn spawn(context: &CallContext, program: &Program) -> Result<Spawned> {
-    let named = |path: &std::path::Path| App {
-        executable: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        ..App::default()
-    };
+    let file_name = |path: &Path| path.file_name().map(|name| name.to_string_lossy().into_owned());
     // A link to a denied app is that app.
     let real = program.executable.canonicalize().unwrap_or_else(|_| program.executable.clone());
-    let app = App { id: Some(named(&program.executable).executable), ..named(&real) };
+    let app = context.backend.apps.identify_executable(&real).unwrap_or_else(|| App {
+        executable: file_name(&real).unwrap_or_default(),
+        id: file_name(&program.executable),
+        ..App::default()
+    });
     let timeout = context.settings.app_timeout * PROGRAM_TIMEOUTS;
     started(context, &app, timeout, || context.backend.apps.spawn(program).map(Some))
 }
@@ -110,12 +113,6 @@ fn started(
     Ok(Spawned { pid, window, outcome })
 }
 
-fn identity(installed: &InstalledApp) -> App {
-    let id = installed.id.strip_suffix(".desktop").unwrap_or(&installed.id);
-    let executable = installed.executable.clone().unwrap_or_else(|| installed.name.clone());
-    App { pid: 0, executable, id: Some(id.to_owned()) }
-}
-
 fn choose<'a>(installed: &'a [InstalledApp], name: &str) -> Result<&'a InstalledApp> {
     let wanted = loose(name);
     if wanted.is_empty() {
@@ -125,7 +122,7 @@ fn choose<'a>(installed: &'a [InstalledApp], name: &str) -> Result<&'a Installed
         |text: &str| loose(text).split(|c: char| !c.is_alphanumeric()).any(|word| word == wanted);
     let tests: [&dyn Fn(&InstalledApp) -> bool; 7] = [
         &|app| loose(&app.name) == wanted,
-        &|app| is_called(&identity(app), name),
+        &|app| is_called(&app.identity(), name),
         &|app| app.aliases.iter().any(|alias| loose(alias) == wanted),
         &|app| has_word(&app.name),
         &|app| mentions(&app.name, name),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use desktop::{Backend, Display, Rect, Sprite};
@@ -14,16 +15,19 @@ const FLASH_DURATION: Duration = Duration::from_millis(800);
 enum Update {
     Lease(Option<Phase>),
     Flash(Rect),
+    End,
 }
 
 /// Its thread ends when this is dropped.
-pub struct Indicator(Sender<Update>);
+pub struct Indicator {
+    updates: Sender<Update>,
+    painter: Option<JoinHandle<()>>,
+}
 
 impl Indicator {
     pub fn start(backend: Arc<Backend>) -> Self {
         let (sender, updates) = mpsc::channel();
-        std::thread::spawn(move || paint(&backend, &updates));
-        Self(sender)
+        Self { updates: sender, painter: Some(thread::spawn(move || paint(&backend, &updates))) }
     }
 
     pub fn show(&self, state: State) {
@@ -32,11 +36,18 @@ impl Indicator {
             State::TakeoverPending => Some(Phase::Yielding),
             _ => None,
         };
-        _ = self.0.send(Update::Lease(phase));
+        _ = self.updates.send(Update::Lease(phase));
     }
 
     pub fn flash(&self, area: Rect) {
-        _ = self.0.send(Update::Flash(area));
+        _ = self.updates.send(Update::Flash(area));
+    }
+}
+
+impl Drop for Indicator {
+    fn drop(&mut self) {
+        _ = self.updates.send(Update::End);
+        self.painter.take().map(JoinHandle::join);
     }
 }
 
@@ -50,6 +61,7 @@ fn paint(backend: &Backend, updates: &Receiver<Update>) {
             match update {
                 Update::Lease(newest) => phase = newest,
                 Update::Flash(area) => flash = Some(area),
+                Update::End => return,
             }
         }
         let displays = || backend.screen.displays().unwrap_or_default();

@@ -19,8 +19,10 @@ mod status;
 mod tests;
 
 use std::sync::Arc;
+use std::thread::{self, JoinHandle};
 
 use desktop::{Backend, Cancel, Code, PersonEvent, Result};
+use parking_lot::Mutex;
 
 use admission::Grant;
 pub use permit::{InputGuard, Permit};
@@ -31,6 +33,7 @@ pub use status::{Notice, State, Status};
 /// The lease on one desktop. Dropping it closes it.
 pub struct Control {
     shared: Arc<Shared>,
+    monitor: Mutex<Option<JoinHandle<()>>>,
     /// Why there can never be a lease, on a system that does not let input be watched.
     unsupported: Option<desktop::Error>,
 }
@@ -39,10 +42,10 @@ impl Control {
     /// Starts watching for the person. If that cannot be done, the state is `unavailable`.
     pub fn start(backend: Arc<Backend>, settings: Settings) -> Self {
         let shared = Arc::new(Shared::new(backend, settings));
-        let mut unsupported = None;
+        let (mut monitor, mut unsupported) = (None, None);
         if shared.settings.enabled {
             let monitored = Arc::clone(&shared);
-            std::thread::spawn(move || monitor::run(&monitored));
+            monitor = Some(thread::spawn(move || monitor::run(&monitored)));
 
             // The back end owns the sink, so a strong reference would keep both alive for ever.
             let watcher = Arc::downgrade(&shared);
@@ -53,7 +56,7 @@ impl Control {
                 unsupported = (error.code == Code::Unsupported).then_some(error);
             }
         }
-        Self { shared, unsupported }
+        Self { shared, monitor: Mutex::new(monitor), unsupported }
     }
 
     /// Who has the desktop now.
@@ -85,6 +88,8 @@ impl Control {
         self.shared.update(|queue, _| queue.close());
         held.lock().release(&*backend.input, &[]);
         backend.input.restore_keyboard();
+        // The process may exit next, which must not cut a thread's own ending short.
+        self.monitor.lock().take().map(JoinHandle::join);
         indicator.show(State::Disabled);
     }
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    Abilities, Accessibility, Action, App, Apps, Backend, Button, ChildWindow, Code, Display,
-    Expansion, Gap, Held, Hit, Image, Input, InputEvent, InstalledApp, Node, NodeId, NodeIndex,
-    NodeKey, Ocr, Overlay, PersonEvent, Point, Presence, Program, Rect, Result, Role, Screen,
-    Sprite, States, Table, TextLine, TextPart, Tree, TreeRequest, Window, WindowCommand, WindowId,
-    WindowState, Windows, Workspace,
+    Abilities, Accessibility, Action, App, Apps, Backend, Button, ChangeSink, ChildWindow, Code,
+    Display, Expansion, Gap, Held, Hit, Image, Input, InputEvent, InstalledApp, Node, NodeId,
+    NodeIndex, NodeKey, Ocr, Overlay, PersonEvent, Point, Presence, Program, Rect, Result, Role,
+    Screen, Sprite, States, Subscription, Table, TextLine, TextPart, Tree, TreeRequest, Window,
+    WindowCommand, WindowId, WindowState, Windows, Workspace,
 };
 use parking_lot::Mutex;
 
@@ -76,7 +76,10 @@ impl Accessibility for Fake {
             None => Node { bounds: window.bounds, ..Node::new(NodeKey::new("root"), Role::Window) },
         };
         let mut tree = Tree::new(root, request.node_limit);
-        world.grow(&mut tree, window.id, request.root.as_ref(), Tree::ROOT);
+        match world.is_dormant {
+            true => tree.mark(Gap::DormantPage),
+            false => world.grow(&mut tree, window.id, request.root.as_ref(), Tree::ROOT),
+        }
         Ok(tree)
     }
 
@@ -158,6 +161,11 @@ impl Accessibility for Fake {
 
     fn table(&self, _: &NodeId, _: desktop::Cells, _: Instant) -> Result<Table> {
         unsupported()
+    }
+
+    fn subscribe(&self, _: &Window, sink: ChangeSink) -> Result<Subscription> {
+        self.0.lock().listeners.push(Arc::downgrade(&sink));
+        Ok(Box::new(sink))
     }
 
     fn find_item(&self, _: &NodeId, _: &str, _: Instant) -> Result<Option<Node>> {
@@ -337,6 +345,10 @@ impl Apps for Fake {
     }
 
     fn opener(&self, _: &str) -> Option<App> {
-        Some(App { pid: 0, executable: "Viewer".into(), id: Some("org.example.Reader".into()) })
+        Some(App {
+            executable: "Viewer".into(),
+            id: Some("org.example.Reader".into()),
+            ..App::default()
+        })
     }
 }

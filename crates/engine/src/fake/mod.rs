@@ -61,6 +61,10 @@ impl Clock for WorldClock {
         self.world.lock().pass_until_event(duration);
         permit.check()
     }
+
+    fn pause(&self, duration: Duration) {
+        self.world.lock().pass(duration);
+    }
 }
 
 /// An engine with the settings that are shipped on a fake desktop, and one client of it.
@@ -91,10 +95,6 @@ impl Bench {
 
     pub fn world(&self) -> MutexGuard<'_, World> {
         self.world.lock()
-    }
-
-    pub fn backend(&self) -> desktop::Backend {
-        backend::of(&self.world)
     }
 
     /// Makes one call, and checks that it leaves nothing down.
@@ -131,4 +131,14 @@ impl Bench {
     pub fn snapshot(&self) -> String {
         self.tree(Elements::default())
     }
+}
+
+#[test]
+fn the_fake_keeps_the_contract_of_a_back_end() {
+    let world = Arc::<Mutex<World>>::default();
+    world.lock().open("Profile", Rect::new(0, 0, 600, 400));
+    for (role, name) in [(Role::Edit, "City"), (Role::CheckBox, "Gift"), (Role::Button, "Save")] {
+        world.lock().add(name, role, name);
+    }
+    contract::check(&backend::of(&world));
 }

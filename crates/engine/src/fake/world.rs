@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use desktop::{
@@ -15,7 +15,7 @@ pub(super) fn window(id: u32, title: &str, bounds: Rect) -> Window {
         id: WindowId(id.into()),
         title: title.into(),
         class: "Fake".into(),
-        app: App { pid: id, executable: format!("{}.exe", title.to_lowercase()), id: None },
+        app: App { pid: id, executable: format!("{}.exe", title.to_lowercase()), ..App::default() },
         bounds,
         state: WindowState::Normal,
         kind: WindowKind::Main,
@@ -51,6 +51,8 @@ pub struct World {
     pub stalls_after: Option<usize>,
     /// How long apps take over a key or a press, after they seem to have taken it.
     pub lag: Duration,
+    /// Whether reads lack their page.
+    pub is_dormant: bool,
     pub locked: bool,
     pub keeps_foreground: bool,
     pub pointer: Point,
@@ -64,6 +66,8 @@ pub struct World {
     pub time: Duration,
     pub(super) processor_time: Duration,
     busy_until: Duration,
+    /// Told of each reaction.
+    pub(super) listeners: Vec<Weak<dyn Fn() + Send + Sync>>,
     timers: Vec<(Duration, Reaction)>,
     reactions: HashMap<String, Reaction>,
     opened: u32,
@@ -189,6 +193,7 @@ impl World {
     }
 
     pub(super) fn react(&mut self, key: &str) {
+        self.listeners.iter().filter_map(Weak::upgrade).for_each(|listener| listener());
         if let Some(reaction) = self.reactions.get(key).cloned() {
             reaction(self);
         }

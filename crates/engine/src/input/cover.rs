@@ -87,19 +87,23 @@ impl Cover {
         // What is drawn on top comes last in a page, so the first things in it are asked.
         let others = found.view.iter().flat_map(|view| view.descendants(&page.node.key));
         let is_witness = |other: &&Element| {
-            other.prominence >= Prominence::Content && other.node.key != found.element.node.key
+            other.prominence >= Prominence::Content
+                && other.node.bounds.intersection(found.element.node.bounds).is_none()
         };
-        let mut verdicts = (others.filter(is_witness))
+        let is_plain_control = |it: &Element| it.is_control() && it.node.toggle.is_none();
+        let (covered, free): (Vec<_>, Vec<_>) = (others.filter(is_witness))
             .filter_map(|other| Some((other, other.visible?.centre())))
             .take(WITNESSES)
-            .map(|(other, point)| match hit(context, other, point) {
-                Ok(Hit::Container(_)) => other.is_control(),
-                hit => matches!(hit, Ok(Hit::Cover(_))),
+            .filter_map(|(other, point)| match hit(context, other, point) {
+                // A page gives an ancestor for its words, and for a styled check box.
+                Ok(Hit::Container(_)) => is_plain_control(other).then_some(true),
+                hit => Some(matches!(hit, Ok(Hit::Cover(_)))),
             })
-            .peekable();
-        let is_styled_box = found.element.node.toggle.is_some();
-        verdicts.peek().map_or(matches!(self, Self::Nameless) && !is_styled_box, |_| true)
-            && verdicts.all(|is_covered| is_covered)
+            .partition(|&is_covered| is_covered);
+        match (covered.len(), free.len()) {
+            (0, 0) => matches!(self, Self::Nameless) && found.element.node.toggle.is_none(),
+            (covered, free) => covered >= free,
+        }
     }
 }
 
@@ -129,11 +133,14 @@ pub(super) fn modal_dialog(found: &Found) -> Option<Cover> {
 /// Refuses an element that a person could not operate, though its own interface would.
 pub(crate) fn check_not_behind_modal(context: &CallContext, found: &Found) -> Result<()> {
     let area = found.element.visible.filter(|area| found.element.in_page && !area.is_empty());
-    let cover = match area {
-        Some(area) => {
-            at(context, found, area.centre())?.filter(|cover| cover.is_modal(context, found))
-        }
-        None => modal_dialog(found),
+    let Some(area) = area else {
+        return modal_dialog(found).map_or(Ok(()), |cover| Err(cover.refusal(found)));
     };
+    // A backdrop may be fading out, and a new page may not know yet what is where.
+    let mut cover = None;
+    context.until(context.settings.reaction_timeout(), || {
+        cover = at(context, found, area.centre())?.filter(|cover| cover.is_modal(context, found));
+        Ok(cover.is_none())
+    })?;
     cover.map_or(Ok(()), |cover| Err(cover.refusal(found)))
 }

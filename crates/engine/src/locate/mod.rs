@@ -172,7 +172,10 @@ pub(crate) fn control(context: &CallContext, locator: &Locator) -> Result<Found>
 
 /// Whether `error` is what a window that is still opening or changing gives.
 pub(crate) fn is_transient(error: &Error) -> bool {
-    matches!(error.code, Code::NotFound | Code::Disabled | Code::NoTree | Code::Stale)
+    matches!(
+        error.code,
+        Code::NotFound | Code::Disabled | Code::NoTree | Code::Stale | Code::Timeout
+    )
 }
 
 /// What `window` shows now.

@@ -143,3 +143,26 @@ fn a_wait_that_times_out_says_what_it_saw() {
         "{error}"
     );
 }
+
+#[test]
+fn a_dormant_page_is_awaited_but_not_twice_in_vain() {
+    let bench = job(Settings::default());
+    bench.world().is_dormant = true;
+    bench.world().after(ms(500), |world| world.is_dormant = false);
+    assert!(bench.snapshot().contains("Stop"));
+
+    bench.world().is_dormant = true;
+    assert!(bench.snapshot().contains("no page"));
+    let given_up = bench.world().time;
+    assert!(bench.snapshot().contains("no page"));
+    assert!(bench.world().time - given_up < ms(50));
+}
+
+#[test]
+fn nothing_is_missing_from_a_page_that_is_still_loading() {
+    let bench = Bench::new();
+    bench.world().add_page();
+    bench.world().add("top", Role::Button, "Top");
+    bench.world().node("page").states |= States::LOADING;
+    assert_eq!(click(&bench, &target("Bottom")).unwrap_err().code, Code::Timeout);
+}

@@ -35,7 +35,8 @@ fn a_click_is_confirmed_by_a_change_and_not_by_taking_the_focus() {
 
 #[test]
 fn what_changes_by_itself_neither_confirms_a_click_nor_is_listed() {
-    let restless: [(u64, fn(&mut World)); 7] = [
+    type Ticker = (u64, fn(&mut World));
+    let restless: [Ticker; 7] = [
         (1_000, |world| {
             world.node("status").name = format!("12:00:{:02}", world.time.as_secs() % 60)
         }),

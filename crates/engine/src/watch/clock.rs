@@ -11,6 +11,9 @@ pub(crate) trait Clock: Send + Sync {
 
     /// Lets up to `duration` pass. A change ends it early, and a cancellation or takeover fails it.
     fn sleep(&self, permit: &Permit, duration: Duration) -> Result<()>;
+
+    /// Lets `duration` pass, within a request that has a deadline of its own.
+    fn pause(&self, duration: Duration);
 }
 
 pub(crate) struct SystemClock;
@@ -22,5 +25,9 @@ impl Clock for SystemClock {
 
     fn sleep(&self, permit: &Permit, duration: Duration) -> Result<()> {
         permit.sleep(duration)
+    }
+
+    fn pause(&self, duration: Duration) {
+        std::thread::sleep(duration);
     }
 }

@@ -18,16 +18,16 @@ pub(crate) struct Session {
     root: PathBuf,
     _folder: TempDir,
     /// There is one pointer and one focus, so tests take turns, across processes too.
-    _turn: File,
+    _lock: File,
 }
 
 impl Session {
     pub(crate) fn start(system: System, _screen: Option<[u16; 2]>) -> Result<Self> {
         ensure!(system == System::Mac, "this host cannot provide one");
-        let turn = File::create(cache::root().join("desktop.lock"))?;
-        turn.lock()?;
+        let lock = File::create(cache::root().join("desktop.lock"))?;
+        lock.lock()?;
         let folder = TempDir::with_prefix("lab-")?;
-        let session = Self { root: folder.path().canonicalize()?, _folder: folder, _turn: turn };
+        let session = Self { root: folder.path().canonicalize()?, _folder: folder, _lock: lock };
         fs::create_dir(session.scratch())?;
         fs::create_dir_all(session.home().join("Desktop"))?;
         Ok(session)

@@ -17,16 +17,16 @@ pub(crate) struct Session {
     probe: Probe,
     folder: TempDir,
     /// There is one pointer and one focus, so tests take turns, across processes too.
-    _turn: File,
+    _lock: File,
 }
 
 impl Session {
     pub(crate) fn start(system: System, _screen: Option<[u16; 2]>) -> Result<Self> {
         ensure!(system == System::Windows, "this host cannot provide one");
-        let turn = File::create(cache::root().join("desktop.lock"))?;
-        turn.lock()?;
+        let lock = File::create(cache::root().join("desktop.lock"))?;
+        lock.lock()?;
         let folder = TempDir::with_prefix("lab-")?;
-        let session = Self { probe: Probe::default(), folder, _turn: turn };
+        let session = Self { probe: Probe::default(), folder, _lock: lock };
         fs::create_dir(session.scratch())?;
         // Windows derives these from `USERPROFILE`, and file dialogs complain without them.
         for name in ["Desktop", r"AppData\Local", r"AppData\Roaming"] {

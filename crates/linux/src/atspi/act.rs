@@ -52,9 +52,15 @@ pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
     }
     match action {
         Action::Press | Action::Select if is_inert_option(&basic).await => Err(Fault::Refused),
+        // A field's action is Enter, which presses its window's default button.
+        Action::Press if matches!(basic.role(), Role::Edit | Role::Spinner) => Err(Fault::Refused),
         Action::Press => run(object, PRESSES).await,
         Action::SetText(text) => text::replace(object, text).await,
-        Action::SetNumber(number) => object.set_number(*number).await,
+        // ATK accepts a number for anything.
+        Action::SetNumber(number) => {
+            object.number().await?;
+            object.set_number(*number).await
+        }
         Action::InsertText(text) => text::insert(object, text).await,
         Action::SelectText(range) => text::select(object, range).await,
         Action::Select => choose(&basic).await,

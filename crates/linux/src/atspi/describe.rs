@@ -103,8 +103,10 @@ fn outline(basic: &BasicProperties) -> Node {
     let clips = matches!(basic.kind, Kind::SCROLL_PANE | Kind::VIEWPORT)
         || role == Role::Document
         || basic.is_grid();
+    // Chromium does not call a read-only control enabled, but only a disabled one loses the focus.
+    let is_read_only = basic.has(State::READ_ONLY) && basic.has(State::FOCUSABLE);
     for (state, holds) in [
-        (States::DISABLED, !basic.has(State::ENABLED | State::SENSITIVE)),
+        (States::DISABLED, !basic.has(State::ENABLED | State::SENSITIVE) && !is_read_only),
         (States::FOCUSABLE, basic.has(State::FOCUSABLE)),
         (States::FOCUSED, basic.has(State::FOCUSED)),
         (States::SELECTED, basic.has(State::SELECTED)),
@@ -112,6 +114,7 @@ fn outline(basic: &BasicProperties) -> Node {
         (States::EDITABLE, takes_text),
         (States::MULTILINE, role == Role::Edit && basic.has(State::MULTI_LINE)),
         (States::WEB, basic.kind == Kind::DOCUMENT_WEB),
+        (States::LOADING, basic.kind == Kind::DOCUMENT_WEB && basic.has(State::BUSY)),
         (States::CLIPS, clips),
         (States::TERMINAL, basic.kind == Kind::TERMINAL),
         (States::MODAL, role == Role::Dialog && basic.has(State::MODAL)),

@@ -81,7 +81,7 @@ fn window(app: &App, frame: &Frame, has_modal: bool) -> Window {
         id: WindowId(hash >> 24),
         title: frame.title.clone(),
         class: executable.clone(),
-        app: desktop::App { pid: app.pid, executable, id: None },
+        app: desktop::App { pid: app.pid, executable, ..Default::default() },
         bounds: Rect::default(),
         state: if is_minimized { WindowState::Minimized } else { WindowState::Normal },
         kind: match frame.kind.role() {

@@ -126,38 +126,35 @@ impl Atspi {
         read: &mut Option<Tree>,
         window: &Window,
         request: &TreeRequest,
-        deadline: Instant,
     ) -> Result<()> {
         let Shared { registry, pairings, .. } = &*self.0;
         let pairing = pairings.pair(registry, window).await?;
-        let mut wait = page::Wait::new(&pairing, deadline);
-        loop {
-            let attempt = async {
-                let root = match &request.root {
-                    Some(key) => Element::in_app(&pairing.app, key).await?,
-                    None => pairing.root.clone().into(),
-                };
-                let (placement, popovers) =
-                    (pairings.placement(&pairing).await?, pairings.popovers(&pairing));
-                let walk = Walk {
-                    scope: request.scope,
-                    placement,
-                    popovers: &popovers,
-                    enters_menus: !pairings.has_popups(),
-                };
-                let object = pairing.app.ready_to_walk(&root.object).await;
-                let start = Element { object, part: root.part };
-                let (tree, jobs) = walk.start(start, request.node_limit).await?;
-                let tree = read.insert(tree);
-                walk.finish(tree, jobs).await;
-                // Calls to an app that quits midway fail one by one, and leave a hollow tree.
-                root.object.state().await?;
-                Ok::<_, Fault>(request.root.is_some() || wait.is_over(tree, window).await)
+        let attempt = async {
+            let root = match &request.root {
+                Some(key) => Element::in_app(&pairing.app, key).await?,
+                None => pairing.root.clone().into(),
             };
-            if attempt.await.map_err(|_| gone())? {
-                return Ok(());
+            let (placement, popovers) =
+                (pairings.placement(&pairing).await?, pairings.popovers(&pairing));
+            let walk = Walk {
+                scope: request.scope,
+                placement,
+                popovers: &popovers,
+                enters_menus: !pairings.has_popups(),
+            };
+            let object = pairing.app.ready_to_walk(&root.object).await;
+            let start = Element { object, part: root.part };
+            let (tree, jobs) = walk.start(start, request.node_limit).await?;
+            let tree = read.insert(tree);
+            walk.finish(tree, jobs).await;
+            // Calls to an app that quits midway fail one by one, and leave a hollow tree.
+            root.object.state().await?;
+            if request.root.is_none() {
+                page::wake_if_dormant(&pairing, tree, window).await;
             }
-        }
+            Ok::<_, Fault>(())
+        };
+        attempt.await.map_err(|_| gone())
     }
 }
 
@@ -182,7 +179,7 @@ impl Drop for Shared {
 impl Accessibility for Atspi {
     fn read(&self, window: &Window, request: &TreeRequest, deadline: Instant) -> Result<Tree> {
         let mut read = None;
-        let finished = self.0.until(deadline, self.read_into(&mut read, window, request, deadline));
+        let finished = self.0.until(deadline, self.read_into(&mut read, window, request));
         let finished = finished.transpose()?.is_some();
         let mut tree = read.ok_or_else(|| unresponsive(&window.app.executable))?;
         if !finished {

@@ -29,8 +29,8 @@ const BULK_LIMIT: usize = 1_000;
 /// A process that offers a tree.
 pub struct App {
     pub pid: u32,
-    /// Whether its web page has been woken and awaited.
-    pub awaited: AtomicBool,
+    /// Whether it has shown a web page.
+    pub is_awake: AtomicBool,
     skips_bulk: AtomicBool,
     /// The way to it through the bus, which is known without asking it.
     by_bus: Link,
@@ -200,8 +200,8 @@ impl Registry {
         let serial = self.serials.fetch_add(1, Ordering::Relaxed);
         let (toolkit, bus) = (Toolkit::Atk, bus.clone());
         let by_bus = Link { serial, name, toolkit, bus, direct: None, bulk: None };
-        let (awaited, skips_bulk) = Default::default();
-        Ok(Arc::new(App { pid, awaited, skips_bulk, by_bus, link: OnceCell::new() }))
+        let (is_awake, skips_bulk) = Default::default();
+        Ok(Arc::new(App { pid, is_awake, skips_bulk, by_bus, link: OnceCell::new() }))
     }
 }
 

@@ -74,6 +74,7 @@ bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct State: u64 {
         const ACTIVE = 1 << 1;
+        const BUSY = 1 << 3;
         const CHECKED = 1 << 4;
         const DEFUNCT = 1 << 6;
         const EDITABLE = 1 << 7;

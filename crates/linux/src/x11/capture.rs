@@ -21,7 +21,7 @@ use super::stack::{self, Floating};
 /// A compositor does not tell when it has repainted. It gets two frames, and longer while the
 /// overlay is still to be seen.
 const FRAME: Duration = Duration::from_millis(17);
-const REPAINT_PATIENCE: Duration = Duration::from_millis(500);
+const REPAINT_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub(super) struct Camera {
     server: Arc<Server>,
@@ -77,7 +77,7 @@ impl Camera {
         };
         let covered = self.pixels(sample)?;
         let _aside = Aside::put(&self.server, overlays)?;
-        let deadline = Instant::now() + REPAINT_PATIENCE;
+        let deadline = Instant::now() + REPAINT_TIMEOUT;
         thread::sleep(FRAME);
         while self.pixels(sample)? == covered && Instant::now() < deadline {
             thread::sleep(FRAME / 4);

@@ -124,6 +124,7 @@ impl<'a> Inquiry<'a> {
                 pid: pid.unwrap_or(0),
                 executable: pid.and_then(executable).unwrap_or_default(),
                 id: (!instance.is_empty()).then(|| instance.to_owned()),
+                name: None,
             },
             bounds: self.margins.read()?.around(area),
             state,

@@ -25,15 +25,12 @@ const BROWSERS: [&str; 8] = [
     "org.mozilla.firefox",
 ];
 
-/// Chromium lets two seconds pass before it believes the switch.
-const WAKING: Duration = Duration::from_secs(3);
-
 /// How long an app gets to take its switch back.
 const PUTTING_BACK: Duration = Duration::from_millis(250);
 
 pub struct Browsers<E> {
-    /// Each app that was tried, and until when its page is awaited, unless it has shown or has none.
-    awaited: Mutex<HashMap<E, Option<Instant>>>,
+    /// Each app that was tried, and whether a page of its has yet to show.
+    awaited: Mutex<HashMap<E, bool>>,
     enhanced: Mutex<Vec<E>>,
 }
 
@@ -42,10 +39,10 @@ impl<E: Element> Browsers<E> {
         Self { awaited: Mutex::default(), enhanced: Mutex::default() }
     }
 
-    /// Wakes an app the first time, and says until when a page of its is worth waiting for.
-    pub fn wake(&self, element: &E, app: &App, deadline: Instant) -> Answer<Option<Instant>> {
-        if let Some(&until) = self.awaited.lock().get(element) {
-            return Ok(until);
+    /// Wakes an app the first time, and says whether a page of its has yet to show.
+    pub fn wake(&self, element: &E, app: &App, deadline: Instant) -> Answer<bool> {
+        if let Some(&is_awaited) = self.awaited.lock().get(element) {
+            return Ok(is_awaited);
         }
         // Being asked for its role is what tells Firefox, and newer Chromium, that it is being read.
         let was_enhanced = element.read(&["AXRole", ENHANCED], deadline)?.is(ENHANCED);
@@ -57,13 +54,13 @@ impl<E: Element> Browsers<E> {
             // Chromium obeys, and then reports that it cannot.
             optional(element.set(ENHANCED, Value::Flag(true), deadline))?;
         }
-        let until = (is_electron || is_browser).then(|| Instant::now() + WAKING);
-        self.awaited.lock().insert(element.clone(), until);
-        Ok(until)
+        let is_awaited = is_electron || is_browser;
+        self.awaited.lock().insert(element.clone(), is_awaited);
+        Ok(is_awaited)
     }
 
     pub fn note_awake(&self, element: &E) {
-        self.awaited.lock().insert(element.clone(), None);
+        self.awaited.lock().insert(element.clone(), false);
     }
 
     /// Runs `moves` with VoiceOver's switch off, or each would cut the animation of the last short.
@@ -81,7 +78,7 @@ impl<E: Element> Browsers<E> {
         _ = app.set(ENHANCED, Value::Flag(true), Instant::now() + PUTTING_BACK);
         // Chromium drops its page at once, and is as slow to bring it back as at first.
         if self.enhanced.lock().contains(app) {
-            self.awaited.lock().insert(app.clone(), Some(Instant::now() + WAKING));
+            self.awaited.lock().insert(app.clone(), true);
         }
         outcome
     }

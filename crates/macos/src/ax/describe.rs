@@ -160,6 +160,7 @@ fn particulars<E>(role: Role, common: &Attributes<E>) -> &'static [&'static str]
         }
         Role::MenuItem => &["AXMenuItemCmdChar", "AXMenuItemCmdModifiers", "AXMenuItemMarkChar"],
         Role::TreeItem => &["AXDisclosing"],
+        Role::Dialog => &["AXModal"],
         Role::Pane => &["AXVerticalScrollBar", "AXHorizontalScrollBar"],
         Role::Button
         | Role::Cell
@@ -231,6 +232,7 @@ fn states<E>(role: Role, attributes: &Attributes<E>) -> States {
         (States::SELECTED, attributes.is("AXSelected") || is_chosen_tab),
         (States::PASSWORD, attributes.is_password()),
         (States::MULTILINE, attributes.role() == "AXTextArea"),
+        (States::MODAL, attributes.is("AXModal")),
         (States::WEB, attributes.role() == "AXWebArea"),
         (States::CLIPS, matches!(attributes.role(), "AXScrollArea" | "AXWebArea")),
     ];

@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::ops::Range;
 use std::time::Instant;
 
-use desktop::{Code, Error, Point, Rect, Tree};
+use desktop::{ChangeSink, Code, Error, Point, Rect, Subscription, Tree};
 
 use crate::coordinates;
 
@@ -37,6 +37,9 @@ pub trait Element: Clone + Eq + Hash + Send + Sync + 'static {
 
     /// Delivers `text` as keys to the element's process alone, which need not be in front.
     fn post_text(&self, text: &str, deadline: Instant) -> Answer<()>;
+
+    /// Calls `sink` on each notification from this app's elements.
+    fn observe(&self, sink: ChangeSink) -> Answer<Subscription>;
 
     fn read(&self, names: &[&'static str], deadline: Instant) -> Answer<Attributes<Self>> {
         let values = if names.is_empty() { Vec::new() } else { self.values(names, deadline)? };

@@ -15,12 +15,11 @@ mod tests;
 mod text;
 mod walk;
 
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use desktop::{
-    Accessibility, Action, Cells, Code, Gap, Hit, Node, NodeId, NodeKey, Point, Result, Role,
-    Scope, Table, TextPart, Tree, TreeRequest, Window, WindowKind,
+    Accessibility, Action, Cells, ChangeSink, Code, Gap, Hit, Node, NodeId, NodeKey, Point, Result,
+    Role, Scope, Subscription, Table, TextPart, Tree, TreeRequest, Window, WindowKind,
 };
 use parking_lot::Mutex;
 
@@ -31,9 +30,6 @@ use registry::{Known, Registry};
 use walk::Walk;
 
 use crate::windows::{Manager, Root, WindowServer};
-
-/// How often a waking browser is read again.
-const PAGE_POLL: Duration = Duration::from_millis(100);
 
 pub struct Trees<S: WindowServer> {
     windows: Manager<S>,
@@ -90,23 +86,15 @@ impl<S: WindowServer> Trees<S> {
 impl<S: WindowServer> Accessibility for Trees<S> {
     fn read(&self, window: &Window, request: &TreeRequest, deadline: Instant) -> Result<Tree> {
         let root = self.windows.root(window.id, deadline)?;
-        let awaited = self.windows.browsers().wake(&root.app, &window.app, deadline)?;
-        let awaited = awaited.filter(|_| request.root.is_none() && window.kind == WindowKind::Main);
-        loop {
-            let started = Instant::now();
-            let mut tree = self.walk(window, &root, request, deadline)?;
-            let Some(until) = awaited.filter(|_| tree.gap().is_none()) else { return Ok(tree) };
-            if browser::has_page(&tree) {
-                self.windows.browsers().note_awake(&root.app);
-                return Ok(tree);
+        let is_awaited = self.windows.browsers().wake(&root.app, &window.app, deadline)?;
+        let mut tree = self.walk(window, &root, request, deadline)?;
+        if is_awaited && request.root.is_none() && window.kind == WindowKind::Main {
+            match browser::has_page(&tree) {
+                true => self.windows.browsers().note_awake(&root.app),
+                false => tree.mark(Gap::DormantPage),
             }
-            let next_would_end = Instant::now() + PAGE_POLL + started.elapsed() * 2;
-            if next_would_end >= until.min(deadline) {
-                tree.mark(Gap::DormantPage);
-                return Ok(tree);
-            }
-            thread::sleep(PAGE_POLL);
         }
+        Ok(tree)
     }
 
     fn refresh(&self, node: &NodeId, deadline: Instant) -> Result<Node> {
@@ -172,6 +160,10 @@ impl<S: WindowServer> Accessibility for Trees<S> {
     /// A table lists all its rows, drawn or not, so no container here has virtual items.
     fn find_item(&self, _: &NodeId, _: &str, _: Instant) -> Result<Option<Node>> {
         Ok(None)
+    }
+
+    fn subscribe(&self, window: &Window, sink: ChangeSink) -> Result<Subscription> {
+        Ok(self.windows.listed_root(window.id).ok_or(Fault::Gone)?.app.observe(sink)?)
     }
 
     fn close(&self) {

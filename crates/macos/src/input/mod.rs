@@ -2,10 +2,10 @@
 
 pub mod keys;
 pub mod layout;
+pub mod lock;
 pub mod person;
 pub mod plan;
 pub mod relay;
-pub mod turn;
 
 /// The user data on every event that a deskhand server posts.
 pub const MARK: i64 = i64::from_be_bytes(*b"deskhand");

@@ -11,12 +11,12 @@ use objc2_app_kit::{NSRunningApplication, NSWorkspace, NSWorkspaceOpenConfigurat
 use objc2_foundation::{NSBundle, NSError, NSFileManager, NSString, NSURL};
 
 use super::convert::{complaint, string};
-use crate::{bundles, errand, spawn};
+use crate::{bundles, spawn, worker};
 
 type Handler = DynBlock<dyn Fn(*mut NSRunningApplication, *mut NSError)>;
 
 /// How long to look for a file's app. The file may be on a share that has gone.
-const LOOKUP_PATIENCE: Duration = Duration::from_secs(5);
+const LOOKUP_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct LaunchServices;
 
@@ -61,14 +61,23 @@ impl Apps for LaunchServices {
     }
 
     fn opener(&self, target: &str) -> Option<App> {
-        let (target, deadline) = (target.to_owned(), Instant::now() + LOOKUP_PATIENCE);
-        errand::until(deadline, move || autoreleasepool(|_| opener(&target)))?
+        let (target, deadline) = (target.to_owned(), Instant::now() + LOOKUP_TIMEOUT);
+        worker::until(deadline, move || autoreleasepool(|_| opener(&target)))?
+    }
+
+    fn identify_installed(&self, app: &InstalledApp) -> App {
+        App { name: Some(app.name.clone()), ..app.identity() }
+    }
+
+    fn identify_executable(&self, executable: &Path) -> Option<App> {
+        let bundle = executable.ancestors().find(|folder| bundles::is_app(folder))?;
+        autoreleasepool(|_| identify(&*NSURL::from_directory_path(bundle)?))
     }
 }
 
 fn listing(deadline: Instant) -> Result<Vec<(InstalledApp, PathBuf)>> {
     let described = |path: PathBuf| Some((autoreleasepool(|_| describe(&path))?, path));
-    errand::until(deadline, move || {
+    worker::until(deadline, move || {
         bundles::installed().into_iter().filter_map(described).collect()
     })
     .ok_or_else(|| Code::Timeout.because("the apps could not be listed in time; retry"))
@@ -82,8 +91,18 @@ fn opener(target: &str) -> Option<App> {
         Some(app) => NSURL::from_directory_path(app)?,
         None => NSWorkspace::sharedWorkspace().URLForApplicationToOpenURL(&url)?,
     };
-    let bundle = NSBundle::bundleWithURL(&app)?;
-    Some(App { pid: 0, executable: executable(&bundle)?, id: identifier(&bundle) })
+    identify(&app)
+}
+
+fn identify(app: &NSURL) -> Option<App> {
+    let bundle = NSBundle::bundleWithURL(app)?;
+    let (executable, id) = (executable(&bundle)?, identifier(&bundle));
+    Some(App { pid: 0, executable, id, name: shown_name(app) })
+}
+
+/// What Finder calls the bundle.
+pub fn shown_name(bundle: &NSURL) -> Option<String> {
+    Some(string(&NSFileManager::defaultManager().displayNameAtPath(&*bundle.path()?)))
 }
 
 fn url(target: &str) -> Option<Retained<NSURL>> {

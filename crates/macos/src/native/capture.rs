@@ -22,7 +22,7 @@ use super::{bitmap, privacy, server};
 use crate::windows::level;
 use crate::{coordinates, mosaic};
 
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// How often a capture is made again because an overlay appeared in the middle of it.
 const RETAKES: usize = 2;
@@ -35,7 +35,7 @@ pub fn capture(area: Rect) -> Result<Image> {
         return Err(Code::Unsupported.because("captures need macOS 14 or later; use Snapshot"));
     }
     privacy::check_screen_recording()?;
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     for _ in 0..RETAKES {
         let left_out = server::overlays()?;
         let image = attempt(area, deadline)?;

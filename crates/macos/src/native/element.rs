@@ -5,7 +5,7 @@ use std::ptr::{self, NonNull};
 use std::sync::Arc;
 use std::time::Instant;
 
-use desktop::Point;
+use desktop::{ChangeSink, Point, Subscription};
 use objc2_application_services::{
     AXCopyMultipleAttributeOptions, AXError, AXUIElement, AXValue, AXValueType,
 };
@@ -15,7 +15,7 @@ use objc2_core_foundation::{
 use parking_lot::Mutex;
 
 use super::convert::{members, owned, text};
-use super::{events, undocumented};
+use super::{events, observer, undocumented};
 use crate::ax::{Answer, Element, Fault, Span, Value};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -24,13 +24,13 @@ pub struct Remote(Arc<Handle>);
 struct Handle {
     raw: CFRetained<AXUIElement>,
     /// The messaging timeout is stored in the handle, so requests through one handle take turns.
-    turn: Mutex<()>,
+    lock: Mutex<()>,
 }
 
 // SAFETY: a handle is a process id and a token, tied to no thread or run loop, and Core Foundation
 // counts references atomically.
 unsafe impl Send for Handle {}
-// SAFETY: its one changing part, the timeout, is set and used only under `turn`.
+// SAFETY: its one changing part, the timeout, is set and used only under `lock`.
 unsafe impl Sync for Handle {}
 
 impl PartialEq for Handle {
@@ -49,7 +49,7 @@ impl Hash for Handle {
 
 impl Remote {
     fn new(raw: CFRetained<AXUIElement>) -> Self {
-        Self(Arc::new(Handle { raw, turn: Mutex::default() }))
+        Self(Arc::new(Handle { raw, lock: Mutex::default() }))
     }
 
     pub fn of_app(pid: u32) -> Self {
@@ -83,12 +83,12 @@ impl Remote {
     }
 
     fn request(&self, deadline: Instant, call: impl FnOnce(&AXUIElement) -> AXError) -> Answer<()> {
-        let _turn = self.0.turn.try_lock_until(deadline).ok_or(Fault::Silent)?;
+        let _lock = self.0.lock.try_lock_until(deadline).ok_or(Fault::Silent)?;
         let started = Instant::now();
         // A timeout of zero would mean the default, which is six seconds.
         let timeout = deadline.checked_duration_since(started).filter(|left| !left.is_zero());
         let timeout = timeout.ok_or(Fault::Silent)?;
-        // SAFETY: the timeout is positive, and `turn` keeps other threads from changing it.
+        // SAFETY: the timeout is positive, and `lock` keeps other threads from changing it.
         unsafe { self.0.raw.set_messaging_timeout(timeout.as_secs_f32().max(0.001)) };
         let status = call(&self.0.raw);
         // The system's clock is coarser than ours.
@@ -195,6 +195,10 @@ impl Element for Remote {
     fn post_text(&self, text: &str, deadline: Instant) -> Answer<()> {
         // Some of the text may have gone out, so a failure leaves the outcome unknown.
         events::type_into(self.pid().ok_or(Fault::Gone)?, text, deadline).map_err(|_| Fault::Silent)
+    }
+
+    fn observe(&self, sink: ChangeSink) -> Answer<Subscription> {
+        Ok(observer::subscribe(self.pid().ok_or(Fault::Gone)?, sink))
     }
 }
 

@@ -21,7 +21,7 @@ use parking_lot::Mutex;
 use super::convert::{position, string};
 use super::{keyboard, main_thread, privacy};
 use crate::input::plan::{self, Event, Planner, Post};
-use crate::input::{MARK, turn};
+use crate::input::{MARK, lock};
 
 /// How long the window server gets to count an event in, and how often it is asked.
 const DELIVERY: Duration = Duration::from_millis(20);
@@ -59,7 +59,7 @@ impl Input for Poster {
     fn exclusive(&self, deadline: Instant) -> Result<Box<dyn Any>> {
         // The user's own folder, whatever a client has done to `TMPDIR`.
         let folder = autoreleasepool(|_| string(&NSTemporaryDirectory()));
-        Ok(Box::new(turn::take(&Path::new(&folder).join("deskhand-input.lock"), deadline)?))
+        Ok(Box::new(lock::take(&Path::new(&folder).join("deskhand-input.lock"), deadline)?))
     }
 
     fn command_key(&self) -> Key {

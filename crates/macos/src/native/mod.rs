@@ -13,6 +13,7 @@ mod element;
 mod events;
 mod keyboard;
 mod main_thread;
+mod observer;
 mod ocr;
 mod overlay;
 mod privacy;
@@ -27,7 +28,7 @@ pub use main_thread::run;
 
 use crate::ax::Trees;
 use crate::records;
-use crate::windows::{GLANCE, Manager};
+use crate::windows::{BRIEF_TIMEOUT, Manager};
 
 /// Connects to the user's graphical session. It needs the Accessibility permission, and has to be
 /// called under [`run`].
@@ -36,7 +37,7 @@ pub fn connect() -> Result<Backend> {
     records::check_graphical(&screen::session())?;
     privacy::check_accessibility()?;
     main_thread::start_app_kit()?;
-    let windows = Manager::new(server::Quartz, GLANCE);
+    let windows = Manager::new(server::Quartz, BRIEF_TIMEOUT);
     Ok(Backend {
         accessibility: Box::new(Trees::new(windows.clone())),
         windows: Box::new(windows),

@@ -14,7 +14,7 @@ use objc2_vision::{
 
 use super::bitmap;
 use super::convert::{sides, string};
-use crate::{coordinates, errand};
+use crate::{coordinates, worker};
 
 /// Vision refuses an image with a shorter side.
 const LEAST_SIDE: u32 = 3;
@@ -27,7 +27,7 @@ impl Ocr for Vision {
             return Ok(Vec::new());
         }
         let image = image.clone();
-        errand::until(deadline, move || autoreleasepool(|_| recognize(&image))).ok_or_else(
+        worker::until(deadline, move || autoreleasepool(|_| recognize(&image))).ok_or_else(
             || {
                 Code::Timeout
                     .because("text recognition did not finish in time; its first use is slow")

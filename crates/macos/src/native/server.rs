@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use super::convert::{frame, json, string};
 use super::element::Remote;
-use super::{main_thread, screen, undocumented};
+use super::{apps, main_thread, screen, undocumented};
 use crate::records;
 use crate::windows::{Process, Surface, WindowServer, level};
 
@@ -30,7 +30,7 @@ const _: () = assert!(
 );
 
 /// The question of who has the keys is put to the app that has them, which may be hung.
-const FOCUS_PATIENCE: Duration = Duration::from_millis(50);
+const FOCUS_TIMEOUT: Duration = Duration::from_millis(50);
 
 pub struct Quartz;
 
@@ -68,8 +68,11 @@ impl WindowServer for Quartz {
             let app = running(pid)?;
             let file = app.executableURL().and_then(|url| url.lastPathComponent());
             let executable = string(&*file.or_else(|| app.localizedName())?);
+            let id = app.bundleIdentifier().map(|id| string(&id));
+            // The process may call itself otherwise (`Code`) than Finder and the Dock do.
+            let name = app.bundleURL().and_then(|url| apps::shown_name(&url));
             Some(Process {
-                app: App { pid, executable, id: app.bundleIdentifier().map(|id| string(&id)) },
+                app: App { pid, executable, id, name },
                 is_regular: app.activationPolicy() == NSApplicationActivationPolicy::Regular,
                 is_hidden: app.isHidden(),
             })
@@ -81,7 +84,7 @@ impl WindowServer for Quartz {
     }
 
     fn keyboard_owners(&self) -> Vec<u32> {
-        let deadline = Instant::now() + FOCUS_PATIENCE;
+        let deadline = Instant::now() + FOCUS_TIMEOUT;
         let focused = Remote::system_wide().only("AXFocusedApplication", deadline).ok();
         let in_front = main_thread::now(|_| {
             let app = NSWorkspace::sharedWorkspace().frontmostApplication()?;

@@ -5,15 +5,18 @@ use std::sync::Arc;
 
 use desktop::{Display, Point, Rect, Window, WindowId, WindowKind, WindowState};
 
+use super::app_frames::{AppFrames, Frame};
 use super::server::{Process, Surface, level};
-use super::survey::{Frame, Survey};
 use crate::ax::Element;
+
+/// In points, with room above that of a display with a notch.
+const TALLEST_MENU_BAR: i32 = 50;
 
 /// All that is known of the desktop at one moment.
 pub struct Scene<E> {
     pub surfaces: Vec<Surface>,
     pub processes: HashMap<u32, Process>,
-    pub surveys: HashMap<u32, Arc<Survey<E>>>,
+    pub apps: HashMap<u32, Arc<AppFrames<E>>>,
     pub keyboard_owners: Vec<u32>,
     pub displays: Vec<Display>,
 }
@@ -22,7 +25,10 @@ pub struct Scene<E> {
 pub fn is_candidate(surface: &Surface) -> bool {
     let is_in_a_window_layer = match surface.level {
         level::NORMAL => true,
-        level::MENU_BAR | level::STATUS_ITEM => false,
+        // The panels that status items open share these levels with the bar and its icons.
+        level::MENU_BAR | level::STATUS_ITEM if surface.bounds.height() <= TALLEST_MENU_BAR => {
+            false
+        }
         level::DESKTOP_ICONS | level::NORMAL..level::OVERLAY => surface.is_on_screen,
         _ => false,
     };
@@ -65,7 +71,7 @@ impl<E: Element> Scene<E> {
         let Some(surface) = self.surfaces.iter().find(|surface| surface.id == hit) else {
             return hit;
         };
-        if surface.level == level::MENU_BAR {
+        if surface.level == level::MENU_BAR && !is_candidate(surface) {
             return self.focused().unwrap_or(hit);
         }
         let mut windows = self.windows(|_| false);
@@ -80,7 +86,7 @@ impl<E: Element> Scene<E> {
     }
 
     pub fn frame(&self, surface: &Surface) -> Option<&Frame<E>> {
-        self.surveys.get(&surface.pid)?.frame_of(surface)
+        self.apps.get(&surface.pid)?.frame_of(surface)
     }
 
     fn on_screen(&self) -> impl Iterator<Item = &Surface> {
@@ -94,7 +100,7 @@ impl<E: Element> Scene<E> {
 
     fn focused(&self) -> Option<WindowId> {
         self.keyboard_owners.iter().find_map(|pid| {
-            let key = self.surveys.get(pid).and_then(|survey| survey.key.as_ref());
+            let key = self.apps.get(pid).and_then(|described| described.key.as_ref());
             let is_plausible = |it: &&Surface| {
                 it.pid == *pid
                     && matches!(it.level, level::NORMAL | level::DESKTOP_ICONS)
@@ -127,7 +133,7 @@ impl<E: Element> Scene<E> {
             _ => {}
         }
         let Some(frame) = frame else {
-            let has_frames = self.surveys.get(&surface.pid).is_some_and(|it| !it.frames.is_empty());
+            let has_frames = self.apps.get(&surface.pid).is_some_and(|it| !it.frames.is_empty());
             return Some(match surface.level {
                 level::MENU => WindowKind::Popup,
                 level::NORMAL if is_focused || !surface.is_on_screen || !has_frames => {
@@ -174,22 +180,22 @@ impl<E: Element> Scene<E> {
     }
 
     fn owner(&self, surface: &Surface) -> Option<WindowId> {
-        let (survey, frame) = (self.surveys.get(&surface.pid)?, self.frame(surface)?);
+        let (described, frame) = (self.apps.get(&surface.pid)?, self.frame(surface)?);
         let is_ordinary = |other: &&Frame<E>| !other.is_modal && other.role == "AXWindow";
-        let blocked = || survey.frames.iter().find(is_ordinary).filter(|_| frame.is_modal);
+        let blocked = || described.frames.iter().find(is_ordinary).filter(|_| frame.is_modal);
         self.surface_of(frame.parent.as_ref().or_else(|| Some(&blocked()?.element))?)
     }
 
     /// A sheet blocks its window, and a modal dialog all the windows of its app.
     fn is_blocked(&self, surface: &Surface) -> bool {
-        let (Some(survey), Some(frame)) = (self.surveys.get(&surface.pid), self.frame(surface))
+        let (Some(described), Some(frame)) = (self.apps.get(&surface.pid), self.frame(surface))
         else {
             return false;
         };
         let is_app_modal = |frame: &Frame<E>| frame.is_modal && frame.parent.is_none();
         let is_ordinary = !frame.is_modal && frame.parent.is_none();
-        survey.sheet_on(&frame.element).is_some()
-            || is_ordinary && survey.frames.iter().any(is_app_modal)
+        described.sheet_on(&frame.element).is_some()
+            || is_ordinary && described.frames.iter().any(is_app_modal)
     }
 }
 

@@ -1,11 +1,11 @@
 //! Windows, from two witnesses. The window server knows every surface and their order, and never
 //! hangs. Only an app knows which of its surfaces are dialogs, minimized or focused.
 
-mod census;
+mod app_frames;
 mod command;
 mod listing;
+mod poller;
 mod server;
-mod survey;
 #[cfg(test)]
 mod tests;
 
@@ -14,24 +14,24 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    App, ChildWindow, Code, Point, Rect, Result, Window, WindowCommand, WindowId, WindowState,
-    Windows,
+    App, ChildWindow, Code, Point, Rect, Result, Window, WindowCommand, WindowId, WindowKind,
+    WindowState, Windows,
 };
 use parking_lot::Mutex;
 
-use census::Census;
+use app_frames::AppFrames;
 use listing::{Scene, is_candidate, work_area};
+use poller::Poller;
 pub use server::{Process, Surface, WindowServer, level};
-use survey::Survey;
 
 use crate::ax::{Answer, Browsers, Element, Fault, optional};
-use crate::errand;
+use crate::worker;
 
 /// How long a call without a deadline stays for an app's answer.
-pub const GLANCE: Duration = Duration::from_millis(200);
+pub const BRIEF_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// How long the request itself stays open after that.
-const PATIENCE: Duration = Duration::from_secs(2);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Where a window's tree starts.
 #[derive(Clone)]
@@ -47,16 +47,16 @@ pub struct Root<E> {
 }
 
 impl<E: Element> Root<E> {
-    fn of(surface: &Surface, survey: &Survey<E>) -> Option<Self> {
-        let frame = survey.frame_of(surface)?;
-        let all = survey.frames.iter().map(|frame| &frame.element);
+    fn of(surface: &Surface, described: &AppFrames<E>) -> Option<Self> {
+        let frame = described.frame_of(surface)?;
+        let all = described.frames.iter().map(|frame| &frame.element);
         Some(Self {
-            app: survey.app.clone(),
+            app: described.app.clone(),
             element: frame.element.clone(),
             siblings: all.filter(|other| **other != frame.element).cloned().collect(),
-            is_key: survey.key.as_ref() == Some(&frame.element),
+            is_key: described.key.as_ref() == Some(&frame.element),
             yields_to_another: (frame.subrole == "AXStandardWindow" || frame.is_minimized)
-                && survey.main.as_ref() != Some(&frame.element),
+                && described.main.as_ref() != Some(&frame.element),
         })
     }
 }
@@ -65,12 +65,12 @@ pub struct Manager<S: WindowServer>(Arc<Shared<S>>);
 
 struct Shared<S: WindowServer> {
     server: S,
-    census: Census<Survey<S::Element>>,
+    poller: Poller<AppFrames<S::Element>>,
     roots: Mutex<HashMap<WindowId, Root<S::Element>>>,
     /// Where windows were before we maximized them, which macOS has no notion of.
     former_bounds: Mutex<HashMap<WindowId, Rect>>,
     browsers: Browsers<S::Element>,
-    glance: Duration,
+    brief_timeout: Duration,
 }
 
 impl<S: WindowServer> Clone for Manager<S> {
@@ -80,10 +80,10 @@ impl<S: WindowServer> Clone for Manager<S> {
 }
 
 impl<S: WindowServer> Manager<S> {
-    pub fn new(server: S, glance: Duration) -> Self {
+    pub fn new(server: S, brief_timeout: Duration) -> Self {
         let (roots, former_bounds) = Default::default();
-        let (census, browsers) = (Census::new(glance), Browsers::new());
-        Self(Arc::new(Shared { server, census, roots, former_bounds, browsers, glance }))
+        let (poller, browsers) = (Poller::new(brief_timeout), Browsers::new());
+        Self(Arc::new(Shared { server, poller, roots, former_bounds, browsers, brief_timeout }))
     }
 
     /// They are kept here because moving a browser's window disturbs its page.
@@ -104,8 +104,8 @@ impl<S: WindowServer> Manager<S> {
         let surfaces = self.0.server.surfaces()?;
         let surface = find(&surfaces, window)?;
         let app = self.0.server.app_element(surface.pid);
-        let survey = Survey::take(app, &shown_by(surface.pid, &surfaces), deadline)?;
-        Root::of(surface, &survey).ok_or_else(|| {
+        let described = AppFrames::read(app, &shown_by(surface.pid, &surfaces), deadline)?;
+        Root::of(surface, &described).ok_or_else(|| {
             Code::NoTree.because(match surface.is_on_screen {
                 true => "the app does not describe this window; use Screenshot or Read mode=ocr",
                 false => "an app describes only its windows on this Space; focus the window first",
@@ -114,7 +114,7 @@ impl<S: WindowServer> Manager<S> {
     }
 
     fn scene(&self) -> Result<Scene<S::Element>> {
-        let Shared { server, census, .. } = &*self.0;
+        let Shared { server, poller, .. } = &*self.0;
         let surfaces = server.surfaces()?;
         let (mut processes, mut questions) = (HashMap::new(), HashMap::new());
         let mut pids: Vec<_> =
@@ -126,14 +126,15 @@ impl<S: WindowServer> Manager<S> {
             let shown = shown_by(pid, &surfaces);
             if process.is_regular || !shown.is_empty() {
                 let app = server.app_element(pid);
-                let survey = move || Survey::take(app, &shown, Instant::now() + PATIENCE).ok();
-                questions.insert(pid, survey);
+                let described =
+                    move || AppFrames::read(app, &shown, Instant::now() + REQUEST_TIMEOUT).ok();
+                questions.insert(pid, described);
             }
             processes.insert(pid, process);
         }
-        let surveys = census.take(questions);
+        let apps = poller.poll(questions);
         let (keyboard_owners, displays) = (server.keyboard_owners(), server.displays()?);
-        let scene = Scene { surfaces, processes, surveys, keyboard_owners, displays };
+        let scene = Scene { surfaces, processes, apps, keyboard_owners, displays };
         self.remember(&scene);
         Ok(scene)
     }
@@ -141,7 +142,7 @@ impl<S: WindowServer> Manager<S> {
     fn remember(&self, scene: &Scene<S::Element>) {
         let mut roots = self.0.roots.lock();
         let root = |surface: &Surface| {
-            let found = scene.surveys.get(&surface.pid).and_then(|it| Root::of(surface, it));
+            let found = scene.apps.get(&surface.pid).and_then(|it| Root::of(surface, it));
             // An app stops listing a window that leaves this Space, but its element stays good.
             let kept = || {
                 let root = roots.get(&surface.id).filter(|_| !surface.is_on_screen)?;
@@ -161,7 +162,7 @@ impl<S: WindowServer> Manager<S> {
     /// Carries out `command`, taking as long as the app does.
     fn obey(&self, surface: &Surface, command: WindowCommand) -> Result<()> {
         let Shared { server, former_bounds, browsers, .. } = &*self.0;
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + REQUEST_TIMEOUT;
         let root = self.root(surface.id, deadline);
         let area = work_area(&server.displays()?, surface.bounds);
         let is_maximized = area == Some(surface.bounds);
@@ -227,6 +228,29 @@ impl<S: WindowServer> Windows for Manager<S> {
         Ok(self.scene()?.windows(|window| self.0.server.is_on_another_space(window)))
     }
 
+    fn describe(&self, window: WindowId) -> Result<Option<Window>> {
+        if let Some(listed) = self.list_all()?.into_iter().find(|listed| listed.id == window) {
+            return Ok(Some(listed));
+        }
+        // A status item or a veil is no window, but the app lists still judge it by its owner.
+        let Ok(Surface { id, pid, bounds, title, .. }) = self.surface(window) else {
+            return Ok(None);
+        };
+        Ok(self.0.server.process(pid).map(|process| Window {
+            id,
+            title,
+            class: String::new(),
+            app: process.app,
+            bounds,
+            state: WindowState::Normal,
+            kind: WindowKind::Panel,
+            owner: None,
+            focused: false,
+            enabled: true,
+            elevated: false,
+        }))
+    }
+
     fn foreground(&self) -> Result<Option<WindowId>> {
         Ok(self.list()?.iter().find(|window| window.focused).map(|window| window.id))
     }
@@ -239,7 +263,7 @@ impl<S: WindowServer> Windows for Manager<S> {
     fn command(&self, window: WindowId, command: WindowCommand) -> Result<()> {
         let (manager, surface) = (self.clone(), self.surface(window)?);
         let obey = move || manager.obey(&surface, command);
-        errand::until(Instant::now() + self.0.glance, obey).unwrap_or(Ok(()))
+        worker::until(Instant::now() + self.0.brief_timeout, obey).unwrap_or(Ok(()))
     }
 
     /// An app's main thread takes both input and requests. It may answer one request ahead of input

@@ -1,5 +1,3 @@
-use desktop::WindowKind;
-
 use super::*;
 use crate::ax::Value;
 use crate::fake::{Fake, Mac, SCREEN, WORK_AREA, later};
@@ -135,4 +133,14 @@ fn a_window_is_closed_by_its_button_or_not_at_all() {
     element.with("AXCloseButton", Value::Element(button.clone()));
     mac.manager().command(id, WindowCommand::Close).unwrap();
     assert_eq!(button.state().done, ["AXPress"]);
+}
+
+#[test]
+fn a_status_items_panel_is_listed_and_its_icon_has_an_owner() {
+    let mac = Mac::new();
+    let icon = mac.surface(level::STATUS_ITEM, Rect::sized(900, 0, 30, 24));
+    let panel = mac.surface(level::STATUS_ITEM, INNER);
+    let ids: Vec<_> = mac.manager().list_all().unwrap().iter().map(|window| window.id).collect();
+    assert_eq!(ids, [panel]);
+    assert_eq!(mac.manager().describe(icon).unwrap().unwrap().app.pid, Mac::PID);
 }

@@ -12,7 +12,7 @@ use super::agent::{NAME, property_list};
 use crate::private;
 
 /// Longer than launchd gives an agent to end before it kills it.
-const STOP_PATIENCE: Duration = Duration::from_secs(30);
+const STOP_TIMEOUT: Duration = Duration::from_secs(30);
 const STOP_POLL: Duration = Duration::from_millis(50);
 
 /// Whether the agent exists.
@@ -46,7 +46,7 @@ fn stop() -> Result<()> {
     if !is_loaded() {
         return Ok(());
     }
-    let (asked, deadline) = (launchctl(&["bootout", &agent()]), Instant::now() + STOP_PATIENCE);
+    let (asked, deadline) = (launchctl(&["bootout", &agent()]), Instant::now() + STOP_TIMEOUT);
     while is_loaded() {
         if Instant::now() >= deadline {
             return asked.and(Err(Code::Timeout.because(format!("{NAME} does not stop; retry"))));

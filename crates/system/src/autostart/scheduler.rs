@@ -22,7 +22,7 @@ use crate::{account, worker};
 /// What the system calls it.
 pub const NAME: &str = "deskhand-server";
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Whether the task exists.
 pub fn is_installed() -> Result<bool> {
@@ -85,7 +85,7 @@ fn in_root_folder(
             service.GetFolder(&BSTR::from("\\"))
         }
     };
-    worker::within(doing, PATIENCE, &Cancel::default(), move || {
+    worker::within(doing, TIMEOUT, &Cancel::default(), move || {
         connect().and_then(|folder| work(&folder)).map_err(|error| failure(doing, &error))
     })
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use desktop::{Code, Error, Result};
 use zbus::{Connection, Variant};
 
-use super::{Notification, PATIENCE};
+use super::{Notification, TIMEOUT};
 use crate::text::escape_markup;
 
 const SERVICE: Option<&str> = Some("org.freedesktop.Notifications");
@@ -23,7 +23,7 @@ pub(super) fn show(notification: &Notification) -> Result<()> {
 
 async fn notify(Notification { title, message, app_id }: &Notification) -> zbus::Result<()> {
     let bus: Connection =
-        zbus::connection::Builder::session().method_timeout(PATIENCE).build().await?;
+        zbus::connection::Builder::session().method_timeout(TIMEOUT).build().await?;
     let reply = bus.call_method(SERVICE, OBJECT, SERVICE, "GetCapabilities", &()).await?;
     let capabilities: Vec<String> = reply.body().deserialize()?;
     let reads_markup = capabilities.iter().any(|capability| capability == "body-markup");

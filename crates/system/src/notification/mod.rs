@@ -19,7 +19,7 @@ use self::osascript::show;
 use self::toast::show;
 use crate::worker;
 
-const PATIENCE: Duration = Duration::from_secs(15);
+const TIMEOUT: Duration = Duration::from_secs(15);
 
 /// Far more than a banner shows.
 const MOST_CHARACTERS: usize = 4000;
@@ -50,7 +50,7 @@ impl Notification {
         if self.app_id.trim().is_empty() {
             return Err(Code::InvalidArgument.because("app_id is empty; name the sending app"));
         }
-        worker::within("send the notification", PATIENCE, cancel, move || show(&self))
+        worker::within("send the notification", TIMEOUT, cancel, move || show(&self))
     }
 }
 

@@ -25,7 +25,7 @@ use self::unix as os;
 use self::windows as os;
 use crate::text::REPLY_BYTES;
 
-const GLANCE: Duration = Duration::from_millis(5);
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 /// What a script printed, cut in the middle to fit a reply, and how it ended.
 #[derive(Debug)]
@@ -66,7 +66,7 @@ pub fn run(
             break None;
         }
         waiting(start.elapsed());
-        cancel.pause(GLANCE)?;
+        cancel.pause(POLL_INTERVAL)?;
     };
     drop(shell);
 

@@ -1,7 +1,5 @@
 //! Waking a browser, which builds a page's tree only for a client that shows an interest in it.
 
-use std::time::{Duration, Instant};
-
 use desktop::{Gap, Result, States, Tree};
 use windows::Win32::UI::WindowsAndMessaging::WM_GETOBJECT;
 
@@ -10,19 +8,15 @@ use super::{Call, source};
 use crate::msaa;
 use crate::win32::Hwnd;
 
-const WAKING_TIME: Duration = Duration::from_millis(1500);
-const PAUSE: Duration = Duration::from_millis(40);
 /// Chromium announces this object to learn whether a screen reader listens.
 const CHROMIUM_PROBE: isize = 1;
 
 /// Where a window's web page is found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Page {
-    /// It has not been woken.
-    #[default]
-    Asleep,
     /// In the first source that has anything, if at all.
-    Awake,
+    #[default]
+    InFirstSource,
     /// Only MSAA has it.
     InMsaa,
 }
@@ -37,7 +31,7 @@ pub fn page_windows(window: Hwnd) -> Vec<Hwnd> {
     inside
 }
 
-/// Reads a browser's window. The first time, it waits for the page and learns which source has it.
+/// Reads a browser's window. A page that is missing is asked for, and sought in MSAA too.
 pub fn read(pages: &[Hwnd], call: &Call, progress: &Progress) -> Result<()> {
     let read_as = |page| {
         *call.memory.page.lock() = page;
@@ -47,25 +41,16 @@ pub fn read(pages: &[Hwnd], call: &Call, progress: &Progress) -> Result<()> {
         )
     };
     let known = *call.memory.page.lock();
-    if known != Page::Asleep {
-        if !read_as(known)? {
-            // A new tab or a restarted renderer can be asleep again.
-            wake(pages, call)?;
-        }
-    } else {
-        let now = Instant::now();
-        let patience = now + WAKING_TIME.min(call.deadline.saturating_duration_since(now) / 2);
+    if !read_as(known)? {
         wake(pages, call)?;
-        while !read_as(Page::Awake)? {
-            if Instant::now() < patience {
-                std::thread::sleep(PAUSE);
-                continue;
+        if known == Page::InFirstSource
+            && call.memory.uia.has_provider(call.window, call.deadline)?
+        {
+            // Both come from one tree, so what UIA still lacks once MSAA has it, it will never have.
+            let is_in_msaa = read_as(Page::InMsaa)?;
+            if !read_as(Page::InFirstSource)? && is_in_msaa {
+                read_as(Page::InMsaa)?;
             }
-            if call.memory.uia.has_provider(call.window, call.deadline)? && !read_as(Page::InMsaa)?
-            {
-                read_as(Page::Awake)?;
-            }
-            break;
         }
     }
     progress

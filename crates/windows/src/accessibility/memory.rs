@@ -25,7 +25,7 @@ pub struct Memory {
     window: Hwnd,
     /// The process that calls about it go to.
     pub app: u32,
-    pub uia: uia::Experience,
+    pub uia: uia::ReadStrategyCache,
     pub page: Mutex<Page>,
     menu_template: OnceLock<Option<MenuTemplate>>,
     /// The newer generation, then the older.

@@ -13,8 +13,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    Accessibility, Action, Cells, Code, Gap, Hit, Node, NodeId, Point, Result, Table, TextPart,
-    Tree, TreeRequest, Window,
+    Accessibility, Action, Cells, ChangeSink, Code, Gap, Hit, Node, NodeId, Point, Result,
+    Subscription, Table, TextPart, Tree, TreeRequest, Window,
 };
 use windows::Win32::UI::WindowsAndMessaging::{GUI_INMENUMODE, WM_NULL};
 
@@ -26,9 +26,9 @@ use self::memory::Memories;
 pub use self::memory::Memory;
 pub use self::source::{child_windows, window_element};
 pub use self::walk::{Progress, walk};
-use crate::error;
 use crate::win32::Hwnd;
 use crate::workers::{Pending, Workers};
+use crate::{error, events};
 
 /// How often an action that has not returned is checked for a dialog that holds it.
 const MODAL_CHECK: Duration = Duration::from_millis(10);
@@ -156,6 +156,10 @@ impl Accessibility for Controls {
 
     fn table(&self, node: &NodeId, wanted: Cells, deadline: Instant) -> Result<Table> {
         self.ask(node, deadline, move |element, call| element.table(wanted, call))
+    }
+
+    fn subscribe(&self, window: &Window, sink: ChangeSink) -> Result<Subscription> {
+        events::subscribe_to_content(window, sink)
     }
 
     fn find_item(&self, container: &NodeId, name: &str, deadline: Instant) -> Result<Option<Node>> {

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use desktop::{App, Apps, Code, Error, InstalledApp, Program, Result};
 use windows::Win32::System::Com::COINIT_APARTMENTTHREADED;
 
-use crate::errand;
+use crate::com_thread;
 use crate::error::Context;
 
 /// How long to look for a file's app. The file may be on a share that has gone.
@@ -24,14 +24,14 @@ pub struct ShellApps;
 impl Apps for ShellApps {
     fn installed(&self, deadline: Instant) -> Result<Vec<InstalledApp>> {
         let read = || Ok(catalogue::read());
-        errand::run("read the Start menu", COINIT_APARTMENTTHREADED, deadline, read)
+        com_thread::run("read the Start menu", COINIT_APARTMENTTHREADED, deadline, read)
     }
 
     fn launch(&self, app: &InstalledApp, deadline: Instant) -> Result<Option<u32>> {
         let (id, doing) = (app.id.clone(), format!("launch {}", app.name));
         let failure = doing.clone();
         let work = move || launch(&id).context(failure);
-        errand::run(&doing, COINIT_APARTMENTTHREADED, deadline, work)
+        com_thread::run(&doing, COINIT_APARTMENTTHREADED, deadline, work)
     }
 
     fn spawn(&self, program: &Program) -> Result<u32> {
@@ -44,7 +44,7 @@ impl Apps for ShellApps {
         }
         let (target, doing) = (target.to_owned(), format!("open {target}"));
         let failure = doing.clone();
-        errand::run(&doing, COINIT_APARTMENTTHREADED, deadline, move || {
+        com_thread::run(&doing, COINIT_APARTMENTTHREADED, deadline, move || {
             // Explorer would report a missing file in a dialog, and not to us.
             if opener::scheme(&target).is_none() {
                 std::fs::metadata(&target).map_err(|source| Error::io(&failure, &source))?;
@@ -57,7 +57,7 @@ impl Apps for ShellApps {
         let (target, deadline) = (target.to_owned(), Instant::now() + LOOKUP_LIMIT);
         let find =
             move || Ok(opener::of(&target).map(|executable| App { executable, ..App::default() }));
-        errand::run("find the default app", COINIT_APARTMENTTHREADED, deadline, find).ok()?
+        com_thread::run("find the default app", COINIT_APARTMENTTHREADED, deadline, find).ok()?
     }
 }
 

@@ -133,7 +133,7 @@ mod tests {
     use windows::Win32::System::Com::COINIT_APARTMENTTHREADED;
 
     use super::*;
-    use crate::errand;
+    use crate::com_thread;
     use crate::error::Context;
 
     #[test]
@@ -146,7 +146,7 @@ mod tests {
 
         let deadline = Instant::now() + Duration::from_secs(60);
         let open = move || execute_here(script.to_str().unwrap()).context("open the script");
-        errand::run("open the script", COINIT_APARTMENTTHREADED, deadline, open).unwrap();
+        com_thread::run("open the script", COINIT_APARTMENTTHREADED, deadline, open).unwrap();
 
         let said = || fs::read_to_string(&report).unwrap_or_default();
         while !said().ends_with('\n') && Instant::now() < deadline {

@@ -2,8 +2,8 @@
 
 pub mod keyboard;
 pub mod keys;
+mod lock;
 pub mod mouse;
-mod turn;
 
 use std::any::Any;
 use std::time::Instant;
@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use windows::Win32::UI::Input::KeyboardAndMouse::{INPUT, SendInput};
 
 use self::keyboard::{Keyboard, Layout};
-use self::turn::Turn;
+use self::lock::InputLock;
 use crate::error;
 
 /// Marks every event from any deskhand server. It fits the 32 bits that Raw Input passes on.
@@ -53,7 +53,7 @@ impl Input for SystemInput {
     }
 
     fn exclusive(&self, deadline: Instant) -> Result<Box<dyn Any>> {
-        Ok(Box::new(Turn::take(deadline)?))
+        Ok(Box::new(InputLock::take(deadline)?))
     }
 
     /// Classic apps know no second wheel, and nearly all take Shift with the first.

@@ -59,8 +59,8 @@ fn place(window: Hwnd, wanted: Rect) -> Result<()> {
     let is_free = || !window.has_style((WS_MINIMIZE | WS_MAXIMIZE).0);
     if !is_free() {
         restore(window);
-        let patience = Instant::now() + RESTORING_TIME;
-        while !is_free() && Instant::now() < patience {
+        let give_up = Instant::now() + RESTORING_TIME;
+        while !is_free() && Instant::now() < give_up {
             std::thread::sleep(Duration::from_millis(5));
         }
     }

@@ -15,13 +15,12 @@ use windows::Win32::UI::WindowsAndMessaging::{
     WS_VISIBLE,
 };
 
+use super::store_app;
 use crate::process::Process;
 use crate::win32::{self, Hwnd};
 
 /// The overlay of any deskhand server, the shadow of a menu, and the stand-in for a hung window.
 const NEVER_LISTED: [&str; 3] = ["DeskhandOverlay", "SysShadow", "Ghost"];
-const STORE_FRAME: &str = "ApplicationFrameWindow";
-const STORE_CONTENT: &str = "Windows.UI.Core.CoreWindow";
 
 /// The processes that own the listed windows.
 #[derive(Default)]
@@ -38,7 +37,8 @@ impl Owner {
     fn new(pid: u32) -> Self {
         let process = Process::open(pid).ok();
         let executable = process.as_ref().and_then(Process::executable).unwrap_or_default();
-        let app = App { pid, executable, id: process.as_ref().and_then(Process::app_id) };
+        let id = process.as_ref().and_then(Process::app_id);
+        let app = App { pid, executable, id, name: None };
         Self { app, elevated: process.as_ref().is_none_or(Process::outranks_us), process }
     }
 }
@@ -53,57 +53,64 @@ pub fn foreground() -> Option<Hwnd> {
 pub fn windows(apps: &Apps, everything: bool) -> Vec<Window> {
     let foreground = foreground();
     let mut handles = Hwnd::top_levels();
-    // Start, Search and the other shell surfaces are never enumerated.
+    // Where the manifest does not apply, Start, Search and their like are not enumerated.
     if let Some(unlisted) = foreground.filter(|window| !handles.contains(window)) {
         handles.insert(0, unlisted);
     }
     let mut owners = apps.0.lock();
-    let describe = |window: Hwnd| {
-        let style = window.style();
-        if !everything && style & WS_VISIBLE.0 == 0 {
-            return None;
-        }
-        let (class, bounds) = (window.class(), frame(window));
-        let content = (class == STORE_FRAME)
-            .then(|| window.children().find(|child| child.class() == STORE_CONTENT))
-            .flatten();
-        let suspended = class == STORE_CONTENT || (class == STORE_FRAME && content.is_none());
-        let state = state(window, style, bounds, suspended);
-        let absent = matches!(state, WindowState::Hidden | WindowState::Elsewhere);
-        let pid = content.unwrap_or(window).pid();
-        if (absent && !everything)
-            || NEVER_LISTED.contains(&class.as_str())
-            || [0, std::process::id()].contains(&pid)
-        {
-            return None;
-        }
-        let owner = owners.entry(pid).or_insert_with(|| Owner::new(pid));
-        let (parent, focused) = (window.related(GW_OWNER), foreground == Some(window));
-        Some(Window {
-            id: window.id(),
-            title: window.title(),
-            kind: kind(
-                &class,
-                style,
-                window.extended_style(),
-                parent.is_some_and(Hwnd::is_visible),
-                focused,
-            ),
-            owner: parent.or_else(|| opener(window, &class)).map(Hwnd::id),
-            class,
-            app: owner.app.clone(),
-            bounds,
-            state,
-            focused,
-            enabled: style & WS_DISABLED.0 == 0,
-            elevated: owner.elevated,
-        })
-    };
-    let windows: Vec<_> = handles.into_iter().filter_map(describe).collect();
+    let described = |window| describe(window, foreground, everything, &mut owners);
+    let windows: Vec<_> = handles.into_iter().filter_map(described).collect();
     owners.retain(|&pid, owner| {
         owner.process.is_some() && windows.iter().any(|window| window.app.pid == pid)
     });
     windows
+}
+
+/// One top-level window, whether it is enumerated or not.
+pub fn window(apps: &Apps, window: Hwnd) -> Option<Window> {
+    describe(window, foreground(), true, &mut apps.0.lock())
+}
+
+fn describe(
+    window: Hwnd,
+    foreground: Option<Hwnd>,
+    everything: bool,
+    owners: &mut HashMap<u32, Owner>,
+) -> Option<Window> {
+    let style = window.style();
+    if !everything && style & WS_VISIBLE.0 == 0 {
+        return None;
+    }
+    let (class, bounds) = (window.class(), frame(window));
+    let content = (class == store_app::FRAME_CLASS).then(|| store_app::content(window));
+    let is_empty_frame = content == Some(None);
+    let state = state(window, style, bounds, is_empty_frame || class == store_app::CONTENT_CLASS);
+    let absent = matches!(state, WindowState::Hidden | WindowState::Elsewhere);
+    if (absent && !everything) || NEVER_LISTED.contains(&class.as_str()) {
+        return None;
+    }
+    let framed_id = is_empty_frame.then(|| store_app::app_id(window)).flatten();
+    let framed_pid = framed_id.as_deref().and_then(store_app::process_of);
+    let pid = framed_pid.unwrap_or_else(|| content.flatten().unwrap_or(window).pid());
+    if [0, std::process::id()].contains(&pid) {
+        return None;
+    }
+    let owner = owners.entry(pid).or_insert_with(|| Owner::new(pid));
+    let (parent, focused) = (window.related(GW_OWNER), foreground == Some(window));
+    let is_owned = parent.is_some_and(Hwnd::is_visible);
+    Some(Window {
+        id: window.id(),
+        title: window.title(),
+        kind: kind(&class, style, window.extended_style(), is_owned, focused),
+        owner: parent.or_else(|| opener(window, &class)).map(Hwnd::id),
+        class,
+        app: App { id: framed_id.or_else(|| owner.app.id.clone()), ..owner.app.clone() },
+        bounds,
+        state,
+        focused,
+        enabled: style & WS_DISABLED.0 == 0,
+        elevated: owner.elevated,
+    })
 }
 
 /// The window's edges as they are drawn, without the invisible border for resizing.

@@ -3,16 +3,19 @@
 mod command;
 mod list;
 mod message;
+mod store_app;
 
 use std::time::{Duration, Instant};
 
 use desktop::{
-    App, ChildWindow, Code, Message, Point, Result, Window, WindowCommand, WindowId, Windows,
+    App, ChangeSink, ChildWindow, Code, Message, Point, Result, Subscription, Window,
+    WindowCommand, WindowId, Windows,
 };
 use windows::Win32::UI::WindowsAndMessaging::WM_SETTEXT;
 
 use self::list::Apps;
 use crate::accessibility::{Call, Element, Memory, secret};
+use crate::events;
 use crate::win32::{self, Control, Hwnd, Kind};
 
 /// The most characters of a child's text in a listing.
@@ -33,6 +36,14 @@ impl Windows for Manager {
 
     fn list_all(&self) -> Result<Vec<Window>> {
         Ok(list::windows(&self.apps, true))
+    }
+
+    fn describe(&self, window: WindowId) -> Result<Option<Window>> {
+        Ok(list::window(&self.apps, window.into()))
+    }
+
+    fn subscribe(&self, sink: ChangeSink) -> Result<Subscription> {
+        events::subscribe_to_windows(sink)
     }
 
     fn foreground(&self) -> Result<Option<WindowId>> {

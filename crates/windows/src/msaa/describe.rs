@@ -113,6 +113,7 @@ pub fn add_states(node: &mut Node, bits: i32, extended: Option<i32>) {
     node.states.set(States::EDITABLE, editable);
     node.states
         .set(States::MULTILINE, editable && extended_has(ia2::STATE_MULTI_LINE) == Some(true));
+    node.states.set(States::MODAL, extended_has(ia2::STATE_MODAL) == Some(true));
     let adjustable = !has(READ_ONLY) && matches!(node.role, Role::Slider | Role::Spinner);
     node.abilities.set(Abilities::SET_VALUE, editable || adjustable);
     node.abilities.set(Abilities::SELECT, has(SELECTABLE) || node.role == Role::RadioButton);

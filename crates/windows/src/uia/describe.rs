@@ -14,6 +14,7 @@ pub const PROPERTIES: &[UIA_PROPERTY_ID] = &[
     sys::UIA_NamePropertyId,
     sys::UIA_AutomationIdPropertyId,
     sys::UIA_FrameworkIdPropertyId,
+    sys::UIA_ClassNamePropertyId,
     sys::UIA_NativeWindowHandlePropertyId,
     sys::UIA_BoundingRectanglePropertyId,
     sys::UIA_IsEnabledPropertyId,
@@ -24,10 +25,12 @@ pub const PROPERTIES: &[UIA_PROPERTY_ID] = &[
     sys::UIA_AcceleratorKeyPropertyId,
     sys::UIA_HeadingLevelPropertyId,
     sys::UIA_IsDialogPropertyId,
+    sys::UIA_WindowIsModalPropertyId,
     sys::UIA_AriaPropertiesPropertyId,
     sys::UIA_IsInvokePatternAvailablePropertyId,
     sys::UIA_IsItemContainerPatternAvailablePropertyId,
     sys::UIA_IsGridItemPatternAvailablePropertyId,
+    sys::UIA_IsTextPatternAvailablePropertyId,
     sys::UIA_ValueValuePropertyId,
     sys::UIA_ValueIsReadOnlyPropertyId,
     sys::UIA_RangeValueValuePropertyId,
@@ -139,10 +142,12 @@ impl Cached<'_> {
             (States::FOCUSABLE, sys::UIA_IsKeyboardFocusablePropertyId, true),
             (States::FOCUSED, sys::UIA_HasKeyboardFocusPropertyId, true),
             (States::PASSWORD, sys::UIA_IsPasswordPropertyId, true),
+            (States::MODAL, sys::UIA_WindowIsModalPropertyId, true),
             (States::VIRTUAL_ITEMS, sys::UIA_IsItemContainerPatternAvailablePropertyId, true),
         ] {
             node.states.set(state, self.get(property).flag() == Some(when));
         }
+        node.states.set(States::TERMINAL, self.is_terminal(&node));
         self.add_value(&mut node);
         self.add_patterns(&mut node);
         node
@@ -187,6 +192,13 @@ impl Cached<'_> {
         }
     }
 
+    /// UI Automation has no role for one. These are Windows Terminal's control and the console's.
+    fn is_terminal(self, node: &Node) -> bool {
+        let class = self.words(sys::UIA_ClassNamePropertyId);
+        matches!(class.as_deref(), Some("TermControl" | "WPFTermControl"))
+            || node.role == Role::Document && node.identifier.as_deref() == Some("Text Area")
+    }
+
     fn add_value(self, node: &mut Node) {
         let read_only = self.get(sys::UIA_ValueIsReadOnlyPropertyId).flag();
         node.abilities.set(Abilities::SET_VALUE, read_only == Some(false));
@@ -198,6 +210,10 @@ impl Cached<'_> {
         }
         let takes_text = match node.role {
             Role::Edit => read_only != Some(true),
+            // Chromium calls a `<select>` writable too.
+            Role::ComboBox if self.is_from(&["Chrome"]) => {
+                read_only == Some(false) && self.holds(sys::UIA_IsTextPatternAvailablePropertyId)
+            }
             Role::ComboBox | Role::Document | Role::Spinner => read_only == Some(false),
             _ => false,
         };

@@ -73,9 +73,13 @@ pub fn find_item(container: &Automated, name: &str, call: &Call) -> Result<Optio
     let item = com::read("read the item", call, || unsafe {
         item.BuildUpdatedCache(&container.client.element.0)
     })?;
-    Ok(Some(found(&container.client, item, || {
-        NodeKey::new(format!("{}/{name}", container.key.as_str()))
-    })))
+    let key = || NodeKey::new(format!("{}/{name}", container.key.as_str()));
+    // A grid that counts its headers gives the neighbour of the cell that was asked for.
+    let is_another_cell = |item: &Found| {
+        let addresses = CellAddress::parse(&item.node.name).zip(CellAddress::parse(name));
+        addresses.is_some_and(|(given, asked)| given != asked)
+    };
+    Ok(Some(found(&container.client, item, key)).filter(|item| !is_another_cell(item)))
 }
 
 /// `None` for a place that is empty or outside the grid.

@@ -6,8 +6,8 @@
 mod act;
 mod client;
 mod describe;
-mod experience;
 mod grid;
+mod strategy;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -25,7 +25,7 @@ use windows_core::Interface;
 
 pub use self::client::Client;
 use self::describe::Cached;
-pub use self::experience::Experience;
+pub use self::strategy::ReadStrategyCache;
 use crate::accessibility::{Call, Children, Element, Found, judge_hit};
 use crate::com::{self, Mta};
 use crate::error;
@@ -55,7 +55,7 @@ pub fn root(client: Arc<Client>, window: Hwnd, call: &Call) -> Result<Found> {
     let key = || NodeKey::new(format!("u{}", window.id()));
     if let Some(request) = &client.subtree {
         let whole = call.memory.uia.if_small(|| {
-            let mut room = experience::SUBTREE_LIMIT;
+            let mut room = strategy::SUBTREE_LIMIT;
             unpack(&client, fetch(&request.0).ok()?, key(), 0, &mut room)
         });
         if let Some(found) = whole {

@@ -6,12 +6,12 @@ use windows::Win32::Graphics::Gdi::ScreenToClient;
 use windows::Win32::System::Threading::{AttachThreadInput, GetCurrentThreadId};
 use windows::Win32::UI::Input::KeyboardAndMouse::SetFocus;
 use windows::Win32::UI::WindowsAndMessaging::{
-    GetScrollInfo, RealChildWindowFromPoint, SB_HORZ, SB_VERT, SCROLLBAR_CONSTANTS, SCROLLINFO,
-    SIF_ALL, WM_COMMAND, WM_LBUTTONDOWN, WM_LBUTTONUP, WM_NEXTDLGCTL, WS_CHILD, WS_DISABLED,
-    WS_HSCROLL, WS_TABSTOP, WS_VSCROLL,
+    GetScrollInfo, HTTRANSPARENT, RealChildWindowFromPoint, SB_HORZ, SB_VERT, SCROLLBAR_CONSTANTS,
+    SCROLLINFO, SIF_ALL, WM_COMMAND, WM_LBUTTONDOWN, WM_LBUTTONUP, WM_NCHITTEST, WM_NEXTDLGCTL,
+    WS_CHILD, WS_DISABLED, WS_HSCROLL, WS_TABSTOP, WS_VSCROLL,
 };
 
-use super::{Hwnd, Kind, await_idle};
+use super::{Hwnd, await_idle};
 use crate::accessibility::{Call, window_element};
 use crate::error;
 
@@ -106,12 +106,15 @@ pub fn pair(low: i32, high: i32) -> usize {
 pub fn hit(window: Hwnd, point: Point, call: &Call) -> Result<Hit> {
     let found = deepest_at(call.window, point);
     // Labels, frames and tab bodies let clicks through to what is under them.
-    let lets_through = matches!(Kind::named(&found.base_class()), Some(Kind::Label | Kind::Tabs));
+    let packed = ((point.y << 16) | (point.x & 0xFFFF)) as isize;
+    let lets_through = || {
+        found.send(WM_NCHITTEST, 0, packed, call.deadline).map(|part| part as i32 == HTTRANSPARENT)
+    };
     Ok(if found.lineage().any(|around| around == window) {
         Hit::Element
     } else if window.lineage().any(|around| around == found) {
         Hit::Container(keep(found, call)?)
-    } else if lets_through || !found.is_enabled() {
+    } else if !found.is_enabled() || lets_through()? {
         Hit::Unknown
     } else {
         Hit::Cover(keep(found, call)?)

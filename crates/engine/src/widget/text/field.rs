@@ -55,7 +55,7 @@ impl Field {
     }
 
     /// The same, for a field that opened to take keys which were already on their way.
-    pub fn as_editor(self) -> Self {
+    pub fn into_editor(self) -> Self {
         Self { is_editor: true, ..self.replacing(true) }
     }
 

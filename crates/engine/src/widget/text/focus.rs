@@ -114,6 +114,9 @@ fn await_arrival(
 }
 
 fn judge(found: &Found) -> Whereabouts {
+    if found.view.is_none() && found.element.node.is(States::FOCUSED) {
+        return Whereabouts::Inside(Box::new(found.clone()));
+    }
     let Some((view, focused)) = found.view.as_ref().and_then(|view| Some((view, view.focused()?)))
     else {
         return Whereabouts::Unknown;

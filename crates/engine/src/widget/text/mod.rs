@@ -105,7 +105,7 @@ pub(crate) fn check_takes_text(control: &Control) -> Result<()> {
         && element.node.role == desktop::Role::Edit
         && !element.node.is(States::EDITABLE)
     {
-        return Err(Code::Disabled.because(format!("{} is read-only", element.title())));
+        return Err(control.cannot("is read-only"));
     }
     Ok(())
 }
@@ -145,7 +145,7 @@ fn enter(typist: &mut Typist, typing: Typing) -> Result<Entered> {
         None => replaced = typist.selected_text(),
     }
     let written = typist.write(typing.text, typing.clear);
-    context.trace.note_text(written.as_ref().is_ok_and(Effect::is_confirmed));
+    context.trace.note_text(written.as_ref().is_ok_and(Effect::is_confirmed) && !typist.is_secret);
     let effect = written.map_err(|error| {
         let error = replace::put_back(typist, &was, error);
         with_old_value(error, replaced.as_deref().unwrap_or(&was))

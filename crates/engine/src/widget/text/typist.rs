@@ -230,7 +230,7 @@ impl<'a> Typist<'a> {
             _ if from.node.key == to.node.key => return Ok(()),
             None if !from.is_field() && (to.is_field() || !self.is_named || to.is_item()) => {
                 *field =
-                    Field::read(context, &new).filter(|_| from.is_cell()).map(Field::as_editor);
+                    Field::read(context, &new).filter(|_| from.is_cell()).map(Field::into_editor);
             }
             // A list of suggestions marks one as focused, while the field keeps the keys.
             _ if to.is_item() && to.node.role != desktop::Role::Link => return Ok(()),
@@ -317,6 +317,8 @@ impl<'a> Typist<'a> {
             context
                 .until(context.settings.short_timeout(), || Ok(!has_focus() || has_changed()))?;
         }
+        let has_password =
+            old.view.as_ref().is_none_or(|view| view.elements.iter().any(Element::is_password));
         let stays = old.element.is_field() || old.element.node.is(States::TERMINAL);
         if !stays || !has_focus() {
             self.keyboard.check_focus()?;
@@ -325,9 +327,10 @@ impl<'a> Typist<'a> {
                 .as_mut()
                 .and_then(|sheet| sheet.step(context, key))
                 .or_else(|| self.read_focus());
-            let has_password =
-                old.view.as_ref().is_none_or(|view| view.elements.iter().any(Element::is_password));
             self.is_secret |= self.focused.is_none() && has_password;
+        } else {
+            // What follows a Tab that went nowhere may have been meant for the password field.
+            self.is_secret |= key == Key::Tab && has_password;
         }
         (self.is_named, self.silent_keys) = (false, 0);
         Ok(effect)
@@ -336,8 +339,8 @@ impl<'a> Typist<'a> {
     /// Stores what was typed into a cell, without Enter where that can be done.
     pub fn commit_cell(mut self, typed: Effect) -> Result<Effect> {
         let Some(cell) = &self.cell else { return Ok(typed) };
-        let has_editor = self.element().is_some_and(Element::is_field);
-        cell.keys_to_commit(has_editor).iter().try_for_each(|&key| self.keyboard.tap(&[key]))?;
+        let hinto_editor = self.element().is_some_and(Element::is_field);
+        cell.keys_to_commit(hinto_editor).iter().try_for_each(|&key| self.keyboard.tap(&[key]))?;
         self.read_cell()
     }
 

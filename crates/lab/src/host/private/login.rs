@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use crate::capture::Capture;
-use crate::wait::patience;
+use crate::wait::timeout;
 
 /// Leads the process group, and clears up when its standard input closes. That happens on drop,
 /// and also when the test process is killed and no destructor runs.
@@ -101,7 +101,7 @@ impl Login {
         std::thread::spawn(move || {
             stdout.lines().map_while(Result::ok).for_each(|line| drop(sender.send(line)));
         });
-        match lines.recv_timeout(patience()) {
+        match lines.recv_timeout(timeout()) {
             Ok(line) => Ok(line),
             Err(_) => bail!("{name} did not get ready:\n{}", self.log.text()),
         }

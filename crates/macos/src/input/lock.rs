@@ -31,12 +31,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_turn_excludes_others_until_it_is_dropped() {
+    fn the_lock_excludes_others_until_it_is_dropped() {
         let folder = tempfile::tempdir().unwrap();
         let lock = folder.path().join("input.lock");
-        let turn = take(&lock, Instant::now()).unwrap();
+        let held = take(&lock, Instant::now()).unwrap();
         assert_eq!(take(&lock, Instant::now()).unwrap_err().code, Code::Timeout);
-        drop(turn);
+        drop(held);
         assert!(take(&lock, Instant::now() + Duration::from_secs(60)).is_ok());
     }
 }

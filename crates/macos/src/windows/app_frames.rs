@@ -21,7 +21,7 @@ const FACTS: [&str; 8] = [
 /// The most frames taken from one app, whatever it claims to have.
 const FRAME_LIMIT: usize = 200;
 
-pub struct Survey<E> {
+pub struct AppFrames<E> {
     pub app: E,
     pub frames: Vec<Frame<E>>,
     /// The frame that gets the keys while the app does.
@@ -67,27 +67,31 @@ impl<E: Element> Frame<E> {
     }
 }
 
-impl<E: Element> Survey<E> {
+impl<E: Element> AppFrames<E> {
     /// `surfaces` are the app's own that are on screen.
-    pub fn take(app: E, surfaces: &[Surface], deadline: Instant) -> Answer<Self> {
+    pub fn read(app: E, surfaces: &[Surface], deadline: Instant) -> Answer<Self> {
         let about = app.read(&["AXWindows", "AXFocusedWindow", "AXMainWindow"], deadline)?;
         let [key, main] = ["AXFocusedWindow", "AXMainWindow"].map(|it| about.element(it).cloned());
-        let mut survey = Self { app, frames: Vec::new(), key, main };
+        let mut described = Self { app, frames: Vec::new(), key, main };
         for window in about.elements("AXWindows").iter().take(FRAME_LIMIT) {
-            survey.frames.extend(optional(Frame::read(window.clone(), None, deadline))?);
+            described.frames.extend(optional(Frame::read(window.clone(), None, deadline))?);
         }
         // The app lists neither sheets nor menus. They cost more to find, so only when one shows.
-        if surfaces.iter().any(|it| it.level < level::DOCK && survey.frame_of(it).is_none()) {
-            survey.add_sheets(surfaces, deadline)?;
+        if surfaces.iter().any(|it| it.level < level::DOCK && described.frame_of(it).is_none()) {
+            described.add_sheets(surfaces, deadline)?;
         }
         for surface in surfaces {
-            if survey.frame_of(surface).is_none()
-                && let Some(Some(element)) = optional(survey.filling(surface, deadline))?
+            if described.frame_of(surface).is_none()
+                && let Some(Some(element)) = optional(described.filling(surface, deadline))?
             {
-                survey.frames.extend(optional(Frame::read(element, Some(surface.id), deadline))?);
+                described.frames.extend(optional(Frame::read(
+                    element,
+                    Some(surface.id),
+                    deadline,
+                ))?);
             }
         }
-        Ok(survey)
+        Ok(described)
     }
 
     pub fn frame_of(&self, surface: &Surface) -> Option<&Frame<E>> {

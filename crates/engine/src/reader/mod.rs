@@ -1,5 +1,7 @@
 //! Reads windows into views: the one place that asks a back end for a tree.
 
+mod pages;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,6 +11,7 @@ use desktop::{
 };
 use parking_lot::Mutex;
 
+use self::pages::Pages;
 use crate::Settings;
 use crate::model::facts::facts;
 use crate::model::history::History;
@@ -34,19 +37,23 @@ pub(crate) struct Reader {
     backend: Arc<Backend>,
     clock: Arc<dyn Clock>,
     settings: Settings,
-    slow: Mutex<VecDeque<WindowId>>,
+    /// The windows whose last reads were slow, and how many in a row were.
+    slow: Mutex<VecDeque<(WindowId, usize)>>,
+    pages: Pages,
     pub history: Mutex<History>,
 }
 
 impl Reader {
     pub fn new(backend: Arc<Backend>, clock: Arc<dyn Clock>, settings: Settings) -> Self {
-        Self { backend, clock, settings, slow: Mutex::default(), history: Mutex::default() }
+        let (slow, pages, history) = Default::default();
+        Self { backend, clock, settings, slow, pages, history }
     }
 
     /// The windows of this virtual desktop, front to back.
     pub fn windows(&self) -> Result<Vec<Window>> {
         let windows = self.backend.windows.list()?;
         self.history.lock().note_windows(&windows, self.clock.now());
+        self.pages.retain(&windows);
         Ok(windows)
     }
 
@@ -127,7 +134,8 @@ impl Reader {
 
     /// Whether `window` takes too long to be read before and after each action.
     pub fn is_slow(&self, window: WindowId) -> bool {
-        self.slow.lock().contains(&window)
+        // One slow read may be an app that is starting.
+        self.slow.lock().iter().any(|&(id, reads)| id == window && reads > 1)
     }
 
     /// Refuses a window whose tree must not or cannot be entered.
@@ -155,9 +163,10 @@ impl Reader {
         let result = self.read(window, &request, timeout);
         let now = self.clock.now();
         let mut slow = self.slow.lock();
-        slow.retain(|slow| *slow != window.id);
+        let position = slow.iter().position(|&(id, _)| id == window.id);
+        let earlier = position.and_then(|at| slow.remove(at)).map_or(0, |(_, reads)| reads);
         if now - started >= self.settings.reaction_timeout() {
-            slow.push_front(window.id);
+            slow.push_front((window.id, earlier + 1));
             slow.truncate(SLOW_WINDOWS_KEPT);
         }
         drop(slow);
@@ -173,7 +182,9 @@ impl Reader {
     fn read(&self, window: &Window, request: &TreeRequest, timeout: Duration) -> Result<Arc<View>> {
         self.check(window)?;
         let started = self.clock.now();
-        let tree = self.backend.accessibility.read(window, request, started + timeout)?;
+        let deadline = started + timeout;
+        let read = || self.backend.accessibility.read(window, request, deadline);
+        let tree = self.pages.await_tree(window, &*self.clock, deadline, read)?;
         let areas = self.backend.screen.areas().unwrap_or_default();
         let view = View::new(window, &tree, areas.into_iter().reduce(Rect::union));
         let nodes = view.elements.len();

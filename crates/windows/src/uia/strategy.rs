@@ -17,7 +17,7 @@ pub const SUBTREE_LIMIT: usize = 1_000;
 
 /// Knowledge of one top-level window.
 #[derive(Default)]
-pub struct Experience {
+pub struct ReadStrategyCache {
     providers: Mutex<HashMap<Hwnd, bool>>,
     size: Mutex<Size>,
 }
@@ -32,7 +32,7 @@ enum Size {
     Distrusted,
 }
 
-impl Experience {
+impl ReadStrategyCache {
     /// Whether `window` has a provider of its own.
     pub fn has_provider(&self, window: Hwnd, deadline: Instant) -> Result<bool> {
         let known = self.providers.lock().get(&window).copied();

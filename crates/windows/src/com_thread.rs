@@ -10,22 +10,22 @@ use windows::Win32::System::Com::{
     COINIT, COINIT_DISABLE_OLE1DDE, CoIncrementMTAUsage, CoInitializeEx, CoUninitialize,
 };
 
-/// More errands than this at once means that they are stuck.
+/// More threads than this at once means that they are stuck.
 const MOST_RUNNING: usize = 16;
 
 static RUNNING: AtomicUsize = AtomicUsize::new(0);
 
-/// One of the places for a running errand.
-struct Place(());
+/// One of the slots for a running thread.
+struct Slot(());
 
-impl Place {
+impl Slot {
     fn take() -> Option<Self> {
-        let place = Self(());
-        (RUNNING.fetch_add(1, Ordering::Relaxed) < MOST_RUNNING).then_some(place)
+        let slot = Self(());
+        (RUNNING.fetch_add(1, Ordering::Relaxed) < MOST_RUNNING).then_some(slot)
     }
 }
 
-impl Drop for Place {
+impl Drop for Slot {
     fn drop(&mut self) {
         RUNNING.fetch_sub(1, Ordering::Relaxed);
     }
@@ -39,12 +39,12 @@ pub fn run<T: Send + 'static>(
     deadline: Instant,
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    let place = Place::take().ok_or_else(|| {
+    let slot = Slot::take().ok_or_else(|| {
         Code::Unresponsive.because(format!("could not {doing}: earlier requests are still stuck"))
     })?;
     let (reply, outcome) = mpsc::channel();
-    let errand = move || {
-        let _place = place;
+    let body = move || {
+        let _slot = slot;
         // SAFETY: the thread is new, and neither call takes a pointer. The usage count keeps COM
         // loaded afterwards, which the cached WinRT factories rely on.
         let joined = unsafe {
@@ -57,7 +57,7 @@ pub fn run<T: Send + 'static>(
             unsafe { CoUninitialize() };
         }
     };
-    (thread::Builder::new().name("errand".into()).spawn(errand))
+    (thread::Builder::new().name("com".into()).spawn(body))
         .map_err(|source| Error::io(doing, &source))?;
     match outcome.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
         Ok(result) => result,

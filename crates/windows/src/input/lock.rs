@@ -14,10 +14,10 @@ use crate::handle::OwnedHandle;
 use crate::pump;
 
 /// The sole right to send input, held as a named mutex.
-pub struct Turn(OwnedHandle);
+pub struct InputLock(OwnedHandle);
 
-impl Turn {
-    /// Waits for the server that has the turn to finish, or to die.
+impl InputLock {
+    /// Waits for the server that has the lock to finish, or to die.
     pub fn take(deadline: Instant) -> Result<Self> {
         // Asking only to wait lets us open a mutex that an elevated server made.
         let access = SYNCHRONIZATION_SYNCHRONIZE.0;
@@ -37,7 +37,7 @@ impl Turn {
     }
 }
 
-impl Drop for Turn {
+impl Drop for InputLock {
     fn drop(&mut self) {
         // SAFETY: the handle is open. The guard is never sent to another thread.
         let _ = unsafe { ReleaseMutex(self.0.raw()) };
@@ -51,17 +51,17 @@ mod tests {
 
     use super::*;
 
-    fn patiently() -> Instant {
+    fn far_off() -> Instant {
         Instant::now() + Duration::from_secs(60)
     }
 
     #[test]
-    fn a_turn_excludes_others_until_it_is_dropped_or_its_holder_dies() {
-        let turn = Turn::take(patiently()).unwrap();
-        let refusal = thread::spawn(|| Turn::take(Instant::now()).err()).join().unwrap();
+    fn the_lock_excludes_others_until_it_is_dropped_or_its_holder_dies() {
+        let held = InputLock::take(far_off()).unwrap();
+        let refusal = thread::spawn(|| InputLock::take(Instant::now()).err()).join().unwrap();
         assert_eq!(refusal.map(|error| error.code), Some(Code::Timeout));
-        drop(turn);
-        thread::spawn(|| std::mem::forget(Turn::take(patiently()).unwrap())).join().unwrap();
-        assert!(Turn::take(patiently()).is_ok());
+        drop(held);
+        thread::spawn(|| std::mem::forget(InputLock::take(far_off()).unwrap())).join().unwrap();
+        assert!(InputLock::take(far_off()).is_ok());
     }
 }

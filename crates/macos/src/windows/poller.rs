@@ -9,9 +9,9 @@ use parking_lot::{Condvar, Mutex};
 
 /// The latest answer of each process. A process has one question open at most, so a hung one holds
 /// one thread however often it is asked.
-pub struct Census<T> {
+pub struct Poller<T> {
     shared: Arc<(Mutex<Entries<T>>, Condvar)>,
-    patience: Duration,
+    timeout: Duration,
 }
 
 type Entries<T> = HashMap<u32, Entry<T>>;
@@ -22,14 +22,14 @@ struct Entry<T> {
     is_slow: bool,
 }
 
-impl<T: Send + Sync + 'static> Census<T> {
-    pub fn new(patience: Duration) -> Self {
-        Self { shared: Arc::default(), patience }
+impl<T: Send + Sync + 'static> Poller<T> {
+    pub fn new(timeout: Duration) -> Self {
+        Self { shared: Arc::default(), timeout }
     }
 
     /// Runs each process's question, and returns the new answers of the prompt and the last answers
     /// of the rest. Processes that are not named are forgotten.
-    pub fn take<Q>(&self, questions: HashMap<u32, Q>) -> HashMap<u32, Arc<T>>
+    pub fn poll<Q>(&self, questions: HashMap<u32, Q>) -> HashMap<u32, Arc<T>>
     where
         Q: FnOnce() -> Option<T> + Send + 'static,
     {
@@ -45,21 +45,21 @@ impl<T: Send + Sync + 'static> Census<T> {
         }
         let is_awaited = |entry: &Entry<T>| entry.is_asked && !entry.is_slow;
         let is_open = |all: &mut HashMap<_, _>| all.values().any(is_awaited);
-        if answered.wait_while_for(&mut entries, is_open, self.patience).timed_out() {
+        if answered.wait_while_for(&mut entries, is_open, self.timeout).timed_out() {
             entries.values_mut().for_each(|entry| entry.is_slow |= entry.is_asked);
         }
         entries.iter().filter_map(|(&pid, entry)| Some((pid, entry.answer.clone()?))).collect()
     }
 
     fn ask(&self, pid: u32, question: impl FnOnce() -> Option<T> + Send + 'static) {
-        let (shared, patience, asked) = (Arc::clone(&self.shared), self.patience, Instant::now());
+        let (shared, timeout, asked) = (Arc::clone(&self.shared), self.timeout, Instant::now());
         thread::spawn(move || {
             let answer = question().map(Arc::new);
             let (entries, answered) = &*shared;
             if let Some(entry) = entries.lock().get_mut(&pid) {
                 entry.answer = answer.or(entry.answer.take());
                 entry.is_asked = false;
-                entry.is_slow = asked.elapsed() > patience;
+                entry.is_slow = asked.elapsed() > timeout;
             }
             answered.notify_all();
         });
@@ -82,24 +82,24 @@ mod tests {
 
     #[test]
     fn a_hung_app_keeps_its_last_answer_and_is_not_asked_or_awaited_again() {
-        let mut census = Census::new(Duration::MAX);
-        assert_eq!(*census.take(only(|| Some("first")))[&1], "first");
+        let mut poller = Poller::new(Duration::MAX);
+        assert_eq!(*poller.poll(only(|| Some("first")))[&1], "first");
 
-        census.patience = Duration::ZERO;
+        poller.timeout = Duration::ZERO;
         let (_release, hang) = mpsc::channel();
-        assert_eq!(*census.take(only(move || hang.recv().ok()))[&1], "first");
+        assert_eq!(*poller.poll(only(move || hang.recv().ok()))[&1], "first");
 
-        census.patience = Duration::MAX;
+        poller.timeout = Duration::MAX;
         let mut questions = only(|| Some("asked twice"));
         questions.insert(2, Box::new(|| Some("other")));
-        let answers = census.take(questions);
+        let answers = poller.poll(questions);
         assert_eq!((*answers[&1], *answers[&2]), ("first", "other"));
     }
 
     #[test]
     fn an_app_that_has_quit_is_forgotten() {
-        let census = Census::new(Duration::MAX);
-        census.take(only(|| Some("first")));
-        assert!(census.take(HashMap::<_, Question>::new()).is_empty());
+        let poller = Poller::new(Duration::MAX);
+        poller.poll(only(|| Some("first")));
+        assert!(poller.poll(HashMap::<_, Question>::new()).is_empty());
     }
 }
