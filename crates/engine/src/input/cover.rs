@@ -71,17 +71,20 @@ impl Cover {
             .with("cover", cover.to_string())
     }
 
-    /// Whether it keeps the pointer from the whole page, as a dialog's backdrop does.
-    pub fn is_modal(&self, context: &CallContext, found: &Found) -> bool {
-        let Some(page) = found.lineage().find(|over| over.node.is(States::WEB)) else {
+    /// Whether it is seen to lie over nearly all of the page, so that scrolling cannot help.
+    pub fn fills_page(&self, found: &Found) -> bool {
+        let (Self::Element(cover), Some(page)) = (self, page_of(found).and_then(|it| it.visible))
+        else {
             return false;
         };
         let area = |rect: Rect| i64::from(rect.width()) * i64::from(rect.height());
-        let fills_page = |cover: &Element| {
-            let covered = page.visible.and_then(|page| page.intersection(cover.node.bounds));
-            covered.map_or(0, area) * 10 >= page.visible.map_or(0, area) * 8
-        };
-        if matches!(self, Self::Element(cover) if fills_page(cover)) {
+        page.intersection(cover.node.bounds).map_or(0, area) * 10 >= area(page) * 8
+    }
+
+    /// Whether it keeps the pointer from the whole page, as a dialog's backdrop does.
+    pub fn is_modal(&self, context: &CallContext, found: &Found) -> bool {
+        let Some(page) = page_of(found) else { return false };
+        if self.fills_page(found) {
             return true;
         }
         // What is drawn on top comes last in a page, so the first things in it are asked.
@@ -105,6 +108,10 @@ impl Cover {
             (covered, free) => covered >= free,
         }
     }
+}
+
+fn page_of(found: &Found) -> Option<&Element> {
+    found.lineage().find(|over| over.node.is(States::WEB))
 }
 
 /// A banner or a backdrop seldom has a name, but it has words in it.

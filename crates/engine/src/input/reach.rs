@@ -73,11 +73,10 @@ pub(crate) fn aim(target: &InputTarget, found: &mut Found) -> Result<Aim> {
                 found.element.title()
             )),
             Attempt::Covered(cover) => {
-                let is_modal = cover.is_modal(context, found);
                 // Pages hide the real check box, and draw one in its label.
-                let may_act = matches!(cover, Cover::Nameless) && !is_modal;
+                let may_act = matches!(cover, Cover::Nameless) && !cover.is_modal(context, found);
                 let is_styled_box = may_act && found.element.node.toggle.is_some();
-                if !is_modal
+                if !cover.fills_page(found)
                     && !is_styled_box
                     && let Some(alignment) = alignments.next()
                 {

@@ -4,6 +4,7 @@ pub(crate) mod front;
 mod search;
 pub(crate) mod window;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use desktop::{Code, Error, Point, Result, Scope, Window};
@@ -16,6 +17,9 @@ pub(crate) use search::{Search, gap};
 
 const CANDIDATES_SHOWN: usize = 10;
 const OTHER_WINDOWS_TRIED: usize = 5;
+
+/// How many more timeouts a target gets in a page that is still loading.
+const LOADING_TIMEOUTS: u32 = 4;
 
 /// Where a call is aimed.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -111,8 +115,8 @@ pub(crate) enum Need {
 
 /// The element that `locator` names, once it meets `need`, which is awaited briefly.
 pub(crate) fn element(context: &CallContext, locator: &Locator, need: Need) -> Result<Found> {
-    let mut problem = None;
-    let found = context.wait(context.settings.app_timeout, || {
+    let problem = RefCell::new(None);
+    let probe = || {
         let result = match &locator.by {
             Some(By::Label(label)) => Ok(labelled(context, *label)?),
             Some(By::Target(target)) => targeted(context, target, locator.window.as_deref()),
@@ -127,14 +131,19 @@ pub(crate) fn element(context: &CallContext, locator: &Locator, need: Need) -> R
         match result.and_then(obstacle) {
             Ok(found) => Ok(Some(found)),
             Err(error) if is_transient(&error) => {
-                problem = Some(error);
+                problem.replace(Some(error));
                 Ok(None)
             }
             Err(error) => Err(error),
         }
-    })?;
+    };
+    let mut found = context.wait(context.settings.app_timeout, probe)?;
+    let is_loading = || problem.borrow().as_ref().is_some_and(|it| it.code == Code::Timeout);
+    if found.is_none() && is_loading() {
+        found = context.wait(context.settings.app_timeout * LOADING_TIMEOUTS, probe)?;
+    }
     found.ok_or_else(|| {
-        let problem = problem.expect("a probe that has no answer has a problem");
+        let problem = problem.take().expect("a probe that has no answer has a problem");
         match locator {
             Locator { by: Some(By::Target(target)), window: None }
                 if problem.code == Code::NotFound =>
