@@ -72,26 +72,22 @@ impl<E: Element> AppFrames<E> {
     pub fn read(app: E, surfaces: &[Surface], deadline: Instant) -> Answer<Self> {
         let about = app.read(&["AXWindows", "AXFocusedWindow", "AXMainWindow"], deadline)?;
         let [key, main] = ["AXFocusedWindow", "AXMainWindow"].map(|it| about.element(it).cloned());
-        let mut described = Self { app, frames: Vec::new(), key, main };
+        let mut found = Self { app, frames: Vec::new(), key, main };
         for window in about.elements("AXWindows").iter().take(FRAME_LIMIT) {
-            described.frames.extend(optional(Frame::read(window.clone(), None, deadline))?);
+            found.frames.extend(optional(Frame::read(window.clone(), None, deadline))?);
         }
         // The app lists neither sheets nor menus. They cost more to find, so only when one shows.
-        if surfaces.iter().any(|it| it.level < level::DOCK && described.frame_of(it).is_none()) {
-            described.add_sheets(surfaces, deadline)?;
+        if surfaces.iter().any(|it| it.level < level::DOCK && found.frame_of(it).is_none()) {
+            found.add_sheets(surfaces, deadline)?;
         }
         for surface in surfaces {
-            if described.frame_of(surface).is_none()
-                && let Some(Some(element)) = optional(described.filling(surface, deadline))?
+            if found.frame_of(surface).is_none()
+                && let Some(Some(element)) = optional(found.filling(surface, deadline))?
             {
-                described.frames.extend(optional(Frame::read(
-                    element,
-                    Some(surface.id),
-                    deadline,
-                ))?);
+                found.frames.extend(optional(Frame::read(element, Some(surface.id), deadline))?);
             }
         }
-        Ok(described)
+        Ok(found)
     }
 
     pub fn frame_of(&self, surface: &Surface) -> Option<&Frame<E>> {

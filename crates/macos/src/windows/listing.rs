@@ -100,7 +100,7 @@ impl<E: Element> Scene<E> {
 
     fn focused(&self) -> Option<WindowId> {
         self.keyboard_owners.iter().find_map(|pid| {
-            let key = self.apps.get(pid).and_then(|described| described.key.as_ref());
+            let key = self.apps.get(pid).and_then(|app| app.key.as_ref());
             let is_plausible = |it: &&Surface| {
                 it.pid == *pid
                     && matches!(it.level, level::NORMAL | level::DESKTOP_ICONS)
@@ -180,22 +180,20 @@ impl<E: Element> Scene<E> {
     }
 
     fn owner(&self, surface: &Surface) -> Option<WindowId> {
-        let (described, frame) = (self.apps.get(&surface.pid)?, self.frame(surface)?);
+        let (app, frame) = (self.apps.get(&surface.pid)?, self.frame(surface)?);
         let is_ordinary = |other: &&Frame<E>| !other.is_modal && other.role == "AXWindow";
-        let blocked = || described.frames.iter().find(is_ordinary).filter(|_| frame.is_modal);
+        let blocked = || app.frames.iter().find(is_ordinary).filter(|_| frame.is_modal);
         self.surface_of(frame.parent.as_ref().or_else(|| Some(&blocked()?.element))?)
     }
 
     /// A sheet blocks its window, and a modal dialog all the windows of its app.
     fn is_blocked(&self, surface: &Surface) -> bool {
-        let (Some(described), Some(frame)) = (self.apps.get(&surface.pid), self.frame(surface))
-        else {
+        let (Some(app), Some(frame)) = (self.apps.get(&surface.pid), self.frame(surface)) else {
             return false;
         };
         let is_app_modal = |frame: &Frame<E>| frame.is_modal && frame.parent.is_none();
         let is_ordinary = !frame.is_modal && frame.parent.is_none();
-        described.sheet_on(&frame.element).is_some()
-            || is_ordinary && described.frames.iter().any(is_app_modal)
+        app.sheet_on(&frame.element).is_some() || is_ordinary && app.frames.iter().any(is_app_modal)
     }
 }
 

@@ -47,16 +47,16 @@ pub struct Root<E> {
 }
 
 impl<E: Element> Root<E> {
-    fn of(surface: &Surface, described: &AppFrames<E>) -> Option<Self> {
-        let frame = described.frame_of(surface)?;
-        let all = described.frames.iter().map(|frame| &frame.element);
+    fn of(surface: &Surface, frames: &AppFrames<E>) -> Option<Self> {
+        let frame = frames.frame_of(surface)?;
+        let all = frames.frames.iter().map(|frame| &frame.element);
         Some(Self {
-            app: described.app.clone(),
+            app: frames.app.clone(),
             element: frame.element.clone(),
             siblings: all.filter(|other| **other != frame.element).cloned().collect(),
-            is_key: described.key.as_ref() == Some(&frame.element),
+            is_key: frames.key.as_ref() == Some(&frame.element),
             yields_to_another: (frame.subrole == "AXStandardWindow" || frame.is_minimized)
-                && described.main.as_ref() != Some(&frame.element),
+                && frames.main.as_ref() != Some(&frame.element),
         })
     }
 }
@@ -104,8 +104,8 @@ impl<S: WindowServer> Manager<S> {
         let surfaces = self.0.server.surfaces()?;
         let surface = find(&surfaces, window)?;
         let app = self.0.server.app_element(surface.pid);
-        let described = AppFrames::read(app, &shown_by(surface.pid, &surfaces), deadline)?;
-        Root::of(surface, &described).ok_or_else(|| {
+        let frames = AppFrames::read(app, &shown_by(surface.pid, &surfaces), deadline)?;
+        Root::of(surface, &frames).ok_or_else(|| {
             Code::NoTree.because(match surface.is_on_screen {
                 true => "the app does not describe this window; use Screenshot or Read mode=ocr",
                 false => "an app describes only its windows on this Space; focus the window first",
@@ -126,9 +126,9 @@ impl<S: WindowServer> Manager<S> {
             let shown = shown_by(pid, &surfaces);
             if process.is_regular || !shown.is_empty() {
                 let app = server.app_element(pid);
-                let described =
+                let question =
                     move || AppFrames::read(app, &shown, Instant::now() + REQUEST_TIMEOUT).ok();
-                questions.insert(pid, described);
+                questions.insert(pid, question);
             }
             processes.insert(pid, process);
         }
