@@ -64,15 +64,14 @@ fn a_server_that_is_told_to_end_in_a_drag_leaves_nothing_down() {
     assert_nothing_held(&desktop);
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn a_new_server_releases_what_a_killed_one_held() {
-    let desktop = Desktop::linux();
-    let (pad, mut killed) = (Pad::launch(&desktop), desktop.serve());
-    pad.begin_drag(&desktop, &mut killed);
-    killed.process().kill();
-    assert_eq!(desktop.held(), ["left button"]);
-    desktop.serve().ok("Type", json!({"target": NOTES, "text": "next"}));
-    assert_nothing_held(&desktop);
-    pad.expect("Notes", "next");
+lab::on_both! {
+    fn a_new_server_releases_what_a_killed_one_held(desktop: &Desktop) {
+        let (pad, mut killed) = (Pad::launch(desktop), desktop.serve());
+        pad.begin_drag(desktop, &mut killed);
+        killed.process().kill();
+        assert_eq!(desktop.held(), ["left button"]);
+        desktop.serve().ok("Type", json!({"target": NOTES, "text": "next"}));
+        assert_nothing_held(desktop);
+        pad.expect("Notes", "next");
+    }
 }

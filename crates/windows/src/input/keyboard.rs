@@ -6,7 +6,8 @@ use desktop::{Code, Key, Result};
 use windows::Win32::UI::Input::KeyboardAndMouse::{
     GetAsyncKeyState, GetKeyboardLayout, HKL, INPUT, INPUT_0, INPUT_KEYBOARD, KEYBD_EVENT_FLAGS,
     KEYBDINPUT, KEYEVENTF_EXTENDEDKEY, KEYEVENTF_KEYUP, KEYEVENTF_UNICODE, MAPVK_VK_TO_VSC,
-    MapVirtualKeyExW, VIRTUAL_KEY, VK_PAUSE, VK_SNAPSHOT, VkKeyScanExW,
+    MapVirtualKeyExW, VIRTUAL_KEY, VK_BACK, VK_IME_OFF, VK_KANA, VK_LBUTTON, VK_OEM_102, VK_PAUSE,
+    VK_SNAPSHOT, VkKeyScanExW,
 };
 use windows::Win32::UI::WindowsAndMessaging::{
     GUITHREADINFO, GetForegroundWindow, GetGUIThreadInfo, GetWindowThreadProcessId,
@@ -62,6 +63,12 @@ impl Layout {
         }
     }
 
+    /// The strokes that let every key up that is down now.
+    pub fn releases_of_held_keys(self) -> impl Iterator<Item = INPUT> {
+        let keys = holdable().filter(|code| code.0 >= VK_BACK.0 && is_down(*code));
+        keys.map(move |code| self.stroke(code, KEYEVENTF_KEYUP))
+    }
+
     fn fingering(self, key: Key) -> Result<Fingering> {
         // SAFETY: the call takes no pointers.
         keys::fingering(key, |unit| unsafe { VkKeyScanExW(unit, self.0) }).ok_or_else(|| {
@@ -95,6 +102,13 @@ pub fn characters(text: &str) -> Vec<INPUT> {
         [DOWN, KEYEVENTF_KEYUP].map(|way| input(VIRTUAL_KEY(0), unit, KEYEVENTF_UNICODE | way))
     };
     text.encode_utf16().flat_map(strokes).collect()
+}
+
+/// The keys and buttons whose state shows a finger.
+pub fn holdable() -> impl Iterator<Item = VIRTUAL_KEY> {
+    // Input methods' keys, here and above this range, report a mode as if it were a press.
+    let is_mode = |code: &u16| (VK_KANA.0..=VK_IME_OFF.0).contains(code);
+    (VK_LBUTTON.0..=VK_OEM_102.0).filter(move |code| !is_mode(code)).map(VIRTUAL_KEY)
 }
 
 /// Whether a key or mouse button is down, whoever pressed it.

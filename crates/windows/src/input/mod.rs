@@ -4,6 +4,7 @@ pub mod keyboard;
 pub mod keys;
 mod lock;
 pub mod mouse;
+mod recovery;
 
 use std::any::Any;
 use std::time::Instant;
@@ -14,6 +15,7 @@ use windows::Win32::UI::Input::KeyboardAndMouse::{INPUT, SendInput};
 
 use self::keyboard::{Keyboard, Layout};
 use self::lock::InputLock;
+use self::recovery::CallMarker;
 use crate::error;
 
 /// Marks every event from any deskhand server. It fits the 32 bits that Raw Input passes on.
@@ -53,7 +55,8 @@ impl Input for SystemInput {
     }
 
     fn exclusive(&self, deadline: Instant) -> Result<Box<dyn Any>> {
-        Ok(Box::new(InputLock::take(deadline)?))
+        let lock = InputLock::take(deadline)?;
+        Ok(Box::new((CallMarker::set()?, lock)))
     }
 
     /// Classic apps know no second wheel, and nearly all take Shift with the first.

@@ -13,9 +13,6 @@ use std::thread;
 use std::time::Duration;
 
 use desktop::{Code, Error, PersonEvent, Presence, Result};
-use windows::Win32::UI::Input::KeyboardAndMouse::{
-    VIRTUAL_KEY, VK_IME_OFF, VK_KANA, VK_LBUTTON, VK_OEM_102,
-};
 
 use crate::input::keyboard;
 use crate::screen::session;
@@ -51,10 +48,7 @@ impl Presence for Hooks {
     }
 
     fn anything_held(&self) -> bool {
-        // Input methods' keys, here and above this range, report a mode as if it were a press.
-        let is_mode = |code: &u16| (VK_KANA.0..=VK_IME_OFF.0).contains(code);
-        let codes = (VK_LBUTTON.0..=VK_OEM_102.0).filter(|code| !is_mode(code));
-        codes.map(VIRTUAL_KEY).any(keyboard::is_down)
+        keyboard::holdable().any(keyboard::is_down)
     }
 }
 
