@@ -59,7 +59,7 @@ pub(super) fn of_elements(
     else {
         return (Vec::new(), 0);
     };
-    let mut differences = new.since(old);
+    let mut differences = new.since(old, &is_apps_own);
     differences.retain(|(difference, sign)| {
         let was_shown = || context.labels.lock().number(difference.element()).is_some();
         !sign.as_ref().is_some_and(|sign| is_apps_own(&sign.slot))

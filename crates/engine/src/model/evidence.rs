@@ -33,7 +33,11 @@ impl Reading {
     }
 
     /// The differences from `earlier`, each with the slot that explains it, if one does.
-    pub fn since<'a>(&'a self, earlier: &'a Self) -> Vec<(Difference<'a>, Option<Sign>)> {
+    pub fn since<'a>(
+        &'a self,
+        earlier: &'a Self,
+        is_ticking: impl Fn(&Slot) -> bool,
+    ) -> Vec<(Difference<'a>, Option<Sign>)> {
         let (Some(old), Some(new)) = (&earlier.view, &self.view) else { return Vec::new() };
         let positions = |view: &'a View| -> HashMap<_, _> {
             view.elements.iter().enumerate().map(|(at, element)| (&element.node.key, at)).collect()
@@ -49,15 +53,17 @@ impl Reading {
                 Difference::Removed(_) => (old, old_positions[&element.node.key], &earlier.facts),
                 _ => (new, new_positions[&element.node.key], &self.facts),
             };
-            let is_time = slots(view, position)
-                .next()
-                .and_then(|own| own_facts.get(&own))
-                .is_some_and(|fact| fact.is_time);
-            let lasting = slots(view, position)
-                .find(|slot| earlier.facts.contains_key(slot) && self.facts.contains_key(slot));
-            let sign = lasting
-                .and_then(|slot| self.sign(earlier, slot))
-                .map(|sign| Sign { is_time, ..sign });
+            let own = slots(view, position).next()?;
+            let is_time = own_facts.get(&own).is_some_and(|fact| fact.is_time);
+            let is_lasting =
+                |slot: &Slot| earlier.facts.contains_key(slot) && self.facts.contains_key(slot);
+            // A page replaces a clock's words, and a reading made at that moment lacks them.
+            let sign = if !is_lasting(&own) && matches!(own, Slot::Words(..)) && is_ticking(&own) {
+                Some(Sign { slot: own, shift: Shift::Numbers, is_field: false, is_time })
+            } else {
+                let lasting = slots(view, position).find(is_lasting);
+                lasting.and_then(|slot| self.sign(earlier, slot)).map(|it| Sign { is_time, ..it })
+            };
             // Chromium writes each tab's use of memory into its name.
             let is_tab_name = element.node.role == Role::TabItem
                 && !element.in_page

@@ -98,7 +98,12 @@ impl History {
             }
             (slot.clone(), track)
         });
-        self.records.push_front(Record { window, read_at: now, tracks: tracks.collect() });
+        let mut tracks: HashMap<_, _> = tracks.collect();
+        // Words that tick can be missing from a reading, and are still the same when they are back.
+        tracks.extend(earlier.into_iter().filter(|(slot, track)| {
+            matches!(slot, Slot::Words(..)) && track.has_just_changed(now)
+        }));
+        self.records.push_front(Record { window, read_at: now, tracks });
         self.records.truncate(WINDOWS_KEPT);
     }
 
@@ -113,13 +118,19 @@ impl History {
 
     pub fn standing(&self, window: WindowId, slot: &Slot, now: Instant) -> Standing {
         let Some(track) = self.track(window, slot) else { return Standing::Unknown };
-        let is_recent = track.changed_after.is_some_and(|time| now - time <= RESTLESS_FOR);
         match track.unprompted_changes {
-            _ if track.is_restless && is_recent => Standing::Restless,
+            _ if track.is_restless && track.has_just_changed(now) => Standing::Restless,
             0 if track.is_quiet => Standing::Quiet,
             0 => Standing::Unknown,
             count => Standing::Suspect(count),
         }
+    }
+
+    /// Whether `slot` has lately been seen to change by itself.
+    pub fn is_ticking(&self, window: WindowId, slot: &Slot, now: Instant) -> bool {
+        let is_ticking =
+            |track: &Track| track.unprompted_changes > 0 && track.has_just_changed(now);
+        self.track(window, slot).is_some_and(is_ticking)
     }
 
     /// The last time that `slot`, or with none the window, was seen not to be there.
@@ -146,6 +157,10 @@ impl Track {
             is_quiet: false,
             is_restless: false,
         }
+    }
+
+    fn has_just_changed(&self, now: Instant) -> bool {
+        self.changed_after.is_some_and(|time| now - time <= RESTLESS_FOR)
     }
 
     fn stay(&mut self, now: Instant) {

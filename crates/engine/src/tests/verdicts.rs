@@ -212,3 +212,29 @@ fn a_press_that_hangs_its_app_is_unknown_and_not_repeated() {
     );
     assert_eq!(bench.world().pressed, ["dead"]);
 }
+
+#[test]
+fn a_pages_clock_that_a_reading_misses_confirms_nothing() {
+    for offset in (0..100).step_by(3) {
+        let bench = Bench::new();
+        bench.world().add_page();
+        bench.world().add("dead", Role::Button, "Dead");
+        bench.world().add("clock", Role::Text, "0");
+        bench.world().every(ms(100), |world| {
+            world.node("clock").name = world.time.as_millis().to_string();
+        });
+        for _ in 0..3 {
+            bench.world().pass(ms(1_200));
+            click(&bench, &target("Dead")).unwrap();
+        }
+        bench.world().after(ms(offset), |world| {
+            world.node("clock").states |= States::OFFSCREEN;
+            world.after(ms(40), |world| world.node("clock").states -= States::OFFSCREEN);
+        });
+        let outcome = click(&bench, &target("Dead")).unwrap().outcome;
+        assert!(
+            !outcome.effect.is_confirmed() && outcome.changes.is_empty(),
+            "{offset} {outcome:?}"
+        );
+    }
+}

@@ -20,7 +20,8 @@ impl Tracker<'_> {
         if let (Some(window), Some(before), Some(after)) =
             (&self.window, &self.armed.reading, &scene.reading)
         {
-            let differences = after.since(before);
+            let history = context.reader.history.lock();
+            let differences = after.since(before, |slot| history.is_ticking(window.id, slot, now));
             let is_unexplained = |(difference, sign): &(Difference, Option<_>)| {
                 sign.is_none() && matches!(difference, Difference::Altered(_))
             };
@@ -36,7 +37,6 @@ impl Tracker<'_> {
                 .iter()
                 .filter_map(|(_, sign)| sign.clone())
                 .chain(after.sign(before, Slot::Title));
-            let history = context.reader.history.lock();
             has_news |= watch.evidence.weigh(
                 after,
                 signs,
