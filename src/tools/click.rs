@@ -1,12 +1,12 @@
 //! Clicks an element or a point.
 
-use desktop::Result;
-use engine::action;
+use desktop::{Code, Key, Result};
 use engine::control::Access;
+use engine::{Chord, action};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::locator::{Place, input_access};
+use super::locator::{Parsed, Place, input_access};
 use super::{Call, Hints, Reply, Tool, one};
 
 pub struct Click;
@@ -21,9 +21,22 @@ pub struct Args {
     #[serde(default = "one")]
     #[schemars(range(max = 3))]
     clicks: usize,
+    /// Held keys, like ctrl+shift
+    modifiers: Option<Parsed<Chord>>,
     /// Leave pointer and focus alone
     #[serde(default)]
     background: bool,
+}
+
+impl Args {
+    fn modifiers(&self) -> Result<&[Key]> {
+        self.modifiers.as_ref().map_or(Some(&[][..]), |chord| chord.0.modifiers()).ok_or_else(
+            || {
+                Code::InvalidArgument
+                    .because("`modifiers` takes only ctrl, alt, shift and win, joined by +")
+            },
+        )
+    }
 }
 
 #[derive(Default, Deserialize, Serialize, JsonSchema)]
@@ -38,13 +51,15 @@ enum Button {
 impl Tool for Click {
     const NAME: &str = "Click";
     const DESCRIPTION: &str = "Click a `target`, a Snapshot `label` or `loc` [x,y]. Targets: \
-        `button \"Save\"`, `\"Save\"`, `link ~\"part\"`, `@id`, `row:3`, `group \"A\" > edit`; \
+        `button \"Save\"`, `\"Save\"`, `link ~\"part\"`, `@id`, `row:3`, `group \"A\" > edit`, \
+        `row containing \"Al\" > button`; \
         they are awaited and scrolled to, in the focused app unless `window` is given. The reply \
         lists what changed, so no new Snapshot is needed.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {
+        args.modifiers()?;
         args.place.check_given()
     }
 
@@ -58,7 +73,9 @@ impl Tool for Click {
             Button::Right => desktop::Button::Right,
             Button::Middle => desktop::Button::Middle,
         };
-        let click = action::Click { button, count: args.clicks, background: args.background };
+        let modifiers = &args.modifiers()?.to_vec();
+        let click =
+            action::Click { button, count: args.clicks, modifiers, background: args.background };
         action::click(&call.context()?, &args.place.into(), click).map(Reply::of)
     }
 }

@@ -14,6 +14,15 @@ lab::on_each_form! {
         }
     }
 
+    fn a_click_with_shift_selects_a_range(form: &mut Form, server: &mut Client) {
+        let before = form.state();
+        server.ok("Click", json!({"target": r#""Fruit 1""#}));
+        let refusal = server.call("Click", json!({"target": r#""Fruit 2""#, "modifiers": "ctrl+a"}));
+        assert_eq!(refusal.code(), "INVALID_ARGUMENT");
+        server.ok("Click", json!({"target": r#""Fruit 3""#, "modifiers": "shift"}));
+        assert_changed(form, &before, json!({"Fruit": ["Fruit 1", "Fruit 2", "Fruit 3"]}));
+    }
+
     fn multi_select_leaves_selected_what_was_named(form: &mut Form, server: &mut Client) {
         let before = form.state();
         let mut select = |items: &[&str], keep: bool| {

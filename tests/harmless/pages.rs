@@ -91,6 +91,17 @@ lab::in_each_browser! {
         assert_eq!(visit.page.eval("log"), json!([]));
     }
 
+    fn a_row_is_named_by_what_it_contains(browser: Browser) {
+        let mut visit = Visit::new(browser);
+        let row = |n| format!("<tr><td>Guest {n}.<td><button onclick=log.push({n})>Delete</button>");
+        visit.open(&format!("<table role=grid>{}</table>", (1..=60).map(row).collect::<String>()));
+        for guest in [2, 55] {
+            let target = format!(r#"row containing "Guest {guest}." > button "Delete""#);
+            visit.server.ok("Click", json!({"target": target}));
+        }
+        assert_eq!(visit.page.eval("log"), json!([2, 55]));
+    }
+
     fn a_chat_box_is_not_sent_by_a_value(browser: Browser) {
         let mut visit = Visit::new(browser);
         visit.open("<textarea id=box aria-label=Message onkeydown='log.push(event.key)'></textarea>");

@@ -1,6 +1,6 @@
 //! Clicking and hovering.
 
-use desktop::{Abilities, Action, Button, Code, Error, Point, Result, Role};
+use desktop::{Abilities, Action, Button, Code, Error, Key, Point, Result, Role};
 
 use super::tracker::{Input, Tracker};
 use crate::context::InputTarget;
@@ -15,19 +15,21 @@ use crate::{By, CallContext, Locator};
 
 /// How to click.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Click {
+pub struct Click<'a> {
     /// Which button.
     pub button: Button,
     /// How many times. None only moves the pointer.
     pub count: usize,
+    /// The keys to hold meanwhile.
+    pub modifiers: &'a [Key],
     /// Whether to leave the pointer and the focus alone.
     pub background: bool,
 }
 
-impl Click {
+impl Click<'_> {
     /// Whether an element's own press action can stand in for it.
     fn is_plain(self) -> bool {
-        self.button == Button::Left && self.count == 1
+        self.button == Button::Left && self.count == 1 && self.modifiers.is_empty()
     }
 }
 
@@ -40,7 +42,7 @@ pub fn click(context: &CallContext, locator: &Locator, click: Click) -> Result<R
     };
     let found = match required(locator)? {
         _ if click.background && !click.is_plain() => {
-            return Err(Code::Unsupported.because("`background` can only do a single left click"));
+            return Err(Code::Unsupported.because("`background` can only do a plain left click"));
         }
         _ if click.background => locate::control(context, locator)?,
         By::Point(point) => {
@@ -68,8 +70,11 @@ pub fn click(context: &CallContext, locator: &Locator, click: Click) -> Result<R
 
 /// Moves the pointer to an element or a point.
 pub fn hover(context: &CallContext, locator: &Locator) -> Result<Report> {
-    let report =
-        click(context, locator, Click { button: Button::Left, count: 0, background: false })?;
+    let report = click(
+        context,
+        locator,
+        Click { button: Button::Left, count: 0, modifiers: &[], background: false },
+    )?;
     Ok(match report.deed {
         Deed::Click { loc: Some(loc), .. } => Report { deed: Deed::Move { loc }, ..report },
         _ => report,
@@ -128,7 +133,7 @@ fn click_element(control: &Control, point: Point, click: Click) -> Result<Outcom
 }
 
 fn send(target: &InputTarget, tracker: Tracker, point: Point, click: Click) -> Result<Outcome> {
-    Pointer::new(target)?.click(point, click.button, click.count)?;
+    Pointer::new(target)?.click_with(click.modifiers, point, click.button, click.count)?;
     if click.count > 0 {
         return tracker.settle();
     }

@@ -108,7 +108,7 @@ fn click_one(
         MultiSelect::PlainClicks => pointer.click(point, Button::Left, 1)?,
         MultiSelect::Replace if starts_list => pointer.click(point, Button::Left, 1)?,
         _ if is_done => {}
-        _ => pointer.click_with(context.backend.input.command_key(), point)?,
+        _ => pointer.click_with(&[context.backend.input.command_key()], point, Button::Left, 1)?,
     }
     target.await_input_taken().map(|()| point)
 }
@@ -143,8 +143,12 @@ impl Group {
                 let mut control = Control::new(context, item, false)?;
                 control.found.reread(context)?;
                 let point = control.aim()?.point()?;
-                Pointer::new(&control.target)?
-                    .click_with(context.backend.input.command_key(), point)?;
+                Pointer::new(&control.target)?.click_with(
+                    &[context.backend.input.command_key()],
+                    point,
+                    Button::Left,
+                    1,
+                )?;
                 control.target.await_input_taken()?;
             }
         }

@@ -58,18 +58,28 @@ impl<'a> Pointer<'a> {
         Ok(())
     }
 
-    /// Clicks once with `modifier` held.
-    pub fn click_with(&self, modifier: Key, point: Point) -> Result<()> {
-        self.hold_at(modifier, point)?;
-        self.click(point, Button::Left, 1)?;
-        self.devices.send(&[InputEvent::Up(Held::Key(modifier))])
+    /// Like [`Self::click`], with `modifiers` held.
+    pub fn click_with(
+        &self,
+        modifiers: &[Key],
+        point: Point,
+        button: Button,
+        count: usize,
+    ) -> Result<()> {
+        if modifiers.is_empty() {
+            return self.click(point, button, count);
+        }
+        self.hold_at(modifiers, point)?;
+        self.click(point, button, count)?;
+        let releases = modifiers.iter().rev().map(|&key| InputEvent::Up(Held::Key(key)));
+        self.devices.send(&releases.collect::<Vec<_>>())
     }
 
     /// Turns the wheel. Positive `notches` go down or right.
     pub fn scroll(&self, point: Point, axis: Axis, notches: i32) -> Result<()> {
         let sideways_key = self.target.context.backend.input.sideways_key();
         let wheel = match sideways_key.filter(|_| axis == Axis::Horizontal) {
-            Some(key) => self.hold_at(key, point).and(Ok(Axis::Vertical)),
+            Some(key) => self.hold_at(&[key], point).and(Ok(Axis::Vertical)),
             None => self.move_to(point).and(Ok(axis)),
         }?;
         let total = notches.unsigned_abs() as usize;
@@ -108,11 +118,12 @@ impl<'a> Pointer<'a> {
         self.devices.send(&[InputEvent::Up(Held::Button(Button::Left))])
     }
 
-    /// Presses `modifier` once the pointer has arrived, since a window that it enters may ask the
+    /// Presses `modifiers` once the pointer has arrived, since a window that it enters may ask the
     /// real keyboard what is held, and forget our key.
-    fn hold_at(&self, modifier: Key, point: Point) -> Result<()> {
+    fn hold_at(&self, modifiers: &[Key], point: Point) -> Result<()> {
         self.move_to(point)?;
         self.target.await_input_taken()?;
-        self.devices.send(&[InputEvent::Down(Held::Key(modifier))])
+        let presses = modifiers.iter().map(|&key| InputEvent::Down(Held::Key(key)));
+        self.devices.send(&presses.collect::<Vec<_>>())
     }
 }

@@ -21,6 +21,18 @@ pub(crate) enum Stroke {
     Keys { keys: Vec<Key>, times: usize },
 }
 
+impl Chord {
+    /// Its keys, if it is nothing but modifiers, such as `ctrl+alt`.
+    pub fn modifiers(&self) -> Option<&[Key]> {
+        match &self.0[..] {
+            [Stroke::Keys { keys, times: 1 }] if keys.iter().all(|key| key.is_modifier()) => {
+                Some(keys)
+            }
+            _ => None,
+        }
+    }
+}
+
 /// Presses `keys` in order, and releases them in reverse.
 pub(crate) fn tap(keys: &[Key]) -> Vec<InputEvent> {
     let held = || keys.iter().copied().map(Held::Key);

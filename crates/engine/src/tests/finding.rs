@@ -73,6 +73,7 @@ fn each_form_of_target_reaches_its_element() {
         ("PRINT PREVIEW", "print"),
         (r#"button ~"preview""#, "print"),
         ("@print_1", "print"),
+        (r#"containing "preview""#, "print"),
     ] {
         let bench = form();
         click(&bench, &target(text)).unwrap();
@@ -146,4 +147,16 @@ fn a_list_without_a_table_interface_is_read_by_its_items() {
         "list \"Fruit\": 3 rows, 1 columns\n2: [\"Pears\"]\n\
          ... [truncated: 1 of 3 rows left; continue with offset=2]"
     );
+}
+
+#[test]
+fn a_container_is_found_by_a_value_in_it_but_not_by_a_password() {
+    let bench = form();
+    bench.world().node("Shipping city").value = Some("Lund North".into());
+    let city = target(r#"group containing "lund" > edit"#);
+    click(&bench, &city).unwrap();
+    assert_eq!(bench.world().pressed, ["Shipping city"]);
+
+    bench.world().node("Shipping city").states |= States::PASSWORD;
+    assert_eq!(click(&bench, &city).unwrap_err().code, Code::NotFound);
 }

@@ -14,7 +14,8 @@ use crate::Locator;
 use crate::action::{self, Click, Report, Typing, Verb};
 use crate::fake::{Bench, target};
 
-const LEFT_CLICK: Click = Click { button: Button::Left, count: 1, background: false };
+const LEFT_CLICK: Click =
+    Click { button: Button::Left, count: 1, modifiers: &[], background: false };
 
 fn click(bench: &Bench, locator: &Locator) -> Result<Report> {
     bench.call(|context| action::click(context, locator, LEFT_CLICK))

@@ -51,6 +51,9 @@ impl Target {
     /// How nearly `element` is what was asked for, if it is worth suggesting.
     pub(crate) fn nearness(&self, element: &Element) -> Option<f64> {
         let step = self.last();
+        if let Some(content) = &step.content {
+            return Some(likeness(content, &element.name)).filter(|&it| it >= LEAST_LIKENESS);
+        }
         let same_role = step.role == Some(element.node.role);
         let score = match (&step.name, &step.identifier) {
             (Some(Name::Whole(name) | Name::Part(name)), _) if mentions(&element.name, name) => {
@@ -76,13 +79,16 @@ impl Step {
             Some(Name::Whole(name)) => loose(name),
             _ => String::new(),
         };
-        let ranked: Vec<_> = (candidates.iter())
+        let mut ranked: Vec<_> = (candidates.iter())
             .filter_map(|&position| {
                 let element = &view.elements[position];
                 let fit = self.fit(view, position, &loose_name)?;
                 Some(((fit, Reverse(prominence(element))), position))
             })
             .collect();
+        if let Some(content) = &self.content {
+            keep_innermost_holders(&mut ranked, view, content);
+        }
         // The label "city" must not win over the field "City", so controls are considered first.
         let has_control = ranked.iter().any(|((_, rank), _)| rank.0 == Prominence::Control);
         let is_partial = matches!(self.name, Some(Name::Part(_)));
@@ -116,6 +122,23 @@ impl Step {
             }
         }
     }
+}
+
+/// Keeps the matches that hold `content` and have no other such match inside them. They are in
+/// the order of their positions.
+fn keep_innermost_holders<Rank>(matches: &mut Vec<(Rank, usize)>, view: &View, content: &str) {
+    let says_it = |element: &Element| {
+        let value = element.node.value.as_ref().filter(|_| !element.is_password());
+        [&element.name].into_iter().chain(value).any(|text| mentions(text, content))
+    };
+    let sayers: Vec<_> =
+        (0..view.elements.len()).filter(|&at| says_it(&view.elements[at])).collect();
+    matches.retain(|&(_, at)| {
+        let first = sayers.get(sayers.partition_point(|&sayer| sayer < at));
+        first.is_some_and(|&sayer| sayer < view.inside(at).end)
+    });
+    let mut later = matches.iter().skip(1).map(|&(_, at)| at).collect::<Vec<_>>().into_iter();
+    matches.retain(|&(_, at)| later.next().is_none_or(|next| !view.inside(at).contains(&next)));
 }
 
 /// Toolkits disagree on what to call a table's rows, and a window inside another.

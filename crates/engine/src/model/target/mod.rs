@@ -3,6 +3,7 @@
 //! ```text
 //! button "Save"      "Save"      edit      link ~"part of a name"      @automationId
 //! row:3              group "Billing" > edit "City"                     Save As
+//! row containing "Alice" > button "Delete"
 //! ```
 
 mod matching;
@@ -26,6 +27,8 @@ struct Step {
     role: Option<Role>,
     name: Option<Name>,
     identifier: Option<String>,
+    /// Words in its name or value, or in those of something inside it.
+    content: Option<String>,
     /// Which of the matches, counted from 1.
     ordinal: Option<NonZeroUsize>,
 }
@@ -46,7 +49,7 @@ impl Target {
     /// The name of the element that is wanted, if it is given in full.
     pub(crate) fn whole_name(&self) -> Option<&str> {
         match &self.last().name {
-            Some(Name::Whole(name)) => Some(name),
+            Some(Name::Whole(name)) if self.last().content.is_none() => Some(name),
             _ => None,
         }
     }
@@ -74,7 +77,9 @@ impl fmt::Display for Step {
             Name::Part(part) => format!("~{}", quoted_whole(part)),
         });
         let identifier = self.identifier.as_ref().map(|id| format!("@{}", quoted_whole(id)));
-        let parts = [self.role.map(|role| role.to_string()), name, identifier];
+        let content =
+            self.content.as_ref().map(|text| format!("containing {}", quoted_whole(text)));
+        let parts = [self.role.map(|role| role.to_string()), name, identifier, content];
         f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "))?;
         self.ordinal.map_or(Ok(()), |ordinal| write!(f, ":{ordinal}"))
     }

@@ -10,6 +10,7 @@ use crate::text::quoted;
 
 const LENGTH_LIMIT: usize = 2_000;
 const STEP_LIMIT: usize = 16;
+const CONTAINING: &str = "containing";
 
 impl FromStr for Target {
     type Err = Error;
@@ -53,6 +54,7 @@ fn step(text: &str) -> Result<(Step, &str), String> {
     let Some(mark) = first_mark(&text[..plain_end]) else {
         return Ok((plain_step(text[..plain_end].trim())?, &text[plain_end..]));
     };
+    let mark = text[..mark].trim_end().strip_suffix(CONTAINING).map_or(mark, str::len);
     let (role_name, mut rest) = (text[..mark].trim(), &text[mark..]);
     let mut step = Step::default();
     if !role_name.is_empty() {
@@ -70,6 +72,11 @@ fn step(text: &str) -> Result<(Step, &str), String> {
     if let Some(after_mark) = rest.strip_prefix('@') {
         let (identifier, after) = identifier(after_mark)?;
         (step.identifier, rest) = (Some(identifier), after);
+    }
+    if let Some(words) = rest.trim_start().strip_prefix(CONTAINING).map(str::trim_start) {
+        let quoted_words = Some(words).filter(|words| words.starts_with('"'));
+        let (content, after) = string(quoted_words.ok_or("`containing` needs quoted words")?)?;
+        (step.content, rest) = (Some(content), after);
     }
     if let Some(digits) = rest.strip_prefix(':') {
         let end = digits.find(|c: char| !c.is_ascii_digit()).unwrap_or(digits.len());
@@ -165,6 +172,8 @@ mod tests {
             (r#"button "OK":2"#, r#"button "OK":2"#),
             (r#"group "A > B">edit "City""#, r#"group "A > B" > edit "City""#),
             ("Billing > edit", r#""Billing" > edit"#),
+            (r#"row containing "Al" > button"#, r#"row containing "Al" > button"#),
+            (r#"containing"Al":2"#, r#"containing "Al":2"#),
             ("Save As", r#""Save As""#),
             ("ann@example.com", r#""ann@example.com""#),
             ("12:30", r#""12:30""#),
@@ -183,6 +192,7 @@ mod tests {
             (r#"buton "Save""#, r#"did you mean "button""#),
             (r#""C:\Users""#, "backslash"),
             ("row:0", "counts from 1"),
+            (r#"row containing ~"Al""#, "needs quoted words"),
             ("@", "needs an id"),
             (r#""Save" now"#, "left over"),
         ] {
@@ -203,11 +213,12 @@ mod tests {
         use proptest::option::of;
         let text = || "[\\PC\"\\\\@~:> \n]{0,12}".prop_map(|text| without_direction_marks(&text));
         let name = prop_oneof![text().prop_map(Name::Whole), text().prop_map(Name::Part)];
-        (of(proptest::sample::select(Role::ALL)), of(name), of(text()), 0..4usize)
-            .prop_map(|(role, name, identifier, ordinal)| Step {
+        (of(proptest::sample::select(Role::ALL)), of(name), of(text()), of(text()), 0..4usize)
+            .prop_map(|(role, name, identifier, content, ordinal)| Step {
                 role,
                 name,
                 identifier,
+                content,
                 ordinal: NonZeroUsize::new(ordinal),
             })
             .prop_filter("a step says something", |step| {
