@@ -163,7 +163,14 @@ impl Evidence {
         standing: impl Fn(&Slot) -> Standing,
         now: Instant,
     ) -> bool {
-        let mut has_news = false;
+        // What was taken at first sight for the action's doing, and has been undone, was not.
+        let (signs, count) = (signs.collect::<Vec<_>>(), self.cases.len());
+        self.cases.retain(|slot, case| {
+            case.cause != Some(Cause::Action)
+                || case.was_watched
+                || signs.iter().any(|sign| sign.slot == *slot)
+        });
+        let mut has_news = self.cases.len() < count;
         for (slot, case) in &mut self.cases {
             let fact = reading.facts.get(slot).copied();
             if std::mem::replace(&mut case.fact, fact) != fact {

@@ -238,3 +238,14 @@ fn a_pages_clock_that_a_reading_misses_confirms_nothing() {
         );
     }
 }
+
+#[test]
+fn a_box_that_a_page_clears_again_at_once_confirms_no_click() {
+    let bench = Bench::new();
+    bench.world().add_page();
+    bench.world().add("gift", Role::CheckBox, "Gift");
+    bench.world().on("gift", |world| {
+        world.after(ms(10), |world| world.node("gift").toggle = Some(desktop::Toggle::Off));
+    });
+    assert!(!click(&bench, &target("Gift")).unwrap().outcome.effect.is_confirmed());
+}
