@@ -6,6 +6,10 @@ use lab::{App, Client, Desktop, Reply, Site, json, run, wait_for, wait_until};
 
 const CANARY: &str = "CANARY-7731";
 
+fn serve_with_long_timeout(desktop: &Desktop) -> Client {
+    Client::start(desktop.deskhand(&["serve"]).env("DESKHAND_APP_TIMEOUT", "20"))
+}
+
 fn people(desktop: &Desktop) -> App {
     desktop.launch(&mut desktop.python("tests/fixtures/people.py"), "People")
 }
@@ -57,7 +61,7 @@ fn a_frozen_app_is_named_and_holds_up_no_other() {
     desktop.freeze(&frozen);
 
     // This server first meets the app when it is frozen, and would wait 20 seconds for it.
-    let mut waiting = Client::start(desktop.deskhand(&["serve"]).env("DESKHAND_APP_TIMEOUT", "20"));
+    let mut waiting = serve_with_long_timeout(&desktop);
     let stuck = waiting.begin("Snapshot", json!({"window": "People"}));
     snapshot(&mut waiting, "galculator", r#"button "7""#);
     assert!(!waiting.is_answered(stuck));
@@ -128,7 +132,7 @@ fn a_row_inserted_on_top_never_redirects_a_label() {
 fn a_password_is_in_no_reply_and_no_log() {
     let desktop = Desktop::linux();
     let _app = people(&desktop);
-    let mut server = desktop.serve();
+    let mut server = serve_with_long_timeout(&desktop);
     let first = snapshot(&mut server, "People", "[password]");
     let label = first.label("[password]");
     let replies = [
@@ -162,7 +166,8 @@ fn a_gtk_4_entry_that_hides_its_text_is_a_password() {
 fn a_long_table_shows_what_is_in_view_and_reaches_any_row() {
     let desktop = Desktop::linux();
     let app = people(&desktop);
-    let mut server = desktop.serve();
+    // A debug build takes longer over these 24,000 cells than a search may.
+    let mut server = serve_with_long_timeout(&desktop);
     let top = snapshot(&mut server, "People", r#"cell "r1c1""#);
     top.assert_contains("[rows:2000]").assert_contains(r#"cell "r5c3""#);
     assert!(!top.contains("r50c1"), "{top}");
