@@ -35,12 +35,13 @@ pub fn debug_build(system: System) -> PathBuf {
     let beside_test = env::var_os("CARGO_BIN_EXE_deskhand").filter(|_| !is_foreign(system));
     chosen(system)
         .or(beside_test.map(PathBuf::from))
-        .unwrap_or_else(|| build(system, &["--bin", "deskhand"]))
+        .unwrap_or_else(|| build(system, &["--package=deskhand", "--bin", "deskhand"]))
 }
 
 /// The binary that is shipped for `system`, unless a variable such as `LAB_LINUX_EXE` names another.
 pub fn release_build(system: System) -> PathBuf {
-    chosen(system).unwrap_or_else(|| build(system, &["--bin", "deskhand", "--release"]))
+    chosen(system)
+        .unwrap_or_else(|| build(system, &["--package=deskhand", "--bin", "deskhand", "--release"]))
 }
 
 fn chosen(system: System) -> Option<PathBuf> {
