@@ -12,8 +12,9 @@ use crate::model::outcome::{Doubt, Effect, mismatch};
 use crate::model::view::Element;
 use crate::watch::Waited;
 
-/// A page's script may undo a change a moment after it shows.
-pub(super) const PAGE_STEADY_TIME: Duration = Duration::from_millis(30);
+/// How long a page has to be still. It publishes its tree in batches, and its script may undo a
+/// change a moment after it shows.
+pub(crate) const PAGE_STEADY_TIME: Duration = Duration::from_millis(30);
 
 pub(crate) struct Control<'a> {
     pub target: InputTarget<'a>,

@@ -11,4 +11,4 @@ pub(crate) mod state;
 pub(crate) mod text;
 pub(crate) mod value;
 
-pub(crate) use control::Control;
+pub(crate) use control::{Control, PAGE_STEADY_TIME};

@@ -9,12 +9,10 @@ use crate::model::facts::{Slot, slots};
 use crate::model::view::Element;
 use crate::model::window::is_app_window;
 use crate::watch::Waited;
+use crate::widget::PAGE_STEADY_TIME;
 
 /// How long after taking input a native app may be in showing any sign of it.
 const NATIVE_LAG: Duration = Duration::from_millis(15);
-
-/// A page publishes its tree in batches, so it has to be still for this long.
-const PAGE_STEADY_TIME: Duration = Duration::from_millis(30);
 
 /// Some dialogs ignore input for a while after they open, against clicks meant for what was there.
 const DIALOG_GUARD_TIME: Duration = Duration::from_millis(1_500);
