@@ -87,6 +87,7 @@ lab::on_each_form! {
         let (mut falsehoods, mut unconfirmed) = (Vec::new(), Vec::new());
         form.start_clock();
         keep_processors_busy();
+        let mut last = String::new();
         for _ in 0..actions {
             let rig = *[Rig::Dead, Rig::Wrong].get(random.usize(..10)).unwrap_or(&Rig::None);
             form.rig(rig);
@@ -95,11 +96,12 @@ lab::on_each_form! {
             let (has_worked, verdict) = (form.state()[part] == wanted, verdict(&reply));
             let account = format!("{tool} {arguments}, rigged {rig:?}:\n{reply}\n");
             match (has_worked, verdict.as_str()) {
-                (false, "confirmed") | (true, "MISMATCH") => falsehoods.push(account),
+                (false, "confirmed") | (true, "MISMATCH") => falsehoods.push(format!("{account}after {last}")),
                 (true, "confirmed") => {}
                 (false, _) if rig != Rig::None => {}
-                _ => unconfirmed.push(account),
+                _ => unconfirmed.push(account.clone()),
             }
+            last = account;
             *counts.entry((if has_worked { "worked" } else { "did not work" }, verdict)).or_default() += 1;
         }
         eprintln!("{}: {counts:?}\n{}", thread::current().name().unwrap(), unconfirmed.concat());

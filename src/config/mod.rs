@@ -87,6 +87,7 @@ impl Settings {
                 screenshot_scale: sources.get::<f64>(&keys::SCREENSHOT_SCALE)?.clamp(0.1, 1.0),
                 excluded_processes: apps(&keys::EXCLUDE_PROCESSES)?,
                 app_timeout: sources.get(&keys::APP_TIMEOUT)?,
+                read_only: sources.get(&keys::READ_ONLY)?,
                 apps: engine::AppPolicy::new(apps(&keys::ALLOW_APPS)?, apps(&keys::DENY_APPS)?),
             },
             control: control::Settings {

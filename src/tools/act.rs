@@ -6,7 +6,7 @@ use engine::control::Access;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::locator::{Element, input_access};
+use super::locator::{Element, Timeout, input_access};
 use super::{Call, Hints, Reply, Tool, require};
 
 pub struct Act;
@@ -19,6 +19,8 @@ pub struct Args {
     element: Element,
     #[serde(default)]
     background: bool,
+    #[serde(flatten)]
+    timeout: Timeout,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -63,9 +65,10 @@ impl Action {
 
 impl Tool for Act {
     const NAME: &str = "Act";
-    const DESCRIPTION: &str = "Operate a control directly and confirm it. `value` is the text or \
-        number (set_value), the option of a combo box, list or tabs (select), the exact text \
-        (select_text; Type then replaces it), or a path like `File > Save As` (menu; no target).";
+    const DESCRIPTION: &str = "Operate a control, or its label or row, in one call and confirm it. \
+        `value` is the text, number, 2027-03-18 or 14:35 (set_value), the option or a JSON array of \
+        options of any drop-down, list or tabs (select), the exact text (select_text; Type then \
+        replaces it), or a path like `File > Save As` (menu; with a target, its menu or context menu).";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
 
@@ -82,6 +85,12 @@ impl Tool for Act {
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
         let verb = args.action.verb(args.value.as_deref())?;
-        action::act(&call.context()?, &args.element.into(), verb, args.background).map(Reply::of)
+        action::act(
+            &call.context()?.with_timeout(args.timeout.get()),
+            &args.element.into(),
+            verb,
+            args.background,
+        )
+        .map(Reply::of)
     }
 }

@@ -1,12 +1,12 @@
 //! Clicks an element or a point.
 
-use desktop::{Code, Key, Result};
+use desktop::Result;
+use engine::action;
 use engine::control::Access;
-use engine::{Chord, action};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::locator::{Parsed, Place, input_access};
+use super::locator::{Button, Modifiers, Place, Timeout, input_access};
 use super::{Call, Hints, Reply, Tool, one};
 
 pub struct Click;
@@ -21,45 +21,27 @@ pub struct Args {
     #[serde(default = "one")]
     #[schemars(range(max = 3))]
     clicks: usize,
-    /// Held keys, like ctrl+shift
-    modifiers: Option<Parsed<Chord>>,
+    #[serde(flatten)]
+    modifiers: Modifiers,
     /// Leave pointer and focus alone
     #[serde(default)]
     background: bool,
-}
-
-impl Args {
-    fn modifiers(&self) -> Result<&[Key]> {
-        self.modifiers.as_ref().map_or(Some(&[][..]), |chord| chord.0.modifiers()).ok_or_else(
-            || {
-                Code::InvalidArgument
-                    .because("`modifiers` takes only ctrl, alt, shift and win, joined by +")
-            },
-        )
-    }
-}
-
-#[derive(Default, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Button {
-    #[default]
-    Left,
-    Right,
-    Middle,
+    #[serde(flatten)]
+    timeout: Timeout,
 }
 
 impl Tool for Click {
     const NAME: &str = "Click";
     const DESCRIPTION: &str = "Click a `target`, a Snapshot `label` or `loc` [x,y]. Targets: \
         `button \"Save\"`, `\"Save\"`, `link ~\"part\"`, `@id`, `row:3`, `group \"A\" > edit`, \
-        `row containing \"Al\" > button`; \
+        `row containing \"Al\" > button`, `button near \"Al\"`, `ocr \"Save\"` (pixels); \
         they are awaited and scrolled to, in the focused app unless `window` is given. The reply \
         lists what changed, so no new Snapshot is needed.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {
-        args.modifiers()?;
+        args.modifiers.keys()?;
         args.place.check_given()
     }
 
@@ -68,14 +50,10 @@ impl Tool for Click {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        let button = match args.button {
-            Button::Left => desktop::Button::Left,
-            Button::Right => desktop::Button::Right,
-            Button::Middle => desktop::Button::Middle,
-        };
-        let modifiers = &args.modifiers()?.to_vec();
+        let (button, modifiers) = (args.button.into(), args.modifiers.keys()?);
         let click =
             action::Click { button, count: args.clicks, modifiers, background: args.background };
-        action::click(&call.context()?, &args.place.into(), click).map(Reply::of)
+        let context = call.context()?.with_timeout(args.timeout.get());
+        action::click(&context, &args.place.into(), click).map(Reply::of)
     }
 }

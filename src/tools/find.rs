@@ -18,6 +18,8 @@ pub struct Args {
     #[serde(default = "default_limit")]
     #[schemars(range(min = 1, max = 1_000))]
     limit: usize,
+    #[serde(default)]
+    bounds: bool,
 }
 
 fn default_limit() -> usize {
@@ -36,7 +38,12 @@ impl Tool for Find {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        observe::find(&call.context()?, &args.target.0, args.window.as_deref(), args.limit)
-            .map(Reply::of)
+        observe::find(
+            &call.context()?.with_bounds(args.bounds),
+            &args.target.0,
+            args.window.as_deref(),
+            args.limit,
+        )
+        .map(Reply::of)
     }
 }

@@ -1,15 +1,16 @@
-//! The arguments that say where, which many tools share.
+//! The arguments that say where and with what, which many tools share.
 //!
 //! They parse as they are read, so that a `Batch` refuses a bad one before its first step runs.
 
 use std::borrow::Cow;
 use std::str::FromStr;
+use std::time::Duration;
 
-use desktop::{Error, Point};
+use desktop::{Code, Error, Key, Point};
 use engine::control::Access;
-use engine::{By, Locator, Target};
+use engine::{By, Chord, Locator, Target};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// An element, or a window.
 #[derive(Deserialize, JsonSchema)]
@@ -86,4 +87,54 @@ pub fn point([x, y]: [i32; 2]) -> Point {
 
 pub fn input_access(background: bool) -> Access {
     if background { Access::Background } else { Access::Input }
+}
+
+/// How long to look for a target.
+#[derive(Deserialize, JsonSchema)]
+pub struct Timeout {
+    /// Seconds to look for the target
+    #[schemars(range(min = 0, max = 120))]
+    timeout: Option<f64>,
+}
+
+impl Timeout {
+    pub fn get(&self) -> Option<Duration> {
+        self.timeout.map(Duration::from_secs_f64)
+    }
+}
+
+/// The keys to hold for a click or a drag.
+#[derive(Deserialize, JsonSchema)]
+pub struct Modifiers {
+    /// Held keys, like ctrl+shift
+    modifiers: Option<Parsed<Chord>>,
+}
+
+impl Modifiers {
+    pub fn keys(&self) -> desktop::Result<&[Key]> {
+        let keys = self.modifiers.as_ref().map_or(Some(&[][..]), |chord| chord.0.modifiers());
+        keys.ok_or_else(|| {
+            Code::InvalidArgument
+                .because("`modifiers` takes only ctrl, alt, shift and win, joined by +")
+        })
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Button {
+    #[default]
+    Left,
+    Right,
+    Middle,
+}
+
+impl From<Button> for desktop::Button {
+    fn from(button: Button) -> Self {
+        match button {
+            Button::Left => Self::Left,
+            Button::Right => Self::Right,
+            Button::Middle => Self::Middle,
+        }
+    }
 }

@@ -24,6 +24,9 @@ pub struct Args {
     #[schemars(range(min = 1, max = 10_000))]
     max_elements: Option<usize>,
     offset: Option<usize>,
+    /// Add each element's box
+    #[serde(default)]
+    bounds: bool,
     /// Add an image
     #[serde(default)]
     use_vision: bool,
@@ -73,7 +76,8 @@ impl Tool for Snapshot {
             picture: args.use_vision.then(|| args.frame.picture(args.use_annotation)),
             area: args.frame.area(),
         };
-        let (snapshot, image) = observe::snapshot(&call.context()?, &request)?;
+        let (snapshot, image) =
+            observe::snapshot(&call.context()?.with_bounds(args.bounds), &request)?;
         Ok(Reply::of(snapshot).with_image(image))
     }
 }

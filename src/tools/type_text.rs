@@ -6,7 +6,7 @@ use engine::control::Access;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::locator::{Place, input_access};
+use super::locator::{Place, Timeout, input_access};
 use super::{Call, Hints, Reply, Tool};
 
 pub struct Type;
@@ -24,6 +24,8 @@ pub struct Args {
     press_enter: bool,
     #[serde(default)]
     background: bool,
+    #[serde(flatten)]
+    timeout: Timeout,
 }
 
 #[derive(Default, Deserialize, Serialize, JsonSchema)]
@@ -66,6 +68,11 @@ impl Tool for Type {
             press_enter: args.press_enter,
             background: args.background,
         };
-        action::type_text(&call.context()?, &args.place.into(), typing).map(Reply::of)
+        action::type_text(
+            &call.context()?.with_timeout(args.timeout.get()),
+            &args.place.into(),
+            typing,
+        )
+        .map(Reply::of)
     }
 }

@@ -52,6 +52,7 @@ fn everything() -> Result<ExitCode> {
     report.step("ruff", || python_module("ruff").arg("check").run());
     report.step("mypy", mypy);
     if cfg!(target_os = "linux") {
+        report.step("oxlint", oxlint);
         report.step("actionlint", actionlint);
         report.step("cargo deny", deny);
     }
@@ -107,6 +108,11 @@ fn clippy_for_macos() -> Result<()> {
 
 fn test(selection: &[&str]) -> Result<()> {
     lab::cargo().args(["test", "--no-fail-fast"]).args(selection).run()
+}
+
+fn oxlint() -> Result<()> {
+    let linter = cache::widget_libraries().join("node_modules/oxlint/bin/oxlint");
+    Command::new(cache::node()).arg(linter).args(["--deny-warnings", "tests"]).run()
 }
 
 fn actionlint() -> Result<()> {

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::time::Instant;
 
 use crate::{
-    Cells, ChangeSink, Code, Node, NodeId, NodeKey, Point, Result, Subscription, Table, Tree,
-    Window,
+    Cells, ChangeSink, Code, Details, Node, NodeId, NodeKey, Point, Result, Subscription, Table,
+    Tree, Window,
 };
 
 /// A system's accessibility service.
@@ -23,6 +23,11 @@ pub trait Accessibility: Send + Sync {
 
     /// Reads one element again, in full, whether it is on screen or not.
     fn refresh(&self, node: &NodeId, deadline: Instant) -> Result<Node>;
+
+    /// Asks for what only an action needs.
+    fn details(&self, _node: &NodeId, _deadline: Instant) -> Result<Details> {
+        Ok(Details::default())
+    }
 
     /// Asks the app what a click at `point` would reach. Other windows do not count.
     fn hit(&self, node: &NodeId, point: Point, deadline: Instant) -> Result<Hit>;
@@ -138,6 +143,9 @@ pub enum Action {
     /// Scroll it to that part of its view even if it shows, to get it clear of sticky headers and
     /// banners. It stops short where the content ends.
     ScrollTo(Alignment),
+    /// Scroll the nearest pane around it down by this many pages, or up if that is negative. A page
+    /// is no more than the pane's height.
+    ScrollPages(i32),
 }
 
 /// A height within a scrolling view.

@@ -65,6 +65,11 @@ impl Rect {
         self.bottom.saturating_sub(self.top)
     }
 
+    /// How many points it holds.
+    pub fn area(self) -> i64 {
+        i64::from(self.width().max(0)) * i64::from(self.height().max(0))
+    }
+
     /// Whether it holds no point.
     pub const fn is_empty(self) -> bool {
         self.right <= self.left || self.bottom <= self.top
@@ -97,6 +102,25 @@ impl Rect {
     /// Whether the two share a point.
     pub fn touches(self, other: Self) -> bool {
         self.intersection(other).is_some()
+    }
+
+    /// Whether all of `inner` is inside, and that is not empty.
+    pub fn holds(self, inner: Self) -> bool {
+        self.intersection(inner) == Some(inner)
+    }
+
+    /// The length of the shortest line between the two.
+    pub fn distance_to(self, other: Self) -> f64 {
+        let gap = |a: i32, b: i32| f64::from(a.saturating_sub(b).max(0));
+        let across = gap(self.left, other.right) + gap(other.left, self.right);
+        across.hypot(gap(self.top, other.bottom) + gap(other.top, self.bottom))
+    }
+
+    /// Whether either has its middle at the height of the other, as things in one line do.
+    pub fn is_level_with(self, other: Self) -> bool {
+        let spans =
+            |outer: Self, inner: Self| (outer.top..outer.bottom).contains(&inner.centre().y);
+        spans(self, other) || spans(other, self)
     }
 
     /// The smallest rectangle around both.

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::{Axis, Button, Expansion, Point, Rect, Role, Toggle, WindowId};
+use crate::{Axis, Button, Expansion, Point, Rect, Role, Sort, Toggle, WindowId};
 
 macro_rules! serialize_as {
     ($($type:ty: |$it:ident| $form:expr;)*) => {$(
@@ -22,6 +22,7 @@ serialize_as! {
     Point: |point| [point.x, point.y];
     Rect: |rect| [rect.left, rect.top, rect.right, rect.bottom];
     Role: |role| role.name();
+    Sort: |sort| sort.name();
     Toggle: |toggle| toggle.name();
     WindowId: |id| id.0;
 }

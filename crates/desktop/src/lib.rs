@@ -38,7 +38,10 @@ pub use geometry::{Point, Rect};
 pub use image::Image;
 pub use input::{Axis, Button, Held, Input, InputEvent};
 pub use key::Key;
-pub use node::{Abilities, Expansion, Node, NodeId, NodeKey, Range, Scroll, States, Toggle};
+pub use node::{
+    Abilities, Details, Expansion, Node, NodeId, NodeKey, Range, Scroll, Sides, Sort, States,
+    Toggle,
+};
 pub use presence::{Motion, Overlay, PersonEvent, Presence, Sprite};
 pub use role::Role;
 pub use screen::{Display, Ocr, Screen, TextLine, Workspace};

@@ -59,6 +59,16 @@ pub struct Node {
     pub expansion: Option<Expansion>,
     /// Set when its value is a number between bounds.
     pub range: Option<Range>,
+    /// That number, however [`value`](Self::value) shows it.
+    pub number: Option<f64>,
+    /// A field's error message, or else its placeholder or description.
+    pub hint: Option<String>,
+    /// Set on the header of the column that its table is sorted by.
+    pub sort: Option<Sort>,
+    /// How deep an item lies in its tree, from 1. Only needed where the items are siblings.
+    pub level: Option<u16>,
+    /// Where it hides content, for a pane that does not tell its [`scroll`](Self::scroll).
+    pub more: Sides,
     /// How far its content is scrolled.
     pub scroll: Scroll,
     /// The keys that trigger it, such as `Ctrl+S`.
@@ -86,6 +96,11 @@ impl Node {
             toggle: None,
             expansion: None,
             range: None,
+            number: None,
+            hint: None,
+            sort: None,
+            level: None,
+            more: Sides::empty(),
             scroll: Scroll::default(),
             shortcut: None,
             row_count: None,
@@ -141,6 +156,31 @@ bitflags! {
         const OPEN_ENDED = 1 << 15;
         /// It is a page that is still loading.
         const LOADING = 1 << 16;
+        /// Its form needs it filled in.
+        const REQUIRED = 1 << 17;
+        /// Its form rejects its value.
+        const INVALID = 1 << 18;
+        /// It stands for the page, step or date that the person is at.
+        const CURRENT = 1 << 19;
+        /// It opens a list or a menu.
+        const HAS_POPUP = 1 << 20;
+        /// Several of its items can be selected at once.
+        const MULTISELECT = 1 << 21;
+        /// It has no name, and its tooltip stands in.
+        const GUESSED_NAME = 1 << 22;
+    }
+
+    /// The sides of a pane.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Sides: u8 {
+        /// Past its top edge.
+        const ABOVE = 1;
+        /// Past its bottom edge.
+        const BELOW = 1 << 1;
+        /// Past its left edge.
+        const LEFT = 1 << 2;
+        /// Past its right edge.
+        const RIGHT = 1 << 3;
     }
 
     /// Which [`Action`](crate::Action)s an element offers, beyond those that any may be asked for.
@@ -199,6 +239,43 @@ impl Expansion {
             Self::Partial => "partially expanded",
         }
     }
+}
+
+/// The order of a sorted column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    /// The least first.
+    Ascending,
+    /// The greatest first.
+    Descending,
+}
+
+impl Sort {
+    /// The word for it in replies, and in ARIA.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ascending => "ascending",
+            Self::Descending => "descending",
+        }
+    }
+
+    /// The reverse of [`name`](Self::name).
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Ascending, Self::Descending].into_iter().find(|sort| sort.name() == name)
+    }
+}
+
+/// What only an action needs to know of an element, and no tree carries.
+///
+/// What it owns is among its children, and its active descendant is [`States::FOCUSED`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Details {
+    /// The lists, menus or panels that it opens.
+    pub controls: Vec<NodeKey>,
+    /// How far an arrow key moves its number.
+    pub step: Option<f64>,
+    /// A row's place among all those of its list, drawn or not, from 0. A table's headers count.
+    pub position: Option<usize>,
 }
 
 /// The bounds of a slider, spinner or progress bar.

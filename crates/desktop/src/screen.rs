@@ -55,8 +55,8 @@ pub struct Workspace {
 
 /// A system's text recognition.
 pub trait Ocr: Send + Sync {
-    /// The lines of text in `image`, in reading order. Words far apart are separate lines. Gives
-    /// `UNSUPPORTED`, with what to install, when there is no engine.
+    /// The words in `image`, or its phrases if the engine places no less. Gives `UNSUPPORTED`, with
+    /// what to install, when there is no engine.
     fn recognize(&self, image: &Image, deadline: Instant) -> Result<Vec<TextLine>>;
 }
 

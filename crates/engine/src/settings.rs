@@ -19,6 +19,8 @@ pub struct Settings {
     pub apps: AppPolicy,
     /// How long an app may take over one request. The engine's other waits scale with it.
     pub app_timeout: Duration,
+    /// Whether nothing may be changed, so that no list is scrolled to be read.
+    pub read_only: bool,
 }
 
 impl Default for Settings {
@@ -29,6 +31,7 @@ impl Default for Settings {
             excluded_processes: Vec::new(),
             apps: AppPolicy::default(),
             app_timeout: Duration::from_secs(2),
+            read_only: false,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Apps' text, made safe to put in a line and fair to compare.
 
 /// The most characters of a name or value in a line.
-const LINE_TEXT_LIMIT: usize = 200;
+pub(crate) const LINE_TEXT_LIMIT: usize = 200;
 
 /// A reply of this many bytes stays under 20,000 tokens, in any script.
 pub const REPLY_BYTES: usize = 40_000;
@@ -43,6 +43,53 @@ pub fn escaped(text: &str) -> String {
 pub(crate) fn without_direction_marks(text: &str) -> String {
     let is_mark = |c| matches!(c, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     text.replace(is_mark, "")
+}
+
+/// A name without direction marks and an icon font's glyphs, and without a bullet if it `is_listed`.
+pub(crate) fn plain_name(name: &str, is_listed: bool) -> String {
+    const BULLETS: [char; 6] = ['•', '◦', '▪', '■', '‣', '●'];
+    let is_glyph = |c| matches!(c, '\u{E000}'..='\u{F8FF}' | '\u{F0000}'..);
+    let name = without_direction_marks(name).replace(is_glyph, "");
+    let words = name.trim_start().strip_prefix(BULLETS).filter(|rest| rest.starts_with(' '));
+    words.filter(|rest| is_listed || rest.trim().is_empty()).unwrap_or(&name).trim().to_owned()
+}
+
+/// The name of a menu item or an option, without the shortcut, tick or arrow that a page adds to it.
+pub(crate) fn caption(name: &str) -> &str {
+    const MARKS: [char; 11] = [' ', '✓', '✔', '›', '>', '▸', '▶', '►', '▾', '▼', '→'];
+    let is_keys = |rest: &str| {
+        let is_chord = ["Ctrl", "Alt", "Shift", "Cmd", "Meta"].iter().any(|key| {
+            rest.strip_prefix(key).is_some_and(|more| {
+                more.trim_start().starts_with('+') || more.trim().chars().count() == 1
+            })
+        });
+        is_chord
+            || rest
+                .strip_prefix('F')
+                .is_some_and(|number| number.parse::<u8>().is_ok_and(|it| it <= 12))
+    };
+    let mut starts = name.char_indices().skip(1).filter(|&(at, c)| {
+        "⌘⇧⌥⌃⌫".contains(c) || name[..at].ends_with([' ', '\t']) && is_keys(&name[at..])
+    });
+    name[..starts.next().map_or(name.len(), |(at, _)| at)].trim_matches(MARKS)
+}
+
+/// Whether `text` holds `words` as whole words, in any letter case.
+pub(crate) fn has_words(text: &str, words: &str) -> bool {
+    let (text, words) = (loose(text), loose(words));
+    !words.is_empty()
+        && text.match_indices(&words).any(|(at, _)| {
+            !text[..at].ends_with(char::is_alphanumeric)
+                && !text[at + words.len()..].starts_with(char::is_alphanumeric)
+        })
+}
+
+/// The number that `text` has where `model` has its last: 12 for `Invoice 12`, given `invoice 7`.
+pub(crate) fn number_like(model: &str, text: &str) -> Option<f64> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let lead = model[..model.rfind(is_digit)?].trim_end_matches(is_digit).to_lowercase();
+    let text = text.to_lowercase();
+    text.strip_prefix(&lead)?.split(|c| !is_digit(c)).next()?.parse().ok()
 }
 
 /// A name without what people do not count: letter case, `&`, spacing and a final `…` or `:`.
@@ -90,6 +137,27 @@ mod tests {
         assert_eq!(loose("Save &As..."), loose("save as…"));
         assert_eq!(loose("City :"), "city");
         assert_ne!(loose("…"), loose(":"));
+    }
+
+    #[test]
+    fn glyphs_and_bullets_are_no_part_of_a_name() {
+        assert_eq!(plain_name("\u{F0C7} Save", false), "Save");
+        assert_eq!(
+            [true, false].map(|is_listed| plain_name("• Milk", is_listed)),
+            ["Milk", "• Milk"]
+        );
+        assert_eq!(["• ", "••••"].map(|name| plain_name(name, false)), ["", "••••"]);
+    }
+
+    #[test]
+    fn a_caption_lacks_only_keys_and_marks() {
+        for name in ["New Tab ⌘+T", "New Tab⌘T", "New Tab Ctrl+T", "New Tab F2", "✓ New Tab ›"]
+        {
+            assert_eq!(caption(name), "New Tab");
+        }
+        for name in ["Night Shift", "Text Alternatives", "Ford F150", "F1"] {
+            assert_eq!(caption(name), name);
+        }
     }
 
     proptest! {

@@ -55,6 +55,11 @@ pub fn npm_project() -> PathBuf {
     root().join("node")
 }
 
+/// An npm project with the widget libraries that the tests operate, their bundler and their linter.
+pub fn widget_libraries() -> PathBuf {
+    root().join("widgets")
+}
+
 /// An npm project with `@anthropic-ai/mcpb`, the official tool for MCP bundles.
 pub fn mcpb() -> PathBuf {
     root().join("mcpb")

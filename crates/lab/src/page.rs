@@ -19,7 +19,7 @@ const BRIDGE: &str = "<script>addEventListener('load', async () => {
         const reply = await fetch(location.pathname, {method: 'POST', body: answer});
         if (!reply.ok) break;
         const script = await reply.text();
-        try { answer = JSON.stringify((0, eval)(script)) ?? 'null' }
+        try { answer = JSON.stringify(await (0, eval)(script)) ?? 'null' }
         catch (error) { answer = JSON.stringify(`${error}`) }
     }
 })</script>";
@@ -85,7 +85,7 @@ impl Page {
         self.eval("0");
     }
 
-    /// The value of a script, run in the page.
+    /// The value of a script, run in the page. A promise is awaited.
     #[track_caller]
     pub fn eval(&self, script: &str) -> Value {
         self.scripts.send(script.to_owned()).expect("the site is there");

@@ -38,7 +38,7 @@ impl Ocr for Tesseract {
         // Mode 11 looks for scattered text, and not for a page of paragraphs.
         command.args(["--psm", "11", "--dpi", &(96 * zoom).to_string(), "tsv"]);
         let table = helper::output(&mut command, PACKAGE, deadline)?;
-        Ok(lines(table.lines().filter_map(|row| word(row, zoom as i32)).collect()))
+        Ok(table.lines().filter_map(|row| word(row, zoom as i32)).collect())
     }
 }
 
@@ -85,51 +85,17 @@ fn word(row: &str, zoom: i32) -> Option<TextLine> {
         .then(|| TextLine { text: text.trim().to_owned(), bounds })
 }
 
-/// Joins words that stand side by side, and puts the lines in reading order.
-fn lines(mut words: Vec<TextLine>) -> Vec<TextLine> {
-    let level = |a: Rect, b: Rect| {
-        let spans =
-            |outer: Rect, inner: Rect| (outer.top..outer.bottom).contains(&inner.centre().y);
-        spans(a, b) || spans(b, a)
-    };
-    words.sort_by_key(|word| word.bounds.left);
-    let mut lines: Vec<TextLine> = Vec::new();
-    for word in words {
-        let continued = lines.iter_mut().find(|line| {
-            let gap = word.bounds.left - line.bounds.right;
-            level(line.bounds, word.bounds) && gap <= line.bounds.height().max(word.bounds.height())
-        });
-        match continued {
-            Some(line) => {
-                line.text = format!("{} {}", line.text, word.text);
-                line.bounds = line.bounds.union(word.bounds);
-            }
-            None => lines.push(word),
-        }
-    }
-    lines.sort_by_key(|line| line.bounds.top);
-    for row in lines.chunk_by_mut(|a, b| level(a.bounds, b.bounds)) {
-        row.sort_by_key(|line| line.bounds.left);
-    }
-    lines
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn near_words_make_a_line_and_far_ones_do_not() {
-        let table = "5\t1\t3\t1\t1\t1\t20\t100\t60\t24\t95\tBelow\n\
-                     5\t1\t2\t1\t1\t1\t400\t18\t80\t24\t95\tCancel\n\
-                     5\t1\t1\t1\t1\t1\t20\t20\t60\t24\t96.5\tSave\n\
-                     5\t1\t1\t1\t1\t2\t90\t26\t30\t18\t91\tas\n\
+    fn only_words_that_are_read_with_confidence_count() {
+        let table = "5\t1\t1\t1\t1\t1\t20\t20\t60\t24\t96.5\tSave\n\
                      5\t1\t4\t1\t1\t1\t600\t20\t20\t24\t4\t@\n\
                      4\t1\t1\t1\t1\t0\t20\t20\t100\t24\t-1\t";
-        let found = lines(table.lines().filter_map(|row| word(row, 2)).collect());
-        let texts: Vec<_> = found.iter().map(|line| line.text.as_str()).collect();
-        assert_eq!(texts, ["Save as", "Cancel", "Below"]);
-        assert_eq!(found[0].bounds, Rect::new(10, 10, 60, 22));
+        let found: Vec<_> = table.lines().filter_map(|row| word(row, 2)).collect();
+        assert_eq!(found, [TextLine { text: "Save".into(), bounds: Rect::new(10, 10, 40, 22) }]);
     }
 
     #[test]

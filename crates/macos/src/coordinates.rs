@@ -2,7 +2,7 @@
 //! the Accessibility API measure it. So a Retina display and a plain one share one space. AppKit and
 //! Vision count upwards instead.
 
-use desktop::{Rect, TextLine};
+use desktop::Rect;
 
 /// The whole points nearest to a frame. Edges are rounded, not sizes, so that neighbours still meet.
 pub fn rounded([left, top, width, height]: [f64; 4]) -> Rect {
@@ -32,15 +32,6 @@ pub fn within(rect: Rect, outer: Rect) -> Rect {
 pub fn from_fractions([left, bottom, width, height]: [f64; 4], size: [u32; 2]) -> Rect {
     let [across, down] = size.map(f64::from);
     rounded([left * across, (1.0 - bottom - height) * down, width * across, height * down])
-}
-
-/// Top to bottom, and left to right among lines that stand side by side.
-pub fn in_reading_order(mut lines: Vec<TextLine>) -> Vec<TextLine> {
-    lines.sort_by_key(|line| line.bounds.centre().y);
-    for row in lines.chunk_by_mut(|above, next| next.bounds.centre().y < above.bounds.bottom) {
-        row.sort_by_key(|line| line.bounds.left);
-    }
-    lines
 }
 
 #[cfg(test)]
@@ -74,16 +65,5 @@ mod tests {
     #[test]
     fn visions_top_left_quarter_is_ours() {
         assert_eq!(from_fractions([0.0, 0.5, 0.5, 0.5], [200, 100]), Rect::new(0, 0, 100, 50));
-    }
-
-    #[test]
-    fn a_slightly_higher_line_on_the_right_comes_second() {
-        let line = |text: &str, left, top| TextLine {
-            text: text.into(),
-            bounds: Rect::sized(left, top, 40, 12),
-        };
-        let lines = vec![line("c", 0, 30), line("b", 100, 9), line("a", 0, 10)];
-        let read: Vec<_> = in_reading_order(lines).into_iter().map(|line| line.text).collect();
-        assert_eq!(read, ["a", "b", "c"]);
     }
 }

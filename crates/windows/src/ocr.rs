@@ -70,12 +70,13 @@ fn read(engine: &OcrEngine, bgra: &Pixels, scale: f64) -> windows_core::Result<V
     let format = BitmapPixelFormat::Bgra8;
     let bitmap =
         SoftwareBitmap::CreateCopyFromBuffer(&writer.DetachBuffer()?, format, width, height)?;
-    let mut lines = Vec::new();
+    let mut words = Vec::new();
     for line in engine.RecognizeAsync(&bitmap)?.join()?.Lines()? {
-        let words = line.Words()?.into_iter().map(|found| word(&found, scale));
-        lines.extend(phrases(words.collect::<Result<_, _>>()?));
+        for found in line.Words()? {
+            words.push(word(&found, scale)?);
+        }
     }
-    Ok(in_reading_order(lines))
+    Ok(words)
 }
 
 fn word(word: &OcrWord, scale: f64) -> windows_core::Result<TextLine> {
@@ -89,72 +90,9 @@ fn word(word: &OcrWord, scale: f64) -> windows_core::Result<TextLine> {
     })
 }
 
-/// Joins the words of a line, except across a gap wider than the line is tall. Each button in a row
-/// then has its own position.
-fn phrases(words: Vec<TextLine>) -> Vec<TextLine> {
-    let height = words.iter().map(|word| word.bounds.height()).max().unwrap_or(0);
-    // Either may be on the left, since some scripts run the other way.
-    let gap = |a: Rect, b: Rect| (b.left - a.right).max(a.left - b.right);
-    let mut phrases: Vec<TextLine> = Vec::new();
-    for word in words {
-        match phrases.last_mut() {
-            Some(phrase) if gap(phrase.bounds, word.bounds) <= height => {
-                if !(phrase.text.ends_with(is_unspaced) && word.text.starts_with(is_unspaced)) {
-                    phrase.text.push(' ');
-                }
-                phrase.text.push_str(&word.text);
-                phrase.bounds = phrase.bounds.union(word.bounds);
-            }
-            _ => phrases.push(word),
-        }
-    }
-    phrases
-}
-
-/// The engine makes a word of each Chinese or Japanese character.
-fn is_unspaced(character: char) -> bool {
-    matches!(character, '\u{3000}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{FF00}'..='\u{FFEF}')
-}
-
-/// The engine goes column by column, which tears labels from their values.
-fn in_reading_order(mut lines: Vec<TextLine>) -> Vec<TextLine> {
-    lines.sort_by_key(|line| line.bounds.centre().y);
-    for row in lines.chunk_by_mut(|a, b| b.bounds.centre().y < a.bounds.bottom) {
-        row.sort_by_key(|line| line.bounds.left);
-    }
-    lines
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn at(text: &str, left: i32, top: i32) -> TextLine {
-        TextLine { text: text.into(), bounds: Rect::sized(left, top, 30, 12) }
-    }
-
-    fn texts(lines: Vec<TextLine>) -> Vec<String> {
-        lines.into_iter().map(|line| line.text).collect()
-    }
-
-    #[test]
-    fn words_far_apart_are_separate_lines() {
-        let found = phrases(vec![at("Save", 0, 0), at("as", 34, 0), at("Cancel", 120, 0)]);
-        assert_eq!(found[0].bounds, Rect::new(0, 0, 64, 12));
-        assert_eq!(texts(found), ["Save as", "Cancel"]);
-    }
-
-    #[test]
-    fn chinese_characters_are_joined_without_spaces() {
-        let found = phrases(vec![at("AI", 0, 0), at("控", 34, 0), at("制", 65, 0)]);
-        assert_eq!(texts(found), ["AI 控制"]);
-    }
-
-    #[test]
-    fn a_form_is_read_row_by_row() {
-        let columns = vec![at("City", 0, 2), at("Zip", 0, 30), at("Oslo", 90, 0), at("01", 90, 31)];
-        assert_eq!(texts(in_reading_order(columns)), ["City", "Oslo", "Zip", "01"]);
-    }
 
     #[test]
     fn images_are_enlarged_within_the_limit_of_the_engine() {

@@ -65,7 +65,7 @@ pub fn everything() -> Result<Report> {
     parts.extend([debian::desktop(), debian::build_tools(), debian::tools()]);
     parts.extend([debian::apps(), debian::browsers()]);
     parts.extend([packages::venv(), packages::nodejs(), packages::npm_project()]);
-    parts.extend([packages::mcpb(), packages::release_tools()]);
+    parts.extend([packages::mcpb(), packages::release_tools(), packages::widget_libraries()]);
     parts.extend([rust::target(WINDOWS_TARGET), debian::wine()]);
     parts.extend([packages::powershell(), packages::windows_python()]);
     #[cfg(target_os = "linux")]

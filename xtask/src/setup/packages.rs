@@ -21,6 +21,27 @@ const WINDOWS_PYTHON: &str = "3.14";
 const NPM_PACKAGES: [&str; 2] =
     ["@modelcontextprotocol/conformance@0.1.16", "@modelcontextprotocol/sdk@1.32.3"];
 
+const WIDGET_LIBRARIES: &[&str] = &[
+    "@emotion/react@11.14.0",
+    "@emotion/styled@11.14.1",
+    "@mui/material@9.6.0",
+    "@mui/x-date-pickers@9.19.0",
+    "@popperjs/core@2.11.8",
+    "ag-grid-community@36.3.0",
+    "antd@6.7.5",
+    "bootstrap@5.3.9",
+    "codemirror@6.0.2",
+    "dayjs@1.11.23",
+    "esbuild@0.28.2",
+    "oxlint@1.99.0",
+    "radix-ui@1.10.1",
+    "react@19.3.1",
+    "react-aria-components@1.23.0",
+    "react-dom@19.3.1",
+    "react-select@5.10.2",
+    "sortablejs@1.15.7",
+];
+
 pub fn venv() -> Part {
     // A Windows host runs its fixtures on this Python too.
     let wanted = [&PYTHON_TOOLS[..], if cfg!(windows) { &QT } else { &[] }].concat();
@@ -82,6 +103,10 @@ pub fn nodejs() -> Part {
 
 pub fn npm_project() -> Part {
     npm("the MCP packages for Node.js", cache::npm_project(), &NPM_PACKAGES)
+}
+
+pub fn widget_libraries() -> Part {
+    npm("widget libraries", cache::widget_libraries(), WIDGET_LIBRARIES)
 }
 
 pub fn mcpb() -> Part {

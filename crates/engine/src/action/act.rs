@@ -5,12 +5,11 @@ use desktop::{Action, Code, Result};
 use super::tracker::{Input, Tracker};
 use crate::context::InputTarget;
 use crate::input::{self, check_not_behind_modal};
-use crate::locate::{self, Found, Need};
+use crate::locate::{self, Need};
 use crate::model::outcome::Effect;
 use crate::model::report::{Deed, Report, VerbName};
-use crate::text::quoted;
 use crate::widget::value::{self, Preference};
-use crate::widget::{Control, choice, menu, state, text};
+use crate::widget::{Control, branch, choice, menu, seek, state, text};
 use crate::{CallContext, Locator};
 
 const MENU_DEPTH_LIMIT: usize = 10;
@@ -50,7 +49,7 @@ pub fn act(
         Verb::ScrollIntoView | Verb::SelectText(_) => Need::Present,
         _ => Need::Enabled,
     };
-    let mut control = Control::new(context, locate::element(context, locator, need)?, background)?;
+    let mut control = Control::new(context, seek::element(context, locator, need)?, background)?;
     if need == Need::Enabled {
         // Only what shows can be tested for a cover.
         if control.element().in_page
@@ -61,9 +60,16 @@ pub fn act(
         }
         check_not_behind_modal(context, &control.found)?;
     }
-    let (element, tracker) =
-        (control.element().title(), Tracker::of_element(context, &control.found, Input::Press)?);
+    let mut tracker = Tracker::of_element(context, &control.found, Input::Press)?;
+    let named = control.found.clone();
     let (name, effect) = drive(&mut control, verb);
+    // A driver may have turned from a label to its control, or read the control again since.
+    let is_same = (named.element.node.role, &named.element.node.identifier)
+        == (control.element().node.role, &control.element().node.identifier);
+    let element = if is_same { &named.element } else { control.element() }.title();
+    if !is_same {
+        tracker.set_subject(Some(control.found.clone()));
+    }
     let option = if let Verb::Select(option) = verb { option.map(str::to_owned) } else { None };
     Ok(Deed::Act { verb: name, element, option }.with(tracker.conclude(effect)?))
 }
@@ -81,9 +87,9 @@ fn drive(control: &mut Control, verb: Verb) -> (VerbName, Result<Option<Effect>>
         Verb::Check(true) => (VerbName::Check, state::check(control, true)),
         Verb::Check(false) => (VerbName::Uncheck, state::check(control, false)),
         Verb::Select(None) => (VerbName::Select, state::select(control)),
-        Verb::Select(Some(option)) => (VerbName::Select, choice::choose(control, option)),
-        Verb::Expand(true) => (VerbName::Expand, state::expand(control, true)),
-        Verb::Expand(false) => (VerbName::Collapse, state::expand(control, false)),
+        Verb::Select(Some(option)) => return (VerbName::Select, choice::choose(control, option)),
+        Verb::Expand(true) => (VerbName::Expand, branch::expand(control, true)),
+        Verb::Expand(false) => (VerbName::Collapse, branch::expand(control, false)),
         Verb::Focus => (VerbName::Focus, state::focus(control)),
         Verb::ScrollIntoView => (VerbName::ScrollIntoView, state::scroll_into_view(control)),
         Verb::SelectText(part) => (VerbName::SelectText, text::select_part(control, part)),
@@ -91,7 +97,7 @@ fn drive(control: &mut Control, verb: Verb) -> (VerbName, Result<Option<Effect>>
     (name, effect.map(Some))
 }
 
-/// Runs the item at `path` in the menus of a window.
+/// Runs the item at `path` in the menus of an element, or of a window.
 fn follow_menu(
     context: &CallContext,
     locator: &Locator,
@@ -104,8 +110,10 @@ fn follow_menu(
             "`value` is a menu path of up to {MENU_DEPTH_LIMIT} names, such as File > Save As"
         )));
     }
-    let window = match locator.by {
-        Some(_) => locate::element(context, locator, Need::Present)?.window,
+    let owner =
+        locator.by.as_ref().map(|_| seek::element(context, locator, Need::Present)).transpose()?;
+    let window = match &owner {
+        Some(owner) => owner.window.clone(),
         None => {
             locate::window::one(context, &context.windows()?, locator.window.as_deref())?.clone()
         }
@@ -116,18 +124,9 @@ fn follow_menu(
         return Err(Code::Disabled.because(format!("a dialog blocks {title}; answer that first")));
     }
     let mut tracker = Tracker::of_window(&target, Input::Press)?;
-    let click_through = || {
-        let mut item = menu::open_to(context, &window, &names)?;
-        item.click_or_press().map(|()| item.found)
-    };
-    let pressed = match menu::press_closed(context, &window, &names, background) {
-        Ok(Some(element)) => Ok(Found { window: window.clone(), element, view: None }),
-        Ok(None) if background => Err(Code::Unsupported.because(format!(
-            "{} is missing or disabled while its menu is closed; retry without `background`",
-            quoted(path)
-        ))),
-        Ok(None) => click_through().inspect_err(|_| menu::dismiss(&target)),
-        Err(error) => Err(error),
+    let pressed = match owner {
+        Some(owner) => menu::follow_from(Control::new(context, owner, background)?, &names),
+        None => menu::follow(context, &window, &names, background),
     };
     tracker.set_subject(pressed.as_ref().ok().cloned());
     Ok(Deed::Menu { path: names.join(" > ") }.with(tracker.conclude(pressed.map(|_| None))?))

@@ -5,12 +5,12 @@ use desktop::{Abilities, Action, Button, Code, Error, Key, Point, Result, Role};
 use super::tracker::{Input, Tracker};
 use crate::context::InputTarget;
 use crate::input::{self, Aim, Pointer, point_target};
-use crate::locate::{self, Found, Need};
+use crate::locate::{Found, Need, pixels};
 use crate::model::outcome::{Doubt, Effect, Outcome};
 use crate::model::report::{Deed, Report};
 use crate::model::summary::ElementName;
 use crate::model::view::Element;
-use crate::widget::Control;
+use crate::widget::{Control, seek};
 use crate::{By, CallContext, Locator};
 
 /// How to click.
@@ -35,6 +35,7 @@ impl Click<'_> {
 
 /// Clicks an element or a point.
 pub fn click(context: &CallContext, locator: &Locator, click: Click) -> Result<Report> {
+    let locator = &pixels::resolve(context, locator)?;
     let report = |loc, element: Option<&Element>, outcome| Report {
         deed: Deed::Click { button: click.button, clicks: click.count, loc },
         resolved: element.and_then(|element| resolved(context, locator, element)),
@@ -44,11 +45,11 @@ pub fn click(context: &CallContext, locator: &Locator, click: Click) -> Result<R
         _ if click.background && !click.is_plain() => {
             return Err(Code::Unsupported.because("`background` can only do a plain left click"));
         }
-        _ if click.background => locate::control(context, locator)?,
+        _ if click.background => seek::control(context, locator)?,
         By::Point(point) => {
             return Ok(report(Some(*point), None, click_point(context, *point, locator, click)?));
         }
-        _ => locate::element(
+        _ => seek::element(
             context,
             locator,
             if click.count == 0 { Need::Present } else { Need::Enabled },

@@ -1,6 +1,4 @@
-//! Scrolling and dragging.
-
-use std::time::Duration;
+//! Places for the pointer, and scrolling at them.
 
 use desktop::{Axis, Point, Result};
 
@@ -8,35 +6,48 @@ use super::click::{required, resolved};
 use super::tracker::{Input, Tracker};
 use crate::context::InputTarget;
 use crate::input::{self, Pointer, keys_target, point_target};
-use crate::locate::{self, Need, front};
+use crate::locate::{Found, Need, front, pixels};
 use crate::model::report::{Deed, Report};
 use crate::model::summary::ElementName;
+use crate::widget::seek;
 use crate::{By, CallContext, Locator};
 
 /// A point that the pointer can reach.
-struct Place<'a> {
-    point: Point,
-    target: InputTarget<'a>,
-    resolved: Option<ElementName>,
+pub(super) struct Place<'a> {
+    pub point: Point,
+    pub target: InputTarget<'a>,
+    pub found: Option<Found>,
+    pub resolved: Option<ElementName>,
 }
 
 impl<'a> Place<'a> {
-    fn of(context: &'a CallContext, locator: &Locator) -> Result<Self> {
+    pub fn of(context: &'a CallContext, locator: &Locator) -> Result<Self> {
+        let locator = &pixels::resolve(context, locator)?;
         if let By::Point(point) = required(locator)? {
             return Self::at(context, *point, locator.window.as_deref());
         }
-        let mut found = locate::element(context, locator, Need::Present)?;
+        let mut found = seek::element(context, locator, Need::Present)?;
         let target = InputTarget::new(context, &found.window)?;
         let point = input::aim(&target, &mut found)?.point()?;
-        Ok(Self { point, target, resolved: resolved(context, locator, &found.element) })
+        Ok(Self {
+            point,
+            target,
+            resolved: resolved(context, locator, &found.element),
+            found: Some(found),
+        })
     }
 
-    fn at(context: &'a CallContext, point: Point, window: Option<&str>) -> Result<Self> {
-        Ok(Self { point, target: point_target(context, point, window)?, resolved: None })
+    pub fn at(context: &'a CallContext, point: Point, window: Option<&str>) -> Result<Self> {
+        Ok(Self {
+            point,
+            target: point_target(context, point, window)?,
+            found: None,
+            resolved: None,
+        })
     }
 
     /// Where the pointer is, or was before the person moved it to approve the call.
-    fn of_pointer(context: &'a CallContext) -> Result<Self> {
+    pub fn of_pointer(context: &'a CallContext) -> Result<Self> {
         let own = context.last.lock().pointer;
         let own = own.filter(|_| front::has_person_acted(context));
         Self::at(context, own.map_or_else(|| context.backend.input.pointer(), Ok)?, None)
@@ -51,7 +62,7 @@ pub fn scroll(
     backwards: bool,
     wheel_times: usize,
 ) -> Result<Report> {
-    let Place { point, target, resolved } = match (&locator.by, locator.window.as_deref()) {
+    let Place { point, target, resolved, .. } = match (&locator.by, locator.window.as_deref()) {
         (Some(_), _) => Place::of(context, locator)?,
         (None, None) => Place::of_pointer(context)?,
         (None, name) => {
@@ -67,33 +78,4 @@ pub fn scroll(
         resolved,
         outcome: tracker.settle()?,
     })
-}
-
-/// Drags with the primary button from `from`, or from the pointer.
-pub fn drag(
-    context: &CallContext,
-    from: Option<Point>,
-    to: &Locator,
-    duration: Option<Duration>,
-) -> Result<Report> {
-    let start = from
-        .map_or_else(|| Place::of_pointer(context), |from| Place::at(context, from, None))?
-        .point;
-    // The drop may be meant for any window, and raising one could cover the start.
-    let end = match required(to)? {
-        By::Point(point) => {
-            Place { point: *point, target: InputTarget::at(context, *point)?, resolved: None }
-        }
-        _ => Place::of(context, to)?,
-    };
-    let source = InputTarget::at(context, start)?;
-    context.waiter.pause(Pointer::double_click_wait(context, start))?;
-    let tracker = Tracker::of_window(&source, Input::Movement)?;
-    Pointer::new(&source)?.drag(start, end.point, duration)?;
-    let deed = Deed::Drag {
-        from_loc: start,
-        loc: end.point,
-        duration: duration.map(|time| time.as_secs_f64()),
-    };
-    Ok(Report { deed, resolved: end.resolved, outcome: tracker.settle()? })
 }

@@ -9,8 +9,8 @@ use crate::locate::{self, Found, Need};
 use crate::model::outcome::{Effect, mismatch};
 use crate::model::report::{Deed, Report};
 use crate::model::summary::ElementName;
-use crate::widget::Control;
 use crate::widget::selection::{Selection, is_same_entry, is_selected, list_of};
+use crate::widget::{Control, seek};
 use crate::{By, CallContext, Locator};
 
 /// How to treat what is selected already.
@@ -65,7 +65,7 @@ pub(super) fn target_of<'a>(
 ) -> Result<InputTarget<'a>> {
     match locator.by {
         Some(By::Point(point)) => point_target(context, point, locator.window.as_deref()),
-        _ => InputTarget::new(context, &locate::element(context, locator, Need::Enabled)?.window),
+        _ => InputTarget::new(context, &seek::element(context, locator, Need::Enabled)?.window),
     }
 }
 
@@ -84,7 +84,7 @@ fn click_one(
         }
         _ => {
             let mut control =
-                Control::new(context, locate::element(context, locator, Need::Enabled)?, false)?;
+                Control::new(context, seek::element(context, locator, Need::Enabled)?, false)?;
             let point = control.aim()?.point()?;
             (control.target, point, Some(control.found))
         }

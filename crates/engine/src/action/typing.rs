@@ -7,19 +7,19 @@ use super::multi_select::target_of;
 use super::tracker::{Input, Tracker};
 use crate::context::InputTarget;
 use crate::input::{Pointer, bring_forward, check_not_behind_modal, keys_target, point_target};
-use crate::locate::{self, Found, Need};
+use crate::locate::{self, Found, Need, pixels};
 use crate::model::outcome::{Effect, Outcome};
 use crate::model::report::{Deed, Report, Typed};
 use crate::text::shortened;
-use crate::widget::Control;
 use crate::widget::text::{self, Entered, Typing, Typist, typeable};
 use crate::widget::value::{self, Preference};
+use crate::widget::{Control, date, seek};
 use crate::{By, CallContext, Locator};
 
 /// Types into an element, at a point, or into what has the focus in a window.
 pub fn type_text(context: &CallContext, locator: &Locator, typing: Typing) -> Result<Report> {
     let text = typeable(typing.text)?;
-    let typing = Typing { text: &text, ..typing };
+    let (typing, locator) = (Typing { text: &text, ..typing }, &pixels::resolve(context, locator)?);
     let (entered, outcome, resolved) = match &locator.by {
         None if locator.window.is_none() => {
             return Err(Code::InvalidArgument.because("give `loc`, `label`, `target` or `window`"));
@@ -32,11 +32,18 @@ pub fn type_text(context: &CallContext, locator: &Locator, typing: Typing) -> Re
         }
         _ => {
             let mut control =
-                Control::new(context, locate::control(context, locator)?, typing.background)?;
+                Control::new(context, seek::control(context, locator)?, typing.background)?;
             let resolved = resolved(context, locator, control.element());
             text::descend_to_only_field(&mut control)?;
             let tracker = Tracker::of_element(context, &control.found, Input::Keys)?;
-            if typing.background {
+            if control.element().is_date {
+                let entered =
+                    Entered::plain(control.place(), date::set(&mut control, typing.text)?);
+                let typist =
+                    Typist::new(bring_forward(context, &control.found.window)?, None, false)?;
+                let outcome = finish(tracker, typist, &entered, typing)?;
+                (entered, outcome, resolved)
+            } else if typing.background {
                 check_not_behind_modal(context, &control.found)?;
                 let entered = text::insert(&control, typing)?;
                 let outcome = tracker.report(entered.effect.clone())?;
@@ -149,9 +156,9 @@ fn field<'a>(context: &'a CallContext, locator: &Locator) -> Result<Control<'a>>
         Some(By::Point(_)) => {
             target_of(context, locator).and_then(|_| locate::control(context, locator))
         }
-        _ => locate::element(context, locator, Need::Enabled),
+        _ => seek::element(context, locator, Need::Enabled),
     };
     let mut control = Control::new(context, found?, false)?;
-    text::descend_to_only_field(&mut control)?;
+    value::to_field(&mut control)?;
     Ok(control)
 }

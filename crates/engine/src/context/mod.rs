@@ -21,6 +21,9 @@ use crate::{ClientState, Settings};
 
 pub(crate) use input_target::{Devices, InputTarget};
 
+/// Scrolling through a list gets this many timeouts.
+const SCROLL_TIMEOUTS: u32 = 10;
+
 /// One desktop, and what is known about it across calls.
 pub struct Engine {
     backend: Arc<Backend>,
@@ -96,6 +99,9 @@ pub struct CallContext<'a> {
     pub(crate) trace: &'a Trace,
     pub(crate) waiter: Waiter<'a>,
     pub(crate) lists_changes: bool,
+    lists_bounds: bool,
+    /// How long the caller lets us look for a target or an option.
+    timeout: Option<Duration>,
     has_acted: Cell<bool>,
 }
 
@@ -118,6 +124,8 @@ impl<'a> CallContext<'a> {
             trace,
             waiter: Waiter::new(&engine.backend, &*engine.clock, permit),
             lists_changes: true,
+            lists_bounds: false,
+            timeout: None,
             has_acted: Cell::new(false),
         }
     }
@@ -128,6 +136,35 @@ impl<'a> CallContext<'a> {
     pub fn without_element_diff(mut self) -> Self {
         self.lists_changes = false;
         self
+    }
+
+    /// The same context, in which each element that is listed has its box if `lists_bounds`.
+    #[must_use]
+    pub fn with_bounds(mut self, lists_bounds: bool) -> Self {
+        self.lists_bounds = lists_bounds;
+        self
+    }
+
+    /// The same context, which looks for a target or an option for this long, if it is given.
+    #[must_use]
+    pub fn with_timeout(mut self, timeout: Option<Duration>) -> Self {
+        self.timeout = timeout;
+        self
+    }
+
+    /// How long a target or an option is awaited.
+    pub(crate) fn target_timeout(&self) -> Duration {
+        self.timeout.unwrap_or(self.settings.app_timeout)
+    }
+
+    /// How long a list is scrolled through.
+    pub(crate) fn scroll_timeout(&self) -> Duration {
+        self.timeout.unwrap_or(self.settings.app_timeout * SCROLL_TIMEOUTS)
+    }
+
+    /// Whether a list may be scrolled. A reading does not move one under the person's eyes.
+    pub(crate) fn may_scroll(&self) -> bool {
+        self.may_change() || !self.settings.read_only && !self.permit.is_persons_turn()
     }
 
     pub(crate) fn now(&self) -> Instant {
@@ -183,7 +220,13 @@ impl<'a> CallContext<'a> {
 
     /// `element` as it is about to be shown, which gives it a label.
     pub(crate) fn show(&self, element: &Element) -> ElementSummary {
-        element.summary(Some(self.labels.lock().assign(element)), element.visible)
+        self.show_part(element, element.visible)
+    }
+
+    /// The same, where only `area` of it counts.
+    pub(crate) fn show_part(&self, element: &Element, area: Option<Rect>) -> ElementSummary {
+        let bounds = area.filter(|area| self.lists_bounds && !area.is_empty());
+        ElementSummary { bounds, ..element.summary(Some(self.labels.lock().assign(element)), area) }
     }
 
     /// `difference` as it is about to be shown. A client is not told that something has gone unless

@@ -80,6 +80,13 @@ impl Permit {
         self.grant.as_ref().is_some_and(|grant| grant.access.changes())
     }
 
+    /// Whether the person has the desktop.
+    pub fn is_persons_turn(&self) -> bool {
+        let status =
+            self.grant.as_ref().map(|grant| grant.shared.queue.lock().lease.status(Instant::now()));
+        status.is_some_and(|status| status.state == State::Person)
+    }
+
     /// How many keys and buttons the person has pressed since the server started.
     pub fn person_presses(&self) -> u64 {
         self.grant.as_ref().map_or(0, |grant| grant.shared.queue.lock().lease.presses())

@@ -26,6 +26,13 @@ pub(super) fn at(context: &CallContext, found: &Found, point: Point) -> Result<O
         Hit::Element | Hit::Unknown => None,
         // Toolkits give an ancestor when they cannot look further, and so do pages for their words.
         Hit::Container(_) if !element.in_page || !element.is_control() => None,
+        // Chromium gives a `<select>` for its options.
+        Hit::Container(key)
+            if element.node.role == Role::ListItem
+                && describe(context, found, &key).is_some_and(|it| it.is_collection()) =>
+        {
+            None
+        }
         Hit::Container(_) => Some(Cover::Nameless),
         Hit::Cover(key) => match describe(context, found, &key) {
             Some(cover) if is_decoration(&cover, element) => None,
@@ -54,7 +61,7 @@ fn describe(context: &CallContext, found: &Found, key: &NodeKey) -> Option<Eleme
 fn is_decoration(cover: &Element, element: &Element) -> bool {
     matches!(cover.node.role, Role::Text | Role::Image)
         && !cover.is_control()
-        && cover.node.bounds.intersection(element.node.bounds) == Some(cover.node.bounds)
+        && element.node.bounds.holds(cover.node.bounds)
 }
 
 impl Cover {
@@ -77,8 +84,7 @@ impl Cover {
         else {
             return false;
         };
-        let area = |rect: Rect| i64::from(rect.width()) * i64::from(rect.height());
-        page.intersection(cover.node.bounds).map_or(0, area) * 10 >= area(page) * 8
+        page.intersection(cover.node.bounds).map_or(0, Rect::area) * 10 >= page.area() * 8
     }
 
     /// Whether it keeps the pointer from the whole page, as a dialog's backdrop does.

@@ -14,7 +14,8 @@ const DOUBLE_CLICK_DISTANCE: u32 = 5;
 /// A drag passes through points about this far apart, in time or in pixels.
 const DRAG_TICK: Duration = Duration::from_millis(10);
 const DRAG_STRIDE: u32 = 20;
-const FEWEST_DRAG_STEPS: u32 = 8;
+const FEWEST_DRAG_STEPS: u32 = 12;
+const MOST_DRAG_STEPS: u32 = 30;
 
 pub(crate) struct Pointer<'a> {
     target: &'a InputTarget<'a>,
@@ -93,20 +94,40 @@ impl<'a> Pointer<'a> {
         })
     }
 
-    /// Drags with the primary button.
-    pub fn drag(&self, start: Point, end: Point, duration: Option<Duration>) -> Result<()> {
+    /// Puts `button` down at `point`, with `modifiers` held.
+    pub fn press(&self, modifiers: &[Key], point: Point, button: Button) -> Result<()> {
+        self.hold_at(modifiers, point)?;
+        self.devices.send(&[InputEvent::Down(Held::Button(button))])?;
+        self.target.await_input_taken()
+    }
+
+    /// The reverse of [`Self::press`], wherever the pointer is now.
+    pub fn release(&self, modifiers: &[Key], button: Button) -> Result<()> {
+        self.devices.send(&[InputEvent::Up(Held::Button(button))])?;
+        if !modifiers.is_empty() {
+            // A drop asks the keyboard what is held when the app gets to it.
+            self.target.await_input_taken()?;
+        }
+        let releases = modifiers.iter().rev().map(|&key| InputEvent::Up(Held::Key(key)));
+        self.devices.send(&releases.collect::<Vec<_>>())
+    }
+
+    /// Moves in a straight line, over `duration` or else at the pace that the app takes the moves.
+    /// It starts and ends slowly, as apps tell a drag by its first few pixels and a drop by its last.
+    pub fn glide(&self, start: Point, end: Point, duration: Option<Duration>) -> Result<()> {
         let context = self.target.context;
         let distance = start.x.abs_diff(end.x).max(start.y.abs_diff(end.y));
         let paced = duration.map(|duration| duration.div_duration_f32(DRAG_TICK) as u32);
-        let steps = paced.unwrap_or(distance / DRAG_STRIDE).max(FEWEST_DRAG_STEPS);
+        let steps = paced
+            .unwrap_or((distance / DRAG_STRIDE).min(MOST_DRAG_STEPS))
+            .max(FEWEST_DRAG_STEPS.min(distance))
+            .max(1);
         let started = context.now();
-        self.devices
-            .send(&[InputEvent::MoveTo(start), InputEvent::Down(Held::Button(Button::Left))])?;
         for step in 1..=steps {
-            let along = |from: i32, to: i32| {
-                from + (f64::from(to - from) * f64::from(step) / f64::from(steps)).round() as i32
-            };
-            let due = duration.unwrap_or(DRAG_TICK * FEWEST_DRAG_STEPS) * step / steps;
+            let share = f64::from(step) / f64::from(steps);
+            let eased = share * share * (3.0 - 2.0 * share);
+            let along = |from: i32, to: i32| from + (f64::from(to - from) * eased).round() as i32;
+            let due = duration.unwrap_or(DRAG_TICK * steps) * step / steps;
             (context.waiter.pause(due.saturating_sub(context.now() - started)))
                 .and_then(|()| {
                     self.move_to(Point::new(along(start.x, end.x), along(start.y, end.y)))
@@ -115,7 +136,7 @@ impl<'a> Pointer<'a> {
                     error.after(step as usize - 1, steps as usize, "moves of the drag")
                 })?;
         }
-        self.devices.send(&[InputEvent::Up(Held::Button(Button::Left))])
+        Ok(())
     }
 
     /// Presses `modifiers` once the pointer has arrived, since a window that it enters may ask the

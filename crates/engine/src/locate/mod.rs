@@ -1,6 +1,8 @@
 //! Finds the element that a label or a target means, as it is now.
 
+pub(crate) mod capture;
 pub(crate) mod front;
+pub(crate) mod pixels;
 mod search;
 pub(crate) mod window;
 
@@ -10,10 +12,11 @@ use std::sync::Arc;
 use desktop::{Code, Error, Point, Result, Scope, Window};
 
 use crate::model::labels::Labelled;
+use crate::model::target::Likelihood;
 use crate::model::view::{Element, View, is_same_row};
 use crate::{CallContext, Target};
 
-pub(crate) use search::{Search, gap};
+pub(crate) use search::{Search, Undrawn, gap};
 
 const CANDIDATES_SHOWN: usize = 10;
 const OTHER_WINDOWS_TRIED: usize = 5;
@@ -79,6 +82,26 @@ impl Found {
         Ok(())
     }
 
+    /// The element in a later `view`. A page that hides itself behind an open list comes back with
+    /// new elements in the old places.
+    pub fn in_later(&self, view: &Arc<View>) -> Option<Self> {
+        let old = &self.element.node;
+        let is_in_its_place = |new: &&Element| {
+            new.node.role == old.role
+                && new.node.identifier == old.identifier
+                && (old.identifier.is_some() || new.node.bounds.origin() == old.bounds.origin())
+        };
+        let element = view.get(&old.key).or_else(|| view.elements.iter().find(is_in_its_place))?;
+        Some(Self::in_view(view, element))
+    }
+
+    /// An element of a search's `view`, with its details.
+    pub fn completed(context: &CallContext, view: &View, element: &Element) -> Result<Self> {
+        let mut found = Self { window: view.window.clone(), element: element.clone(), view: None };
+        found.element = found.again(context)?;
+        Ok(found)
+    }
+
     /// The element and those over it, nearest first, as far as its window was read.
     pub fn lineage(&self) -> impl Iterator<Item = &Element> {
         self.view.iter().flat_map(|view| view.lineage(&self.element.node.key))
@@ -115,11 +138,36 @@ pub(crate) enum Need {
 
 /// The element that `locator` names, once it meets `need`, which is awaited briefly.
 pub(crate) fn element(context: &CallContext, locator: &Locator, need: Need) -> Result<Found> {
-    let problem = RefCell::new(None);
+    element_or(context, locator, need, |_| Ok(false))
+}
+
+/// Like [`element`], where `reveal` is asked to draw more of a list or a frame that may hold the
+/// target. It says whether it has looked at all of it.
+pub(crate) fn element_or(
+    context: &CallContext,
+    locator: &Locator,
+    need: Need,
+    mut reveal: impl FnMut(&Undrawn) -> Result<bool>,
+) -> Result<Found> {
+    let (problem, undrawn) = (RefCell::new(None), RefCell::new(Vec::new()));
     let probe = || {
         let result = match &locator.by {
             Some(By::Label(label)) => Ok(labelled(context, *label)?),
-            Some(By::Target(target)) => targeted(context, target, locator.window.as_deref()),
+            Some(By::Target(target)) if target.ocr_words().is_some() => {
+                return Err(Code::InvalidArgument.because(
+                    "an `ocr` target is a point, which only Click, Type, Move and Scroll take",
+                ));
+            }
+            Some(By::Target(target)) => {
+                let mut search = Search::new(context, target);
+                targeted(context, &mut search, locator.window.as_deref()).inspect_err(|error| {
+                    undrawn.replace(if error.code == Code::NotFound {
+                        search.undrawn()
+                    } else {
+                        Vec::new()
+                    });
+                })
+            }
             Some(By::Point(_)) | None => {
                 return Err(Code::InvalidArgument.because("give `label` or `target`"));
             }
@@ -137,13 +185,33 @@ pub(crate) fn element(context: &CallContext, locator: &Locator, need: Need) -> R
             Err(error) => Err(error),
         }
     };
-    let mut found = context.wait(context.settings.app_timeout, probe)?;
+    let (mut found, mut unseen) = (probe()?, None);
+    // A target that is only late must not set a list scrolling, so unlikely lists come last.
+    for likelihood in [Likelihood::Likely, Likelihood::Possible] {
+        let places = undrawn.borrow().clone();
+        for place in places.iter().filter(|place| place.likelihood == likelihood) {
+            if found.is_none() {
+                unseen = if reveal(place)? { unseen } else { Some(place.holder.element.title()) };
+                found = probe()?;
+            }
+        }
+        if found.is_none() && likelihood == Likelihood::Likely {
+            found = context.wait(context.target_timeout(), probe)?;
+        }
+    }
     let is_loading = || problem.borrow().as_ref().is_some_and(|it| it.code == Code::Timeout);
     if found.is_none() && is_loading() {
         found = context.wait(context.settings.app_timeout * LOADING_TIMEOUTS, probe)?;
     }
     found.ok_or_else(|| {
         let problem = problem.take().expect("a probe that has no answer has a problem");
+        if let Some(list) = unseen.filter(|_| problem.code == Code::NotFound) {
+            let message = format!(
+                "{}. Not all of {list} is drawn; Scroll it, and try again",
+                problem.message
+            );
+            return Error { code: Code::TooLarge, message, ..problem };
+        }
         match locator {
             Locator { by: Some(By::Target(target)), window: None }
                 if problem.code == Code::NotFound =>
@@ -241,9 +309,8 @@ fn reread(context: &CallContext, window: Window, known: &Labelled) -> Result<Fou
     Ok(Found { window, element, view })
 }
 
-fn targeted(context: &CallContext, target: &Target, window: Option<&str>) -> Result<Found> {
-    let windows = context.windows()?;
-    let mut search = Search::new(context, target);
+fn targeted(context: &CallContext, search: &mut Search, window: Option<&str>) -> Result<Found> {
+    let (windows, target) = (context.windows()?, search.target);
     let scope = window::scope(context, &windows, window)?;
     let mut matches = search.best(&scope)?;
     if matches.len() > 1 {

@@ -2,19 +2,32 @@
 
 use std::sync::Arc;
 
-use desktop::{Code, Error, Gap, Result, Scope, States, Window};
+use desktop::{Code, Error, Gap, Result, Role, Scope, States, Window};
 
 use super::{CANDIDATES_SHOWN, Found, current_view};
+use crate::model::target::Likelihood;
 use crate::model::view::{Element, Prominence, View};
 use crate::model::window::{NO_TREE, is_app_window};
 use crate::{CallContext, Target};
 
 const NEAR_MISSES_SHOWN: usize = 5;
 
+/// A list that has drawn only some rows, or a frame whose page is not published yet.
+#[derive(Clone)]
+pub(crate) struct Undrawn {
+    pub holder: Found,
+    /// What to look for inside it.
+    pub target: Target,
+    pub likelihood: Likelihood,
+}
+
+/// The most elements that are asked where they are, for `near`.
+const CONTENDERS: usize = 64;
+
 /// One look for a target, which keeps what it read so as to explain a miss.
 pub(crate) struct Search<'a> {
     context: &'a CallContext<'a>,
-    target: &'a Target,
+    pub target: &'a Target,
     on_screen: Vec<Arc<View>>,
     whole: Vec<Arc<View>>,
     failures: Vec<(Window, Error)>,
@@ -29,7 +42,8 @@ impl<'a> Search<'a> {
     pub fn best(&mut self, tiers: &[Vec<&Window>]) -> Result<Vec<Found>> {
         for tier in tiers {
             let matches = self.on_screen(tier);
-            if !matches.is_empty() {
+            // What is nearest may lie just out of view.
+            if !matches.is_empty() && !self.target.has_anchor() {
                 return Ok(matches);
             }
         }
@@ -76,7 +90,8 @@ impl<'a> Search<'a> {
             };
             let shown = Arc::clone(shown);
             let result = self.context.reader.part(window, None, Scope::Everything);
-            let Some(whole) = self.keep_failure(window, result) else { continue };
+            let Some(mut whole) = self.keep_failure(window, result) else { continue };
+            self.place_contenders(&mut whole, &shown);
             let mut elements: Vec<_> = (self.target.select(&whole, |_| true).into_iter())
                 .map(|position| whole.elements[position].clone())
                 .collect();
@@ -89,6 +104,54 @@ impl<'a> Search<'a> {
             self.whole.push(whole);
         }
         Ok(matches)
+    }
+
+    /// A search reads no places, and `near` needs some.
+    fn place_contenders(&self, whole: &mut Arc<View>, shown: &View) {
+        for (rank, position) in self.target.contenders(whole).into_iter().enumerate() {
+            let element = &mut Arc::make_mut(whole).elements[position];
+            let ask = || {
+                self.context
+                    .backend
+                    .accessibility
+                    .refresh(&element.id(), self.context.deadline())
+                    .ok()
+            };
+            let node = shown
+                .get(&element.node.key)
+                .map(|it| it.node.clone())
+                .or_else(|| (rank < CONTENDERS).then(ask)?);
+            element.node.bounds = node.map(|node| node.bounds).unwrap_or_default();
+        }
+    }
+
+    /// Where a match could be that no tree holds yet.
+    pub fn undrawn(&self) -> Vec<Undrawn> {
+        let mut undrawn = Vec::new();
+        for whole in &self.whole {
+            let Some(shown) = self.on_screen.iter().find(|view| view.window.id == whole.window.id)
+            else {
+                continue;
+            };
+            for (position, holder) in
+                whole.elements.iter().enumerate().filter(|(_, it)| it.node.is(States::PARTIAL))
+            {
+                let sought = match holder.node.role {
+                    _ if holder.is_collection() => self.target.within_list(whole, position),
+                    Role::Pane if holder.in_page => {
+                        Some((self.target.clone(), Likelihood::Possible))
+                    }
+                    _ => None,
+                };
+                let holder = Found::in_view(shown, shown.get(&holder.node.key).unwrap_or(holder));
+                undrawn.extend(sought.map(|(target, likelihood)| Undrawn {
+                    holder,
+                    target,
+                    likelihood,
+                }));
+            }
+        }
+        undrawn
     }
 
     /// Fills in the details of a match from [`Self::anywhere`].

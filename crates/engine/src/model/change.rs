@@ -9,6 +9,10 @@ use super::labels::Identity;
 use super::summary::{ElementName, ElementSummary};
 use super::view::{Element, Prominence};
 
+/// The states whose change is news.
+pub(crate) const REPORTED_STATES: States =
+    States::DISABLED.union(States::SELECTED).union(States::CURRENT).union(States::INVALID);
+
 /// One element's part in the difference between two readings.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Difference<'a> {
@@ -70,8 +74,8 @@ pub(crate) fn between<'a>(
 pub(crate) fn has_same_state(a: &Element, b: &Element) -> bool {
     let state = |element: &Element| {
         let node = &element.node;
-        let flags = node.states & (States::DISABLED | States::SELECTED);
-        (flags, node.role, node.toggle, node.expansion, node.scroll, node.row_count)
+        let flags = node.states & REPORTED_STATES;
+        (flags, node.role, node.toggle, node.expansion, node.scroll, node.row_count, node.sort)
     };
     a.name == b.name && a.node.value == b.node.value && state(a) == state(b)
 }

@@ -4,10 +4,11 @@
 //! a clock or a spinner goes on changing, and the result of a click stays as it is.
 
 use std::collections::HashMap;
+use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use desktop::{Role, Window};
+use desktop::{Role, States, Window};
 
 use super::change::{self, Difference, has_same_state};
 use super::facts::{Fact, Facts, Shift, Slot, facts, slots};
@@ -88,7 +89,11 @@ impl Reading {
 fn without_rebuilt(mut differences: Vec<Difference>) -> Vec<Difference> {
     let place = |element: &Element| (element.node.role, element.node.bounds);
     let (mut removed, mut added) = (HashMap::new(), HashMap::new());
-    for difference in differences.iter().filter(|each| !each.element().in_page) {
+    // A page that has loaded again has done something, though it looks the same.
+    let is_new_page = differences
+        .iter()
+        .any(|each| matches!(each, Difference::Added(new) if new.node.is(States::WEB)));
+    for difference in differences.iter().filter(|each| !(is_new_page && each.element().in_page)) {
         match *difference {
             Difference::Removed(old) => removed.insert(place(old), old),
             Difference::Added(new) => added.insert(place(new), new),
@@ -211,7 +216,19 @@ impl Evidence {
     /// When the next change that is being watched will have stayed long enough.
     pub fn next_decision(&self) -> Option<Instant> {
         let is_sure = self.is_sure();
-        let matters = |case: &&Case| !is_sure || self.is_for_listing && case.is_doubtful();
+        // Words that give way to others are a message far more often than a ticker.
+        let is_message = |case: &Case| {
+            matches!(
+                (&case.sign.slot, case.standing),
+                (Slot::Children(_), Standing::Quiet | Standing::Unknown)
+            )
+        };
+        let matters = |case: &&Case| {
+            !is_sure
+                || self.is_for_listing
+                    && case.is_doubtful()
+                    && (case.sign.is_time || !is_message(case))
+        };
         self.cases
             .values()
             .filter(|case| case.cause.is_none())
@@ -229,6 +246,16 @@ impl Evidence {
         for (slot, case) in self.cases.iter().filter(|(_, case)| case.was_watched) {
             history.note_watched(window.id, slot, case.cause == Some(Cause::App));
         }
+    }
+}
+
+/// For the log, so it holds none of the app's text.
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.is_corroborated { "corroborated" } else { "uncorroborated" })?;
+        self.cases.iter().try_for_each(|(slot, case)| {
+            write!(f, "; {slot:?} {:?} {:?} {:?}", case.sign.shift, case.standing, case.cause)
+        })
     }
 }
 

@@ -6,8 +6,9 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use desktop::{NodeKey, Role, States, Window};
+use desktop::{NodeKey, Role, Sort, Window};
 
+use super::change::REPORTED_STATES;
 use super::view::{Element, View};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -52,13 +53,20 @@ impl Fact {
 
     fn of(element: &Element) -> Self {
         let node = &element.node;
-        let states = (node.states & (States::DISABLED | States::SELECTED)).bits();
+        let states = (node.states & REPORTED_STATES).bits();
         let scroll = [node.scroll.vertical, node.scroll.horizontal].map(|at| at.map(f32::to_bits));
         let (toggle, expansion) =
             (node.toggle.map(|it| it as u8), node.expansion.map(|it| it as u8));
         let value = Self::of_text(node.value.as_deref().unwrap_or_default());
         Self {
-            flags: hash((states, toggle, expansion, scroll, node.row_count)),
+            flags: hash((
+                states,
+                toggle,
+                expansion,
+                scroll,
+                node.row_count,
+                node.sort.map(Sort::name),
+            )),
             is_field: element.is_field(),
             ..Self::of_text(&element.name).and(value)
         }

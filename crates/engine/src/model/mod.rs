@@ -2,12 +2,14 @@
 
 pub(crate) mod change;
 pub(crate) mod chord;
+pub(crate) mod date;
 pub(crate) mod evidence;
 pub(crate) mod facts;
 pub(crate) mod history;
 pub(crate) mod labels;
 pub(crate) mod observation;
 pub(crate) mod outcome;
+pub(crate) mod phrase;
 pub(crate) mod readback;
 pub(crate) mod report;
 pub(crate) mod snapshot;

@@ -14,8 +14,11 @@ pub struct Matches {
     pub total: usize,
     /// Those that are listed.
     pub matches: Vec<Match>,
-    /// Whether every window was read to its end.
+    /// Whether every window was read to its end, and no list holds rows that it has not drawn.
     pub complete: bool,
+    /// What came nearest, if nothing matches.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub near_misses: Vec<String>,
 }
 
 /// One of some [`Matches`].

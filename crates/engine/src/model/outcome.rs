@@ -46,7 +46,7 @@ pub enum Doubt {
     Gone,
     /// The app has opened a dialog.
     Asks,
-    /// A cell shows this, which may be the number that was entered in the cell's own format.
+    /// It shows this, which may be its own format for the number or the option.
     ShownAs(String),
     /// The app chose these bounds for its window.
     OtherBounds(Rect),

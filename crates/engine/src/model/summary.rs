@@ -1,6 +1,6 @@
 //! Elements and windows as a client is told of them.
 
-use desktop::{Expansion, Point, Rect, Role, States, Toggle, WindowId};
+use desktop::{Expansion, Point, Rect, Role, Sides, Sort, States, Toggle, WindowId};
 use serde::Serialize;
 
 use super::view::Element;
@@ -75,6 +75,36 @@ pub struct ElementSummary {
     /// It does not show.
     #[serde(skip_serializing_if = "is_false")]
     pub offscreen: bool,
+    /// Its text cannot be changed.
+    #[serde(skip_serializing_if = "is_false")]
+    pub readonly: bool,
+    /// Its form needs it filled in.
+    #[serde(skip_serializing_if = "is_false")]
+    pub required: bool,
+    /// Its form rejects its value.
+    #[serde(skip_serializing_if = "is_false")]
+    pub invalid: bool,
+    /// It stands for the page, step or date that the person is at.
+    #[serde(skip_serializing_if = "is_false")]
+    pub current: bool,
+    /// How its column is sorted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sort: Option<Sort>,
+    /// It is a menu item that opens another menu.
+    #[serde(skip_serializing_if = "is_false")]
+    pub submenu: bool,
+    /// Its error message, description or placeholder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// Its name is taken from a tooltip, or from the text beside it.
+    #[serde(skip_serializing_if = "is_false")]
+    pub name_guessed: bool,
+    /// The sides on which it hides content.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub more: Vec<&'static str>,
+    /// The part of it that shows, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bounds: Option<Rect>,
 }
 
 /// A window, with the caption that the app lists allow.
@@ -125,7 +155,33 @@ impl Element {
             selected: node.is(States::SELECTED),
             disabled: node.is(States::DISABLED),
             offscreen: area.is_none(),
+            readonly: node.role == Role::Edit
+                && !self.is_date
+                && !node.states.intersects(States::EDITABLE | States::DISABLED),
+            required: node.is(States::REQUIRED),
+            invalid: node.is(States::INVALID),
+            current: node.is(States::CURRENT),
+            sort: node.sort,
+            submenu: node.role == Role::MenuItem && node.is(States::HAS_POPUP),
+            hint: node.hint.as_deref().filter(|hint| *hint != self.name).map(shortened),
+            name_guessed: node.is(States::GUESSED_NAME) && !self.name.is_empty(),
+            more: self.hidden_sides(),
+            bounds: None,
         }
+    }
+
+    fn hidden_sides(&self) -> Vec<&'static str> {
+        let (scroll, more) = (self.node.scroll, self.node.more);
+        let (is_past_start, is_before_end) = (|at: f32| at > 0.05, |at: f32| at < 99.95);
+        let sides = [
+            ("above", Sides::ABOVE, scroll.vertical.is_some_and(is_past_start)),
+            ("below", Sides::BELOW, scroll.vertical.is_some_and(is_before_end)),
+            ("left", Sides::LEFT, scroll.horizontal.is_some_and(is_past_start)),
+            ("right", Sides::RIGHT, scroll.horizontal.is_some_and(is_before_end)),
+        ];
+        let hidden =
+            sides.into_iter().filter(|&(_, side, is_scrolled)| is_scrolled || more.contains(side));
+        hidden.map(|(name, ..)| name).collect()
     }
 
     /// Its own value, else `on` or `off`, else the text that it is.
@@ -138,6 +194,7 @@ impl Element {
     fn action(&self) -> Option<&'static str> {
         match self.node.role {
             _ if !self.is_control() => self.scrolls().then_some("scroll"),
+            _ if self.is_date => Some("fill"),
             Role::Edit => Some("fill"),
             Role::CheckBox => Some("toggle"),
             Role::ComboBox | Role::RadioButton => Some("select"),

@@ -1,6 +1,6 @@
 //! Gathers a snapshot's elements within its budget, and notes what they leave out.
 
-use desktop::{Code, Error, Gap, Rect, Window};
+use desktop::{Code, Error, Gap, Rect, Role, Window};
 
 use crate::CallContext;
 use crate::model::change::Difference;
@@ -55,14 +55,23 @@ impl<'a> Lister<'a> {
                 self.add(Line::Heading { depth, name: element.title() });
             }
         } else if self.admit() {
-            let label = self.context.labels.lock().assign(element);
             let area = element.visible.and_then(|area| {
                 self.region.map_or(Some(area), |region| area.intersection(region))
             });
-            self.add(Line::Element { depth, element: element.summary(Some(label), area) });
-            if let Some(area) = area.filter(|_| element.is_control()) {
+            let mut summary = self.context.show_part(element, area);
+            if let Some((label, area)) =
+                summary.element.label.zip(area).filter(|_| element.is_control())
+            {
                 self.boxes.push((label, element.clone(), area));
             }
+            // A page names a row by all of its cells, which have lines of their own.
+            if element.in_page
+                && element.node.role == Role::Row
+                && element.row.as_ref().is_some_and(|row| row.is_spelled_out_in(&element.name))
+            {
+                summary.element.name.clear();
+            }
+            self.add(Line::Element { depth, element: summary });
         }
     }
 

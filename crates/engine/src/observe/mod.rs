@@ -1,6 +1,6 @@
 //! Looking at the desktop without changing it.
 
-mod capture;
+mod area;
 mod find;
 mod listing;
 mod native;
@@ -12,7 +12,7 @@ mod table;
 mod wait;
 mod windows;
 
-pub use capture::{Area, displays};
+pub use area::{Area, displays};
 pub use find::find;
 pub use native::{children, window_text};
 pub use ocr::ocr;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use desktop::{Code, Node, Result, Role, Scope, States, TextPart};
+use desktop::{Abilities, Code, Node, Result, Role, Scope, States, TextPart};
 
 use super::Page;
 use crate::locate::{self, Found, Need};
@@ -11,12 +11,13 @@ use crate::model::view::{Element, Prominence, View};
 use crate::model::window;
 use crate::reader::{Reader, TEXT_LIMIT};
 use crate::text::{mentions, quoted, with_line_feeds};
+use crate::widget::seek;
 use crate::{CallContext, Locator};
 
 /// The text of an element and all in it, or else of a window's page, or of all that it shows.
 pub fn read_text(context: &CallContext, locator: &Locator, page: Page) -> Result<Text> {
     let (text, shortfall) = match locator.by {
-        Some(_) => element_text(context, &locate::element(context, locator, Need::Present)?)?,
+        Some(_) => seek::read(context, locator, |found| element_text(context, found))?,
         None => {
             let view = window_view(context, locator)?;
             match view.elements.iter().find(|element| element.in_page && element.visible.is_some())
@@ -45,17 +46,68 @@ pub fn read_selection(
     locator: &Locator,
     page: Page,
 ) -> Result<SelectedText> {
-    let element = match locator.by {
-        Some(_) => locate::element(context, locator, Need::Present)?.element,
-        None => window_view(context, locator)?.focused().cloned().ok_or_else(|| {
-            Code::NotFound.because("nothing in that window has the focus; give `label` or `target`")
-        })?,
+    let found = match locator.by {
+        Some(_) => locate::element(context, locator, Need::Present)?,
+        None => {
+            let view = window_view(context, locator)?;
+            let nothing = || {
+                Code::NotFound
+                    .because("nothing in that window has the focus; give `label` or `target`")
+            };
+            Found::in_view(&view, view.focused().ok_or_else(nothing)?)
+        }
     };
+    // The focus of a list is on one of its items.
+    let is_list = |each: &&Element| {
+        each.is_collection() && !each.node.is(States::VIRTUAL_ITEMS) || each.node.role == Role::Tab
+    };
+    let is_item = locator.by.is_none()
+        && found.element.is_item()
+        && found.element.node.can(Abilities::SELECT);
+    let list = Some(&found.element).filter(|own| own.is_collection() || own.node.role == Role::Tab);
+    if let Some(list) = list.or_else(|| found.lineage().find(is_list).filter(|_| is_item)) {
+        let selection =
+            page.of_text(&selected_items(context, &found, list)?, shortfall(list, ""))?;
+        return Ok(SelectedText { element: list.title(), selection });
+    }
+    let element = found.element;
     let no_text =
         || Code::Unsupported.because(format!("{} has no text to select", element.title()));
     let text = own_text(context, &element, TextPart::Selection)?.ok_or_else(no_text)?;
     let selection = page.of_text(&with_line_feeds(&text), shortfall(&element, &text))?;
     Ok(SelectedText { element: element.title(), selection })
+}
+
+/// A line for each selected item of `list`, with a tab between the cells of a row.
+fn selected_items(context: &CallContext, found: &Found, list: &Element) -> Result<String> {
+    // A sheet has too many cells to ask each.
+    let scope =
+        if list.node.is(States::VIRTUAL_ITEMS) { Scope::Visible } else { Scope::Everything };
+    let view = context.reader.part(&found.window, Some(&list.node.key), scope)?;
+    let (mut lines, mut position): (Vec<(Option<_>, String)>, _) = (Vec::new(), 1);
+    while let Some(item) = view.elements.get(position) {
+        if item.is_item() && item.node.is(States::SELECTED) {
+            let words =
+                view.parts_of(position).filter(|part| part.is_leaf && !part.name.is_empty());
+            let text = if item.name.is_empty() {
+                words.map(|it| it.name.as_str()).collect::<Vec<_>>().join("\t")
+            } else {
+                item.name.clone()
+            };
+            match lines
+                .last_mut()
+                .filter(|(row, _)| item.is_cell() && row.is_some() && *row == item.row)
+            {
+                Some((_, line)) => *line += &format!("\t{text}"),
+                None => lines.push((item.row.clone(), text)),
+            }
+            if item.node.role != Role::TreeItem && item.node.level.is_none() {
+                position = view.inside(position).end - 1;
+            }
+        }
+        position += 1;
+    }
+    Ok(lines.into_iter().map(|(_, line)| line).collect::<Vec<_>>().join("\n"))
 }
 
 /// Whether a pane scrolls over more than the one field whose whole text is read.
@@ -99,6 +151,9 @@ fn element_text(context: &CallContext, Found { window, element, .. }: &Found) ->
         let is_cut = value.chars().count() >= Node::VALUE_LIMIT;
         (value, is_cut.then_some(Shortfall::Interrupted))
     });
+    if element.is_date {
+        return Ok(value.unwrap_or_default());
+    }
     let has_own_text =
         element.is_field() || element.node.role == Role::Document && !element.in_page;
     if has_own_text && let Some(passage) = own()?.or_else(|| value.clone()) {
@@ -132,9 +187,9 @@ fn lines_of(
     wanted: impl Fn(&Element) -> bool,
 ) -> Result<Passage> {
     let (mut lines, mut missing) = (Vec::new(), view.gap.map(|_| Shortfall::Interrupted));
-    for (_, element) in view.outline(wanted) {
-        let has_text =
-            element.is_field() && !element.is_password() || element.node.is(States::TERMINAL);
+    for (_, element) in view.outline(|element| wanted(element) && !element.is_in_sentence) {
+        let has_text = element.is_field() && !element.is_date && !element.is_password()
+            || element.node.is(States::TERMINAL);
         let own = if has_text { own_text(context, element, TextPart::Whole)? } else { None };
         missing = missing.or(shortfall(element, own.as_deref().unwrap_or_default()));
         let value =

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use desktop::{Code, Display, NodeKey, Rect, Result, Scope, Window, WindowKind};
 
-use super::capture::{Area, capture, covering, exposed_parts, whole};
+use super::Area;
 use super::listing::Lister;
+use crate::locate::capture::{capture, covering, exposed_parts, whole};
 use crate::locate::{self, Found, Need, front};
 use crate::model::change;
 use crate::model::snapshot::{DisplayInfo, ImageInfo, Note, Overview, Snapshot, WindowRow};

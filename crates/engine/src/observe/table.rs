@@ -1,5 +1,6 @@
 //! Tables, grids and lists, by rows.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use desktop::{Code, Result, Role, Scope, States, Table};
@@ -10,6 +11,7 @@ use crate::locate::{self, Found, Need};
 use crate::model::observation::Rows;
 use crate::model::view::{Element, View};
 use crate::text::shortened_to;
+use crate::widget::pager::Pager;
 use crate::{CallContext, Locator};
 
 const DEFAULT_ROWS: usize = 50;
@@ -29,9 +31,18 @@ pub fn read_table(context: &CallContext, locator: &Locator, page: Page) -> Resul
     let accessibility = &context.backend.accessibility;
     let table =
         match accessibility.table(&found.element.id(), rows.clone().into(), context.deadline()) {
-            Err(error) if error.code == Code::Unsupported => from_children(context, &found, rows)?,
+            Err(error) if error.code == Code::Unsupported => {
+                from_children(context, &found, rows.clone())?
+            }
             table => table?,
         };
+    let is_drawn = |drawn: &Range<usize>| {
+        drawn.start <= rows.start && rows.end.min(table.row_count) <= drawn.end && !table.open_ended
+    };
+    let table = match table.drawn.as_ref().is_none_or(is_drawn) || !context.may_scroll() {
+        true => table,
+        false => by_scrolling(context, &found, rows, table)?,
+    };
     if !table.open_ended {
         page.check(table.row_count, "rows")?;
     }
@@ -57,6 +68,84 @@ pub fn read_table(context: &CallContext, locator: &Locator, page: Page) -> Resul
     })
 }
 
+/// The `wanted` rows of a table that has `drawn` only some. It stays as it is if its rows do not
+/// tell their places.
+fn by_scrolling(
+    context: &CallContext,
+    list: &Found,
+    wanted: Range<usize>,
+    drawn: Table,
+) -> Result<Table> {
+    let end = if drawn.open_ended { wanted.end } else { wanted.end.min(drawn.row_count) };
+    let mut pager = Pager::new(context, list.clone())?;
+    let (mut rows, mut is_at_end) = (BTreeMap::new(), false);
+    let mut collect = || -> Result<()> {
+        pager.approach(wanted.start as f64, |view| {
+            Ok(placed_rows(context, view).into_keys().map(|it| it as f64).collect())
+        })?;
+        loop {
+            let placed = placed_rows(context, &pager.view);
+            let first = placed.keys().next().copied();
+            let count = rows.len();
+            rows.extend(
+                placed.into_iter().map(|(place, row)| (place, row_cells(&pager.view, row))),
+            );
+            let Some(missing) = (wanted.start..end).find(|place| !rows.contains_key(place)) else {
+                return Ok(());
+            };
+            let direction = if first.is_some_and(|first| missing < first) { -1 } else { 1 };
+            is_at_end = !pager.turn_on(direction)?;
+            if is_at_end || rows.len() == count && first == Some(0) {
+                return Ok(());
+            }
+        }
+    };
+    let collected = collect();
+    pager.put_back();
+    collected.or_else(|error| {
+        if matches!(error.code, Code::Timeout | Code::Unsupported) { Ok(()) } else { Err(error) }
+    })?;
+    let known = rows.keys().next_back().map_or(0, |last| last + 1);
+    let rows: Vec<_> = (wanted.start..end).map_while(|place| rows.remove(&place)).collect();
+    Ok(
+        match rows.len() > drawn.rows.len()
+            || !rows.is_empty()
+                && drawn.drawn.as_ref().is_some_and(|it| !it.contains(&wanted.start))
+        {
+            true if drawn.open_ended => {
+                Table { rows, row_count: known, drawn: None, open_ended: !is_at_end, ..drawn }
+            }
+            true => Table { rows, drawn: None, ..drawn },
+            false => drawn,
+        },
+    )
+}
+
+/// The position in `view` of each row of data, by its place in the whole list.
+fn placed_rows(context: &CallContext, view: &View) -> BTreeMap<usize, usize> {
+    let rows = row_positions(view);
+    let has = |row: usize, role| view.parts_of(row).any(|part| part.node.role == role);
+    let headers =
+        rows.iter().filter(|&&row| has(row, Role::HeaderItem) && !has(row, Role::Cell)).count();
+    let place = |(index, &row): (usize, &usize)| {
+        let details =
+            context.backend.accessibility.details(&view.elements[row].id(), context.deadline());
+        // Chromium tells a place only where it differs from that among the drawn rows.
+        Some((details.ok()?.position.unwrap_or(index).checked_sub(headers)?, row))
+    };
+    rows.iter().enumerate().filter_map(place).collect()
+}
+
+fn row_positions(view: &View) -> Vec<usize> {
+    let is_row = |each: &Element| {
+        matches!(each.node.role, Role::Row | Role::ListItem | Role::TreeItem | Role::DataItem)
+    };
+    let is_outermost = |at: usize| {
+        view.elements[at].node.role == Role::TreeItem || !view.ancestors(at).any(is_row)
+    };
+    (1..view.elements.len()).filter(|&at| is_row(&view.elements[at]) && is_outermost(at)).collect()
+}
+
 /// Without the empty cells at its end.
 fn cells(row: &[String]) -> Vec<String> {
     let used = row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
@@ -75,7 +164,7 @@ fn only_table(context: &CallContext, locator: &Locator) -> Result<Found> {
     };
     let best = collections().map(|each| rank(&each)).min();
     match &collections().filter(|each| Some(rank(each)) == best).collect::<Vec<_>>()[..] {
-        [only] => Ok(Found { window: view.window.clone(), element: (*only).clone(), view: None }),
+        [only] => Ok(Found::in_view(&view, only)),
         [] => Err(Code::NotFound.because("that window shows no table or list")),
         several => Err(Code::Ambiguous
             .because("that window shows several tables; give one's `label`")
@@ -93,15 +182,7 @@ fn from_children(
     rows: Range<usize>,
 ) -> Result<Table> {
     let view = context.reader.part(window, Some(&element.node.key), Scope::Everything)?;
-    let is_row = |each: &Element| {
-        matches!(each.node.role, Role::Row | Role::ListItem | Role::TreeItem | Role::DataItem)
-    };
-    let is_outermost = |at: usize| {
-        view.elements[at].node.role == Role::TreeItem || !view.ancestors(at).any(is_row)
-    };
-    let positions: Vec<_> = (1..view.elements.len())
-        .filter(|&at| is_row(&view.elements[at]) && is_outermost(at))
-        .collect();
+    let positions = row_positions(&view);
     if positions.is_empty() && !element.is_collection() {
         return Err(
             Code::Unsupported.because(format!("{} is not a table or list", element.title()))

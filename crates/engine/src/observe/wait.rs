@@ -232,6 +232,9 @@ impl Wait<'_> {
         target: &Target,
         places: &[&Window],
     ) -> Result<Candidates> {
+        if let Some((words, _)) = target.ocr_words() {
+            return in_pixels(context, target, words, places);
+        }
         let mut search = Search::new(context, target);
         // What is hidden has gone, as far as anyone watching can tell.
         let matches = match self.condition {
@@ -353,4 +356,26 @@ impl Wait<'_> {
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         ranked.into_iter().take(ELEMENTS_SHOWN).map(|(_, element)| element).collect()
     }
+}
+
+/// The words of an `ocr` target in the first of `places` that is no menu, as elements.
+fn in_pixels(
+    context: &CallContext,
+    target: &Target,
+    words: &str,
+    places: &[&Window],
+) -> Result<Candidates> {
+    let window = places.iter().find(|each| each.kind != desktop::WindowKind::Popup);
+    let window = window.ok_or_else(|| Code::NotFound.because("no window is open to read"))?;
+    let pixels = locate::pixels::read(context, window, None)?;
+    let gap = pixels
+        .cover
+        .as_ref()
+        .map(|cover| Code::Covered.because(format!("{cover} covers part of it")));
+    let elements = pixels.elements(window, target);
+    Ok(Candidates {
+        elements,
+        gap,
+        absence: format!("{} was not read", crate::text::quoted(words)),
+    })
 }

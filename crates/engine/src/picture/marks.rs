@@ -137,8 +137,7 @@ fn spots(owner: Rect, width: i32, roomy: bool) -> impl Iterator<Item = Rect> {
 }
 
 fn share_hidden(rect: Rect, cover: Rect) -> f64 {
-    let area = |rect: Rect| f64::from(rect.width()) * f64::from(rect.height());
-    rect.intersection(cover).map_or(0.0, |hidden| area(hidden) / area(rect))
+    rect.intersection(cover).map_or(0.0, |hidden| hidden.area() as f64 / rect.area() as f64)
 }
 
 #[cfg(test)]

@@ -45,8 +45,19 @@ impl Display for ElementSummary {
             flag(self.selected, "selected"),
             flag(self.disabled, "disabled"),
             flag(self.offscreen, "offscreen"),
+            flag(self.readonly, "readonly"),
+            flag(self.required, "required"),
+            flag(self.invalid, "invalid"),
+            flag(self.current, "current"),
+            self.sort.map(|sort| format!("sort:{}", sort.name())),
+            flag(self.submenu, "submenu"),
+            self.hint.as_ref().map(|hint| format!("hint:{}", quoted(hint))),
+            flag(self.name_guessed, "name guessed"),
+            self.bounds
+                .map(|it| format!("box:{},{},{},{}", it.left, it.top, it.width(), it.height())),
         ];
-        tags.into_iter().flatten().try_for_each(|tag| write!(f, " [{tag}]"))
+        let more = self.more.iter().map(|side| format!("more:{side}"));
+        tags.into_iter().flatten().chain(more).try_for_each(|tag| write!(f, " [{tag}]"))
     }
 }
 

@@ -9,12 +9,16 @@ use crate::model::observation::{
     Matches, PageText, Recognized, Records, Rest, Rows, Satisfied, SelectedText, Shortfall,
     Sighting, Text,
 };
-use crate::text::{quoted, quoted_whole};
+use crate::text::{escaped, quoted, quoted_whole};
 
 impl Display for Matches {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (total, listed) = (self.total, self.matches.len());
-        write!(f, "Found {total} matching {}:", self.target)?;
+        write!(f, "Found {total} matching {}{}", self.target, if total == 0 { "." } else { ":" })?;
+        if !self.near_misses.is_empty() {
+            let names: Vec<_> = self.near_misses.iter().map(|name| escaped(name)).collect();
+            write!(f, "\nNearest: {}", names.join(", "))?;
+        }
         for group in self.matches.chunk_by(|a, b| a.window == b.window) {
             write!(f, "\n{}", group[0].window)?;
             group.iter().try_for_each(|found| write!(f, "\n  {}", found.element))?;
@@ -26,7 +30,9 @@ impl Display for Matches {
             )?;
         }
         if !self.complete {
-            f.write_str("\n[a window could not be read to its end, so there may be more]")?;
+            f.write_str(
+                "\n[a window or a list could not be read to its end, so there may be more]",
+            )?;
         }
         Ok(())
     }

@@ -31,7 +31,7 @@ impl Display for Doubt {
             Self::PageState => "A page's own state may differ from its field.",
             Self::Gone => "It is gone now.",
             Self::Asks => "The app is waiting for an answer to a dialog.",
-            Self::ShownAs(text) => return write!(f, "The cell shows {}.", quoted(text)),
+            Self::ShownAs(text) => return write!(f, "It shows {}.", quoted(text)),
             Self::OtherBounds(bounds) => return write!(f, "The app chose the bounds {bounds}."),
             Self::StillOpen => "The window is still open.",
             Self::NoWindow => "No window of it has appeared yet; WaitFor active_window can wait.",

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use desktop::{Action, Button, Code, Error, Point, Result, Role};
+use desktop::{Action, Button, Code, Details, Error, Point, Result, Role, States};
 
 use crate::CallContext;
 use crate::context::InputTarget;
-use crate::input::{self, Aim, Pointer};
+use crate::input::{self, Aim, Keyboard, Pointer, bring_forward};
 use crate::locate::Found;
 use crate::model::outcome::{Doubt, Effect, mismatch};
 use crate::model::view::Element;
@@ -28,6 +28,8 @@ pub(super) enum Seen {
     Wanted,
     /// This instead.
     Other(String),
+    /// This, which may be the control's way to show it.
+    Unclear(String),
     /// The control does not tell.
     Nothing,
 }
@@ -113,6 +115,39 @@ impl<'a> Control<'a> {
         }
     }
 
+    /// What only an action needs to know of it. An app that does not tell has nothing to add.
+    pub fn details(&self) -> Details {
+        let context = self.context();
+        context
+            .backend
+            .accessibility
+            .details(&self.element().id(), context.deadline())
+            .unwrap_or_default()
+    }
+
+    /// Gives it the focus without a click. `None` if it is not seen to take it.
+    pub(super) fn keyboard(&self) -> Result<Option<Keyboard<'a>>> {
+        if self.background {
+            return Err(self.needs_foreground());
+        }
+        let target = bring_forward(self.context(), &self.found.window)?;
+        let has_focus = || Ok(self.found.again(self.context())?.node.is(States::FOCUSED));
+        let has_taken_it =
+            has_focus()? || self.try_perform(&Action::Focus)? && self.reacts(has_focus)?;
+        has_taken_it.then(|| Keyboard::new(target)).transpose()
+    }
+
+    /// Whether `condition` comes to hold before the app has nothing left to do. If it does not, the
+    /// last input did nothing, and another route may be tried.
+    pub(super) fn reacts(&self, mut condition: impl FnMut() -> Result<bool>) -> Result<bool> {
+        let context = self.context();
+        let bounds = [context.settings.short_timeout() * 2, context.settings.app_timeout];
+        let waited = context
+            .waiter
+            .wait_on(&self.found.window.app, bounds, || Ok(condition()?.then_some(())))?;
+        Ok(waited == Waited::Answered(()))
+    }
+
     /// Where a reply says that it is. On Wayland, nothing has a known place.
     pub fn place(&self) -> Option<Point> {
         (!self.found.window.bounds.is_empty()).then(|| self.found.centre())
@@ -137,9 +172,17 @@ impl<'a> Control<'a> {
         wanted: &str,
         mut read: impl FnMut(&Element) -> Seen,
     ) -> Result<Effect> {
+        self.confirm_by(wanted, || self.found.again(self.context()).map(|now| read(&now)))
+    }
+
+    /// The same, for a state that shows in more than the element.
+    pub(super) fn confirm_by(
+        &self,
+        wanted: &str,
+        mut look: impl FnMut() -> Result<Seen>,
+    ) -> Result<Effect> {
         let (context, found) = (self.context(), &self.found);
         let mut saw = String::new();
-        let mut look = || found.again(context).map(|now| read(&now));
         let timeout = context.settings.app_timeout;
         let waited = context.waiter.wait_on(&found.window.app, [timeout; 2], || {
             let mut seen = look()?;
@@ -152,6 +195,7 @@ impl<'a> Control<'a> {
             Ok(match seen {
                 Seen::Wanted => Some(Effect::CONFIRMED),
                 Seen::Nothing => Some(Effect::Sent(Doubt::Unreadable)),
+                Seen::Unclear(text) => Some(Effect::Sent(Doubt::ShownAs(text))),
                 Seen::Other(state) => {
                     saw = state;
                     is_blocked(context, found)?.then_some(Effect::Sent(Doubt::Asks))

@@ -1,122 +1,182 @@
 //! Following a menu path, such as `File > Save As`.
 
-use desktop::{Abilities, Action, Code, Key, Result, Role, Scope, Window, WindowKind};
+use desktop::{Abilities, Action, Code, Error, Result, Role, Scope, Window};
 
 use super::Control;
-use crate::context::InputTarget;
-use crate::locate::Found;
-use crate::model::chord::tap;
+use super::choice::{named, with_options};
+use super::popup::{self, Popup, Route};
+use crate::input::check_not_behind_modal;
+use crate::locate::{self, Found};
 use crate::model::view::{Element, View};
-use crate::model::window::family;
-use crate::text::quoted;
+use crate::text::{loose, quoted};
 use crate::{CallContext, Target};
 
-const ITEMS_SHOWN: usize = 30;
-
-/// Has the item at the end of `names` press itself while its menu is closed, if it can.
-pub(crate) fn press_closed(
+/// Runs the item at the end of `names` in the menus of `window`, and returns it.
+pub(crate) fn follow(
     context: &CallContext,
     window: &Window,
     names: &[&str],
     background: bool,
-) -> Result<Option<Element>> {
-    let whole = context.reader.part(window, None, Scope::Everything)?;
-    let Some(element) = item(&whole, names, |_| true) else { return Ok(None) };
-    let mut found = Found { window: window.clone(), element: element.clone(), view: None };
-    found.element = found.again(context)?;
-    let item = Control::new(context, found, background)?;
-    // An app may enable an item only as its menu opens, so a disabled one is tried that way too.
-    let is_pressable = item.element().is_enabled() && item.element().node.can(Abilities::PRESS);
-    Ok((is_pressable && item.try_perform(&Action::Press)?).then_some(item.found.element))
-}
-
-/// Clicks through all but the last of `names`, for menus that are built as they open, and returns
-/// the last.
-pub(crate) fn open_to<'a>(
-    context: &'a CallContext,
-    window: &Window,
-    names: &[&str],
-) -> Result<Control<'a>> {
-    let (last, path) = names.split_last().expect("a path has a name");
-    let mut opened = Vec::new();
-    for name in path {
-        let mut item = Control::new(context, shown_item(context, window, name, &opened)?, false)?;
-        item.click_or_press()?;
-        opened.push(item.found.element);
+) -> Result<Found> {
+    // A page's own menus come before its browser's.
+    let is_pages = first_entry(context, window, names).0.is_some_and(|first| first.element.in_page);
+    if !is_pages && let Some(item) = press_closed(context, window, names, background)? {
+        return Ok(item);
     }
-    Control::new(context, shown_item(context, window, last, &opened)?, false)
+    if background {
+        return Err(Code::Unsupported.because(format!(
+            "{} is missing or disabled while its menu is closed; retry without `background`",
+            quoted(&names.join(" > "))
+        )));
+    }
+    let mut others = Vec::new();
+    let first = context.wait(context.target_timeout(), || {
+        let first;
+        (first, others) = first_entry(context, window, names);
+        Ok(first)
+    })?;
+    let first = first.ok_or_else(|| no_item(context, window, names[0], others))?;
+    click_through(Control::new(context, first, false)?, None, &names[1..])
 }
 
-/// Waits for the item called `name` to show, other than those that have been `opened`.
-fn shown_item(
+/// The same in the menu that `owner` opens, or else in its context menu.
+pub(crate) fn follow_from(owner: Control, names: &[&str]) -> Result<Found> {
+    let element = owner.element();
+    if matches!(element.node.role, Role::MenuBar | Role::Window | Role::Dialog) {
+        return follow(owner.context(), &owner.found.window, names, owner.background);
+    }
+    if owner.background {
+        return Err(owner.needs_foreground());
+    }
+    let is_menu_button =
+        element.opens_popup() && !element.is_field() || element.node.role == Role::MenuItem;
+    let starts_with_owner =
+        is_menu_button && names.len() > 1 && loose(names[0]) == loose(&element.name);
+    let routes = (!is_menu_button).then_some(&[Route::RightClick][..]);
+    click_through(owner, routes, &names[usize::from(starts_with_owner)..])
+}
+
+/// Has the item at the end of `names` press itself while its menu is closed, if it can.
+fn press_closed(
     context: &CallContext,
     window: &Window,
-    name: &str,
-    opened: &[Element],
-) -> Result<Found> {
-    let is_new = |each: &Element| {
-        each.visible.is_some() && opened.iter().all(|old| old.node.bounds != each.node.bounds)
+    names: &[&str],
+    background: bool,
+) -> Result<Option<Found>> {
+    let whole = context.reader.part(window, None, Scope::Everything)?;
+    let matches =
+        Target::named(names.iter().copied()).select(&whole, |each| is_entry(each) && !each.in_page);
+    let Some(&position) = matches.first() else { return Ok(None) };
+    let item = Control::new(
+        context,
+        Found::completed(context, &whole, &whole.elements[position])?,
+        background,
+    )?;
+    // An app may enable an item only as its menu opens, so a disabled one is tried that way too.
+    let is_pressable = item.element().is_enabled() && item.element().node.can(Abilities::PRESS);
+    Ok((is_pressable && item.try_perform(&Action::Press)?).then_some(item.found))
+}
+
+/// What shows that the path starts with, and the names of the others that a path could start with.
+fn first_entry(
+    context: &CallContext,
+    window: &Window,
+    names: &[&str],
+) -> (Option<Found>, Vec<String>) {
+    let popups = popup::windows(context, window);
+    let in_popups = context.reader.each(&popups.iter().collect::<Vec<_>>());
+    let views: Vec<_> =
+        in_popups.into_iter().chain([locate::current_view(context, window)]).flatten().collect();
+    let shown = |wanted: &dyn Fn(&Element) -> bool| -> Vec<_> {
+        let in_view = |view: &std::sync::Arc<View>| -> Vec<_> {
+            view.elements
+                .iter()
+                .filter(|each| each.visible.is_some() && wanted(each))
+                .map(|each| Found::in_view(view, each))
+                .collect()
+        };
+        views.iter().flat_map(in_view).collect()
     };
-    let mut seen = Vec::new();
-    let found = context.wait(context.settings.app_timeout, || {
-        let popups = popups(context, window);
-        let places: Vec<_> = popups.iter().chain([window]).collect();
-        let views: Vec<_> = context.reader.each(&places).into_iter().flatten().collect();
-        let entries = views
+    let is_opener = |each: &Element| {
+        is_entry(each) || names.len() > 1 && each.opens_popup() && !each.is_field()
+    };
+    let is_button =
+        |each: &Element| names.len() > 1 && matches!(each.node.role, Role::Button | Role::Link);
+    let tiers =
+        [shown(&|each| each.in_page && is_opener(each)), shown(&is_opener), shown(&is_button)];
+    let first = tiers.iter().find_map(|tier| named(tier, names[0]));
+    (
+        first,
+        tiers[1]
             .iter()
-            .flat_map(|view| &view.elements)
-            .filter(|each| is_entry(each) && is_new(each));
-        seen = entries.take(ITEMS_SHOWN).map(|each| each.name.clone()).collect();
-        Ok(views.iter().find_map(|view| Some(Found::in_view(view, item(view, &[name], is_new)?))))
-    })?;
-    let found = found.ok_or_else(|| {
-        let message =
-            format!("no menu item is called {} in {}", quoted(name), context.title(window));
-        Code::NotFound.because(message).with("near_misses", seen)
-    })?;
-    if !found.element.is_enabled() {
-        return Err(Code::Disabled.because(format!("{} is disabled", found.element.title())));
+            .map(|each| each.element.name.clone())
+            .filter(|name| !name.is_empty())
+            .collect(),
+    )
+}
+
+/// Opens the menu of `start`, by `routes` if they are given, and so on to the last of `names`.
+fn click_through(start: Control, mut routes: Option<&[Route]>, names: &[&str]) -> Result<Found> {
+    let context = start.context();
+    check_not_behind_modal(context, &start.found)?;
+    let mut opened: Vec<Popup> = Vec::new();
+    let walk = || {
+        let mut item = start;
+        for name in names {
+            item.found.obstacle().map_or(Ok(()), Err)?;
+            let routes = routes.take().unwrap_or_else(|| routes_of(item.element()));
+            opened.push(Popup::of(&item)?);
+            let popup = opened.last_mut().expect("one was just added");
+            popup.open(routes)?;
+            item = Control::new(context, entry(popup, name)?, false)?;
+        }
+        item.found.obstacle().map_or(Ok(()), Err)?;
+        item.click_or_press().map(|()| item.found)
+    };
+    let chosen = walk();
+    // A menu may stay open when one of its boxes is checked.
+    let may_stay = chosen.as_ref().is_ok_and(|item| item.element.node.toggle.is_some());
+    if let Some(last) = opened.last_mut().filter(|_| may_stay) {
+        last.settle_on_entries();
+        context.until(context.settings.short_timeout() * 2, || {
+            last.read().map(|()| !last.is_open())
+        })?;
     }
-    Ok(found)
+    if chosen.is_err() || may_stay && opened.last().is_some_and(Popup::is_open) {
+        opened.iter_mut().rev().for_each(Popup::close);
+    }
+    chosen
+}
+
+fn routes_of(opener: &Element) -> &'static [Route] {
+    match opener.in_page {
+        true if opener.opens_popup() => &[Route::Click, Route::Keys],
+        true => &[Route::Hover, Route::Click],
+        false => &[Route::Click],
+    }
+}
+
+/// Waits for the entry called `name` to show.
+fn entry(popup: &mut Popup, name: &str) -> Result<Found> {
+    let context = popup.context();
+    let entry = match named(&popup.entries, name) {
+        None => context.wait(context.target_timeout(), || {
+            popup.read().map(|()| named(&popup.entries, name))
+        })?,
+        entry => entry,
+    };
+    popup.settle_on_entries();
+    entry.ok_or_else(|| {
+        let others = popup.entries.iter().map(|entry| entry.element.name.clone()).collect();
+        no_item(context, &popup.opener.found.window, name, others)
+    })
+}
+
+fn no_item(context: &CallContext, window: &Window, name: &str, others: Vec<String>) -> Error {
+    let message = format!("no menu item is called {} in {}", quoted(name), context.title(window));
+    with_options(Code::NotFound.because(message), others)
 }
 
 fn is_entry(element: &Element) -> bool {
-    matches!(element.node.role, Role::MenuItem | Role::Menu)
-}
-
-/// The first entry at the end of `names`.
-fn item<'a>(
-    view: &'a View,
-    names: &[&str],
-    eligible: impl Fn(&Element) -> bool,
-) -> Option<&'a Element> {
-    let target = Target::named(names.iter().copied());
-    let matches = target.select(view, |element| is_entry(element) && eligible(element));
-    matches.first().map(|&position| &view.elements[position])
-}
-
-/// The open menus and lists of `window`, front to back.
-pub(super) fn popups(context: &CallContext, window: &Window) -> Vec<Window> {
-    let windows = context.reader.windows().unwrap_or_default();
-    family(&windows, &[window])
-        .into_iter()
-        .filter(|each| each.kind == WindowKind::Popup)
-        .cloned()
-        .collect()
-}
-
-/// Closes the menus that a failed attempt left open.
-pub(crate) fn dismiss(target: &InputTarget) {
-    let context = target.context;
-    let open_menus = || target.window().map_or(0, |window| popups(context, window).len());
-    let close_all = || -> Result<()> {
-        for left in (0..open_menus()).rev() {
-            target.devices()?.send(&tap(&[Key::Escape]))?;
-            context.until(context.settings.short_timeout(), || Ok(open_menus() <= left))?;
-        }
-        Ok(())
-    };
-    if let Err(error) = close_all() {
-        tracing::debug!("a menu stays open: {error}");
-    }
+    element.node.role == Role::MenuItem || element.node.role == Role::Menu && !element.in_page
 }

@@ -3,9 +3,16 @@
 //! A driver knows what has to be true afterwards. It tries the control's own interface, then the
 //! keyboard or the pointer, and moves on to the next only when the last has provably done nothing.
 
+pub(crate) mod branch;
 pub(crate) mod choice;
 mod control;
+pub(crate) mod date;
+mod delegate;
 pub(crate) mod menu;
+mod number;
+pub(crate) mod pager;
+mod popup;
+pub(crate) mod seek;
 pub(crate) mod selection;
 pub(crate) mod state;
 pub(crate) mod text;

@@ -1,16 +1,23 @@
-//! Controls with a state: checked, selected, open, focused or in view.
+//! Controls with a state: checked, selected, focused or in view.
 
-use desktop::{Action, Expansion, Result, Role, States, Toggle};
+use desktop::{Abilities, Action, Result, Role, States, Toggle};
 
 use super::control::{Control, Seen};
+use super::delegate::delegate;
 use crate::input::{self, bring_forward};
 use crate::model::outcome::{Doubt, Effect};
 use crate::model::view::Element;
 
 pub(crate) fn check(control: &mut Control, checked: bool) -> Result<Effect> {
+    // A click on an item that can be checked selects it, unless it lands on its box.
+    let has_box = control.element().is_item()
+        && control.found.view.as_ref().is_some_and(|view| {
+            view.own_parts(&control.element().node.key).any(|part| part.node.role == Role::CheckBox)
+        });
+    delegate(control, |each| each.node.toggle.is_some() && !(has_box && each.is_item()))?;
     let wanted = if checked { Toggle::On } else { Toggle::Off };
     let Some(start) = control.element().node.toggle else {
-        return Err(control.cannot("cannot be checked; try press or select"));
+        return Err(control.cannot("tells of no box to check; try select, or Click"));
     };
     if start == wanted {
         return Ok(Effect::CONFIRMED);
@@ -34,24 +41,25 @@ pub(crate) fn check(control: &mut Control, checked: bool) -> Result<Effect> {
     Ok(Effect::Sent(Doubt::Unreadable))
 }
 
-pub(super) fn is_selected(element: &Element) -> bool {
-    element.node.is(States::SELECTED) || element.node.toggle == Some(Toggle::On)
-}
-
 pub(crate) fn select(control: &mut Control) -> Result<Effect> {
-    if is_selected(control.element()) {
+    if control.element().node.role == Role::Text {
+        delegate(control, |each| {
+            each.node.can(Abilities::SELECT) || each.node.role == Role::RadioButton
+        })?;
+    }
+    if control.element().is_chosen() {
         return Ok(Effect::CONFIRMED);
     }
     control.perform_or_click(&Action::Select)?;
     let selected =
-        control.confirm("selected", |now| Seen::compare(is_selected(now), "not selected"));
+        control.confirm("selected", |now| Seen::compare(now.is_chosen(), "not selected"));
     // Some lists never say what is selected. One that does has something else to show for it.
     let tells = |control: &mut Control| {
         control.found.reread(control.context()).ok();
         let parent = control.found.lineage().nth(1).zip(control.found.view.as_ref());
         control.element().node.toggle.is_some()
             || parent.is_some_and(|(parent, view)| {
-                view.descendants(&parent.node.key).iter().any(is_selected)
+                view.descendants(&parent.node.key).iter().any(Element::is_chosen)
             })
     };
     match selected {
@@ -60,28 +68,6 @@ pub(crate) fn select(control: &mut Control) -> Result<Effect> {
         }
         selected => selected,
     }
-}
-
-pub(crate) fn expand(control: &mut Control, open: bool) -> Result<Effect> {
-    let is_open = |now: &Element| now.node.expansion.map(|state| state != Expansion::Collapsed);
-    let word = |open| if open { Expansion::Expanded } else { Expansion::Collapsed }.name();
-    match is_open(control.element()) {
-        Some(state) if state == open => return Ok(Effect::CONFIRMED),
-        None if control.element().node.role != Role::ComboBox => {
-            return Err(control.cannot("does not open or close"));
-        }
-        _ => control.perform_or_click(if open { &Action::Expand } else { &Action::Collapse })?,
-    }
-    // Some combo boxes always say that they are closed, and their list is the only sign.
-    let (context, window) = (control.context(), &control.found.window);
-    let is_combo_box = control.element().node.role == Role::ComboBox;
-    control.confirm(word(open), |now| match is_open(now) {
-        Some(false) if open && is_combo_box && !super::menu::popups(context, window).is_empty() => {
-            Seen::Wanted
-        }
-        Some(state) => Seen::compare(state == open, word(state)),
-        None => Seen::Nothing,
-    })
 }
 
 pub(crate) fn focus(control: &Control) -> Result<Effect> {

@@ -2,12 +2,13 @@
 
 use desktop::{Abilities, Action, Code, Result, Role, States};
 
-use super::choice;
 use super::control::{Control, Seen};
+use super::delegate::delegate;
 use super::text::{self, Entered, Typing};
-use crate::model::outcome::Effect;
+use super::{choice, date, number};
+use crate::model::date::Moment;
+use crate::model::outcome::{Doubt, Effect, with_old_value};
 use crate::model::readback::fit;
-use crate::model::view::Element;
 
 /// Whether a field's text is typed, or set through its own interface, where both would do.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,21 +18,28 @@ pub(crate) enum Preference {
 }
 
 pub(crate) fn set(control: &mut Control, value: &str, preference: Preference) -> Result<Entered> {
-    text::descend_to_only_field(control)?;
+    to_field(control)?;
     let (context, element) = (control.context(), control.element());
     let value = check(control, value)?;
+    if element.is_date {
+        return Ok(Entered::plain(control.place(), date::set(control, &value)?));
+    }
     let is_editable = element.node.is(States::EDITABLE);
-    let takes_number =
-        element.node.range.is_some() && (!is_editable || preference == Preference::Interface);
+    let takes_number = element.node.range.is_some()
+        && (!is_editable || preference == Preference::Interface && !element.in_page);
     if takes_number || element.node.role == Role::ComboBox && !is_editable {
-        let effect = if takes_number {
-            set_number(control, &value)
-        } else {
-            choice::choose(control, &value)
-        }?;
+        let effect = match takes_number {
+            true => number::set(control, &value)?,
+            false => choice::choose(control, &value)?.unwrap_or(Effect::Sent(Doubt::Unreadable)),
+        };
         context.trace.note_text(effect.is_confirmed());
         return Ok(Entered::plain(control.place(), effect));
     }
+    let moment = Moment::parse(&value);
+    let value = moment
+        .zip(element.node.hint.as_ref())
+        .and_then(|(date, hint)| date.in_form_of(hint))
+        .unwrap_or(value);
     // A page's script sees keys, but may not see a value that was set behind its back.
     let prefers_interface = preference == Preference::Interface && !element.in_page;
     let needs_interface = control.background || value.contains(['\n', '\t']);
@@ -41,7 +49,65 @@ pub(crate) fn set(control: &mut Control, value: &str, preference: Preference) ->
     }
     let (entered, typist) = text::type_into(control, typing)?;
     let effect = typist.commit_cell(entered.effect.clone())?;
+    let is_parsed = moment.is_some() || value.parse::<f64>().is_ok();
+    let effect =
+        if is_parsed && effect.is_confirmed() { commit(control, &value, effect)? } else { effect };
     Ok(Entered { effect, ..entered })
+}
+
+/// Lets a label, a cell or a wrapper stand for its one field.
+pub(crate) fn to_field(control: &mut Control) -> Result<()> {
+    text::descend_to_only_field(control)?;
+    if matches!(control.element().node.role, Role::Text | Role::Group)
+        && !control.element().takes_text()
+        && !control.element().node.can(Abilities::SET_VALUE)
+    {
+        delegate(control, |each| each.is_field())?;
+    }
+    Ok(())
+}
+
+/// A page's widget parses a number or a date only as its field loses the focus. So the focus is
+/// taken away, and given back for any keys that follow.
+fn commit(control: &Control, value: &str, typed: Effect) -> Result<Effect> {
+    let (context, element) = (control.context(), control.element());
+    let page = control.found.lineage().find(|over| over.node.is(States::WEB));
+    let Some(page) = page.filter(|_| {
+        element.node.role != Role::ComboBox
+            && !element.node.is(States::MULTILINE)
+            && !element.is_password()
+    }) else {
+        return Ok(typed);
+    };
+    let has_left =
+        || Ok(!control.found.again(context).is_ok_and(|now| now.node.is(States::FOCUSED)));
+    if control.target.perform(page, &Action::Focus).is_err() || !control.reacts(has_left)? {
+        return Ok(typed);
+    }
+    let mut shown = String::new();
+    let effect = control.confirm(value, |now| {
+        shown = now.node.value.clone().unwrap_or_default();
+        match fit("", value, &shown) {
+            None if Moment::parse(value).is_some()
+                && shown != element.node.value.clone().unwrap_or_default()
+                && !shown.is_empty() =>
+            {
+                Seen::Unclear(shown.clone())
+            }
+            fit => Seen::compare(fit.is_some(), &shown),
+        }
+    });
+    if Moment::parse(value).is_none() {
+        control.perform(&Action::Focus).ok();
+    }
+    match effect
+        .map_err(|error| with_old_value(error, element.node.value.as_deref().unwrap_or_default()))?
+    {
+        Effect::Confirmed { .. } => {
+            Ok(Effect::Confirmed { formatted: (shown != value).then_some(shown) })
+        }
+        sent => Ok(sent),
+    }
 }
 
 /// `value` as the control will get it, or why it cannot.
@@ -53,6 +119,7 @@ pub(crate) fn check(control: &Control, value: &str) -> Result<String> {
     let has_value = node.is(States::EDITABLE)
         || node.can(Abilities::SET_VALUE)
         || node.range.is_some()
+        || element.is_date
         || node.role == Role::ComboBox;
     if !has_value {
         return Err(control.cannot("has no value that can be set"));
@@ -70,24 +137,4 @@ pub(crate) fn check(control: &Control, value: &str) -> Result<String> {
         ));
     }
     Ok(value)
-}
-
-fn set_number(control: &Control, value: &str) -> Result<Effect> {
-    let range = control.element().node.range.expect("only ranges are set to numbers");
-    let is_in_range = |number: &f64| {
-        number.is_finite() && (range.min >= range.max || (range.min..=range.max).contains(number))
-    };
-    let number = value.trim().parse().ok().filter(is_in_range).ok_or_else(|| {
-        Code::InvalidArgument
-            .because(format!("`value` has to be a number from {} to {}", range.min, range.max))
-    })?;
-    control.perform(&Action::SetNumber(number))?;
-    control.confirm(value, |now: &Element| {
-        let Some(shown) = &now.node.value else { return Seen::Nothing };
-        let is_close = |now: f64| (now - number).abs() <= 1e-6 * number.abs().max(1.0);
-        Seen::compare(
-            shown.trim().parse().is_ok_and(is_close) || fit("", value.trim(), shown).is_some(),
-            shown,
-        )
-    })
 }

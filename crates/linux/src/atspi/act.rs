@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use desktop::{Action, CellAddress, Role, Scope};
-use futures_util::future::{Either, join_all, select};
+use futures_util::future::{Either, select};
 use zbus::Fd;
 
 use super::basic::BasicProperties;
@@ -74,6 +74,7 @@ pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
         Action::Focus => focus(object).await,
         Action::ScrollIntoView => scroll::into_view(object).await,
         Action::ScrollTo(alignment) => scroll::align(object, *alignment).await,
+        Action::ScrollPages(pages) => scroll::by_pages(object, *pages).await,
     }
 }
 
@@ -100,11 +101,9 @@ async fn focus(object: &Object) -> Answer<()> {
 
 /// Runs the first of the `wanted` actions that `object` has.
 async fn run(object: &Object, wanted: &[&str]) -> Answer<()> {
-    let count = object.count(ACTION, "NActions").await?.min(ACTIONS_CONSIDERED);
-    let names = join_all((0..count).map(|index| object.action_name(index))).await;
-    let place_of = |wanted: &&str| {
-        names.iter().position(|name| name.as_ref().is_ok_and(|n| n.eq_ignore_ascii_case(wanted)))
-    };
+    let names = object.action_names(ACTIONS_CONSIDERED).await?;
+    let count = names.len();
+    let place_of = |wanted: &&str| names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
     // In a page the first action is the default, whatever it is called. Elsewhere a lone one is.
     let is_default = count > 0 && object.toolkit().is_browser()
         || (count == 1 && object.toolkit() == Toolkit::Atk);

@@ -9,7 +9,10 @@ use super::element::{Element, Part};
 use super::object::{ACCESSIBLE, ACTION, Answer, Fault, Object, SELECTION, TABLE};
 use super::table::{self, Claim};
 use super::vocabulary::{self, Kind, State, Toolkit};
-use super::{scroll, sheet, sheet_extent, text};
+use super::{aria, scroll, sheet, sheet_extent, text};
+
+/// A GTK 4 list view keeps widgets for about this many rows, however many it has.
+const GTK4_ROWS_KEPT: usize = 200;
 
 /// Reads one element in full, with its bounds in the app's coordinates.
 pub async fn element(element: &Element) -> Answer<Node> {
@@ -39,10 +42,15 @@ pub async fn describe(basic: &BasicProperties, scope: Scope) -> Node {
     let role = node.role;
     let in_full = scope == Scope::Visible;
     let is_named = !matches!(role, Role::ScrollBar | Role::Separator);
+    let is_browser = object.toolkit().is_browser();
+    let may_be_partial = basic.kind == Kind::INTERNAL_FRAME
+        || matches!(role, Role::List | Role::Table | Role::Tree)
+            && (is_browser || object.toolkit() == Toolkit::Gtk4);
+    let native_id = async { object.get::<String>(ACCESSIBLE, "AccessibleId").await.ok() };
     let (name, identifier, _) = join!(
         when(is_named, object.name()),
-        when(is_control(role), identifier(object)),
-        when(in_full || role == Role::ComboBox, add_details(&mut node, basic)),
+        when(is_control(role) && !is_browser, native_id),
+        when(in_full || role == Role::ComboBox || may_be_partial, add_details(&mut node, basic)),
     );
     if !in_full
         && role == Role::Table
@@ -51,7 +59,16 @@ pub async fn describe(basic: &BasicProperties, scope: Scope) -> Node {
         node.states |= States::VIRTUAL_ITEMS;
     }
     node.name = name.unwrap_or_default();
-    node.identifier = identifier.flatten();
+    node.identifier = identifier.flatten().filter(|identifier| !identifier.is_empty());
+    let is_marked_up =
+        matches!(role, Role::HeaderItem | Role::Row | Role::TabItem | Role::TreeItem);
+    let is_nameless_control = node.name.is_empty() && node.can(Abilities::PRESS);
+    if is_browser && (is_control(role) || in_full && is_marked_up || is_nameless_control) {
+        aria::add_attributes(&mut node, object).await;
+    }
+    if in_full && matches!(role, Role::ComboBox | Role::Edit | Role::Spinner) {
+        aria::add_hint(&mut node, object).await;
+    }
     if object.toolkit() == Toolkit::Gtk4 {
         node.name = undoubled(&node.name).to_owned();
     }
@@ -72,11 +89,14 @@ pub async fn describe(basic: &BasicProperties, scope: Scope) -> Node {
         take_own_words(&mut node, basic).await;
     }
     if node.name.is_empty() && is_control(role) {
-        let (label, hint) = join!(object.labelled_by(), object.get(ACCESSIBLE, "Description"));
+        let (label, hint) = join!(object.labelled_by(), object.description());
         match label {
             Some(label) => node.labelled_by = Some(Element::from(label).key()),
             // GTK describes a button that shows only an icon by its tooltip.
-            None => node.name = hint.unwrap_or_default(),
+            None => {
+                node.states.set(States::GUESSED_NAME, !hint.is_empty());
+                node.name = hint;
+            }
         }
     }
     node
@@ -116,6 +136,13 @@ fn outline(basic: &BasicProperties) -> Node {
         (States::WEB, basic.kind == Kind::DOCUMENT_WEB),
         (States::LOADING, basic.kind == Kind::DOCUMENT_WEB && basic.has(State::BUSY)),
         (States::CLIPS, clips),
+        (States::REQUIRED, basic.has(State::REQUIRED)),
+        (States::INVALID, basic.has(State::INVALID_ENTRY)),
+        (
+            States::HAS_POPUP,
+            basic.has(State::HAS_POPUP) || basic.kind == Kind::MENU && role == Role::MenuItem,
+        ),
+        (States::MULTISELECT, basic.has(State::MULTISELECTABLE)),
         (States::TERMINAL, basic.kind == Kind::TERMINAL),
         (States::MODAL, role == Role::Dialog && basic.has(State::MODAL)),
         // A terminal leaves out its scrollback, and LibreOffice the paragraphs that are out of view.
@@ -172,6 +199,7 @@ fn expansion(open: bool) -> Expansion {
 async fn add_details(node: &mut Node, basic: &BasicProperties) {
     let object = &basic.object;
     match node.role {
+        Role::Edit if basic.kind == Kind::DATE_EDITOR && object.toolkit().is_browser() => {}
         Role::Edit => node.value = text::value(basic).await,
         Role::Cell if object.toolkit() == Toolkit::Atk => {
             // A cell of a GTK list is a check box if its first action toggles.
@@ -185,12 +213,14 @@ async fn add_details(node: &mut Node, basic: &BasicProperties) {
             let shown = when(node.role == Role::Spinner, text::value(basic));
             let (number, shown) = join!(object.number(), shown);
             node.range = number.map(|(_, range)| range).ok();
+            // Browsers keep the number in single precision, and widen it.
             let number = number.map(|(number, _)| (number as f32).to_string()).ok();
+            node.number = number.as_ref().and_then(|number| number.parse().ok());
             node.value = shown.flatten().filter(|shown| !shown.is_empty()).or(number);
         }
         Role::ComboBox => {
             let (value, list) = join!(choice(basic), object.child(0));
-            node.value = value;
+            node.value = value.filter(|value| !value.is_empty() || node.is(States::EDITABLE));
             if node.expansion.is_none() {
                 let state = OptionFuture::from(list.as_ref().ok().map(Object::state)).await;
                 let open =
@@ -203,7 +233,10 @@ async fn add_details(node: &mut Node, basic: &BasicProperties) {
             node.shortcut = binding.ok().and_then(|binding| vocabulary::shortcut(&binding));
         }
         Role::Table | Role::Tree | Role::List
-            if node.role == Role::Table || basic.has(State::MANAGES_DESCENDANTS) =>
+            if matches!(basic.kind, Kind::TABLE | Kind::TREE_TABLE)
+                && object.toolkit().is_browser()
+                || node.role == Role::Table
+                || basic.has(State::MANAGES_DESCENDANTS) =>
         {
             node.row_count = object.count(TABLE, "NRows").await.ok();
             if node.row_count.is_some_and(sheet::is_sheet) {
@@ -219,13 +252,18 @@ async fn add_details(node: &mut Node, basic: &BasicProperties) {
                 node.row_count = claimed.count().or(node.row_count);
             }
         }
-        Role::List if object.toolkit().is_browser() => {
-            let (attributes, drawn) = join!(object.attributes(), object.child_count());
-            let size = attributes.get("setsize").and_then(|size| size.parse::<isize>().ok());
-            if let Some(size) = size.filter(|&size| size < 0 || size.unsigned_abs() > drawn) {
+        Role::List | Role::Tree if object.toolkit().is_browser() => {
+            if let Some(count) = aria::claimed_items(object).await {
                 node.states |= States::PARTIAL;
-                node.row_count = size.try_into().ok();
+                node.row_count = count;
             }
+        }
+        Role::List if object.toolkit() == Toolkit::Gtk4 => {
+            node.states.set(States::PARTIAL, object.child_count().await >= GTK4_ROWS_KEPT);
+        }
+        // Chromium publishes another site's frame only once it has been in view.
+        Role::Pane if basic.kind == Kind::INTERNAL_FRAME && object.toolkit().is_browser() => {
+            node.states.set(States::PARTIAL, is_unpublished(object).await);
         }
         Role::Document if basic.kind == Kind::TERMINAL => node.value = text::value(basic).await,
         Role::Document if node.is(States::WEB) => node.scroll = scroll::of_page(basic).await,
@@ -244,13 +282,25 @@ async fn add_details(node: &mut Node, basic: &BasicProperties) {
     }
 }
 
+async fn is_unpublished(frame: &Object) -> bool {
+    match frame.child(0).await {
+        Ok(page) => page.child_count().await == 0,
+        Err(_) => true,
+    }
+}
+
 /// What a combo box shows: its text, or the item selected in it or in its list.
 async fn choice(basic: &BasicProperties) -> Option<String> {
     let combo = &basic.object;
     let holder = match combo.toolkit() {
         Toolkit::Qt => return None,
         _ if basic.has(State::EDITABLE) => return text::value(basic).await,
-        toolkit if toolkit.is_browser() => combo.child(0).await.ok()?,
+        toolkit if toolkit.is_browser() => match combo.child(0).await {
+            Ok(list) if list.kind().await == Ok(Kind::MENU) && !basic.has(State::SINGLE_LINE) => {
+                list
+            }
+            _ => return text::value(basic).await.map(|text| text.trim().to_owned()),
+        },
         _ => combo.clone(),
     };
     Some(holder.follow(SELECTION, "GetSelectedChild", &0).await.ok()?.name().await)
@@ -268,16 +318,11 @@ async fn take_own_words(node: &mut Node, basic: &BasicProperties) {
         node.name = words;
         if node.role == Role::Group {
             node.role = Role::Text;
+            // The block may be far wider than its words, and only they may take a click.
+            let words = when(basic.has_box, text::extents(&basic.object, 0..node.name.chars().count())).await;
+            node.bounds = words.and_then(|words| words.intersection(node.bounds)).unwrap_or(node.bounds);
         }
     }
-}
-
-async fn identifier(object: &Object) -> Option<String> {
-    let identifier = match object.toolkit() {
-        toolkit if toolkit.is_browser() => object.attributes().await.remove("id"),
-        _ => object.get(ACCESSIBLE, "AccessibleId").await.ok(),
-    };
-    identifier.filter(|identifier| !identifier.is_empty())
 }
 
 /// Whether it is something that a person operates, and so worth a label and an identifier.

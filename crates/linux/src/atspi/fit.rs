@@ -64,6 +64,6 @@ fn document(title: &str) -> &str {
 
 /// The share of their joint area that two rectangles have in common.
 pub fn likeness(a: Rect, b: Rect) -> f64 {
-    let area = |rect: Rect| f64::from(rect.width()) * f64::from(rect.height());
-    a.intersection(b).map_or(0.0, |shared| area(shared) / (area(a) + area(b) - area(shared)))
+    let shared = a.intersection(b).map_or(0, Rect::area) as f64;
+    if shared == 0.0 { 0.0 } else { shared / (a.area() as f64 + b.area() as f64 - shared) }
 }

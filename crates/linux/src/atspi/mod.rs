@@ -8,6 +8,7 @@
 //! sleeps unless a call is waiting.
 
 mod act;
+mod aria;
 mod basic;
 mod bulk;
 mod describe;
@@ -36,8 +37,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    Accessibility, Action, CellAddress, Cells, ChangeSink, Code, Error, Gap, Hit, Node, NodeId,
-    Point, Result, Subscription, Table, TextPart, Tree, TreeRequest, Window,
+    Accessibility, Action, CellAddress, Cells, ChangeSink, Code, Details, Error, Gap, Hit, Node,
+    NodeId, Point, Result, Subscription, Table, TextPart, Tree, TreeRequest, Window,
 };
 use tokio::runtime::Runtime;
 
@@ -198,6 +199,12 @@ impl Accessibility for Atspi {
         })
     }
 
+    fn details(&self, node: &NodeId, deadline: Instant) -> Result<Details> {
+        self.with(node, "be read", deadline, async |_, element| {
+            Ok(aria::details(&element.object).await)
+        })
+    }
+
     fn hit(&self, node: &NodeId, point: Point, deadline: Instant) -> Result<Hit> {
         self.with(node, "be located", deadline, async |pairing, element| {
             match self.space_of(pairing, &element).await?.to_app(point) {
@@ -216,7 +223,7 @@ impl Accessibility for Atspi {
             Action::Select => "be selected through its own interface; click it instead",
             Action::Expand | Action::Collapse => "be opened or closed directly; click it instead",
             Action::Focus => "be given the focus directly; click it instead",
-            Action::ScrollIntoView | Action::ScrollTo(_) => {
+            Action::ScrollIntoView | Action::ScrollTo(_) | Action::ScrollPages(_) => {
                 "be scrolled to directly; use Scroll instead"
             }
         };

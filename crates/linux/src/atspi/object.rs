@@ -5,13 +5,14 @@ use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 
 use desktop::{Point, Rect};
+use futures_util::future::join_all;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use zbus::address::transport::{Transport, UnixSocket};
 use zbus::{Connection, DynamicType, OwnedObjectPath, Type, Variant, as_variant, fdo};
 
 use super::bulk::{BulkProperties, Facts};
-use super::vocabulary::{Kind, Reference, State, Toolkit};
+use super::vocabulary::{Kind, Reference, Relation, State, Toolkit};
 
 pub const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
 pub const ACTION: &str = "org.a11y.atspi.Action";
@@ -344,12 +345,26 @@ impl Object {
         self.call(ACCESSIBLE, "GetIndexInParent", &()).await
     }
 
-    pub async fn labelled_by(&self) -> Option<Self> {
-        const LABELLED_BY: u32 = 2;
+    pub async fn related(&self, relation: Relation) -> Vec<Self> {
         let relations: Vec<(u32, Vec<Reference>)> =
-            self.call(ACCESSIBLE, "GetRelationSet", &()).await.ok()?;
-        let (_, labels) = relations.into_iter().find(|(kind, _)| *kind == LABELLED_BY)?;
-        self.resolve(labels.into_iter().next()?)
+            self.call(ACCESSIBLE, "GetRelationSet", &()).await.unwrap_or_default();
+        let wanted = relations.into_iter().filter(|(kind, _)| *kind == relation as u32);
+        wanted.flat_map(|(_, others)| others).filter_map(|other| self.resolve(other)).collect()
+    }
+
+    pub async fn labelled_by(&self) -> Option<Self> {
+        self.related(Relation::LabelledBy).await.into_iter().next()
+    }
+
+    pub async fn description(&self) -> String {
+        self.get(ACCESSIBLE, "Description").await.unwrap_or_default()
+    }
+
+    /// The names of its first `limit` actions.
+    pub async fn action_names(&self, limit: usize) -> Answer<Vec<String>> {
+        let count = self.count(ACTION, "NActions").await?.min(limit);
+        let names = join_all((0..count).map(|index| self.action_name(index))).await;
+        Ok(names.into_iter().map(Result::unwrap_or_default).collect())
     }
 
     pub async fn action_name(&self, index: usize) -> Answer<String> {

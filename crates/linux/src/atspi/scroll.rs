@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use desktop::{Alignment, Rect, Scope, Scroll};
+use desktop::{Alignment, NodeIndex, Rect, Scope, Scroll, Sides, States, Tree};
 use futures_util::future::join_all;
-use futures_util::try_join;
+use futures_util::{join, try_join};
 
 use super::basic::BasicProperties;
-use super::object::{Answer, COMPONENT, Fault, Object, TABLE};
+use super::object::{ACTION, Answer, COMPONENT, Fault, Object, TABLE, VALUE, wire};
 use super::table;
-use super::vocabulary::{Kind, State};
+use super::vocabulary::{Kind, State, Toolkit};
 
 /// How many children at each end of a page are taken to span its content.
 const ENDS: usize = 3;
@@ -18,6 +18,15 @@ const ENDS: usize = 3;
 const TOP_EDGE: u32 = 2;
 const BOTTOM_EDGE: u32 = 3;
 const ANYWHERE: u32 = 6;
+
+/// The share of a pane's height that Chromium scrolls for a page, and we for other toolkits.
+const PAGE_SHARE: f64 = 0.8;
+
+/// Chromium lists its scrolling actions after an element's own.
+const ACTIONS_CONSIDERED: usize = 12;
+
+/// How far past a pane's edge the first thing that it hides may start, in pixels.
+const MARGIN: i32 = 64;
 
 /// How long a page may take to start scrolling. One that is at its end never does.
 const MOVE_TIMEOUT: Duration = Duration::from_millis(300);
@@ -34,8 +43,11 @@ pub struct Bar {
 pub async fn bars(pane: &Object) -> Vec<Bar> {
     let bars = pane.children().await.into_iter().map(|object| async move {
         object.kind().await.ok().filter(|&kind| kind == Kind::SCROLL_BAR)?;
-        let (state, (value, range)) = try_join!(object.state(), object.number()).ok()?;
-        let horizontal = state.contains(State::HORIZONTAL);
+        let horizontal = object.state().await.ok()?.contains(State::HORIZONTAL);
+        // GTK 4 keeps the value in a range inside the bar.
+        let is_wrapper = object.toolkit() == Toolkit::Gtk4 && !object.offers(VALUE).await;
+        let object = if is_wrapper { object.child(0).await.ok()? } else { object };
+        let (value, range) = object.number().await.ok()?;
         (range.max > range.min).then_some(Bar { object, horizontal, value, range })
     });
     join_all(bars).await.into_iter().flatten().collect()
@@ -69,6 +81,59 @@ pub async fn of_page(page: &BasicProperties) -> Scroll {
         vertical: axis(view.top - content.top, content.bottom - view.bottom),
         horizontal: axis(view.left - content.left, content.right - view.right),
     }
+}
+
+/// A page marks no scroll panes. One shows by a part of it, at `hidden` under `parent`, that lies
+/// just past its edge and is not drawn.
+pub fn note_hidden(tree: &mut Tree, parent: NodeIndex, hidden: Rect) {
+    let around = [parent].into_iter().chain(tree.ancestors(parent));
+    let mut in_page = around.take_while(|&at| !tree[at].is(States::WEB));
+    let excludes_it = |bounds: Rect| !bounds.is_empty() && !bounds.touches(hidden);
+    let Some(pane) = in_page.find(|&at| excludes_it(tree[at].bounds)) else { return };
+    drop(in_page);
+    let node = &mut tree[pane];
+    let (view, is_in_line) = (node.bounds, node.bounds.is_level_with(hidden));
+    // What is there for screen readers alone is clipped to a pixel.
+    if view.width().min(view.height()) < 16 || view.distance_to(hidden) > f64::from(MARGIN) {
+        return;
+    }
+    node.states |= States::CLIPS;
+    node.more |= match is_in_line {
+        true if hidden.left < view.left => Sides::LEFT,
+        true => Sides::RIGHT,
+        false if hidden.top < view.top => Sides::ABOVE,
+        false => Sides::BELOW,
+    };
+}
+
+/// Scrolls the nearest pane around `row` down by `pages`.
+pub async fn by_pages(row: &Object, pages: i32) -> Answer<()> {
+    let ancestors = row.ancestors().await;
+    let distance = |view: Rect| f64::from(pages) * PAGE_SHARE * f64::from(view.height());
+    if row.toolkit() == Toolkit::Gecko {
+        // Firefox scrolls only to bring something to a point. The pane is the lowest box around the
+        // row that has room for more of them.
+        let (own, boxes) = join!(row.extents(), join_all(ancestors.iter().map(Object::extents)));
+        let roomy = boxes.into_iter().filter(|view| view.height() > 2 * own.height());
+        let view = roomy.min_by_key(|view| view.height()).ok_or(Fault::Refused)?;
+        return scroll_by(row, -distance(view) as i32).await;
+    }
+    let wanted = if pages > 0 { "scrollDown" } else { "scrollUp" };
+    for pane in ancestors {
+        if pane.toolkit() == Toolkit::Chromium {
+            let names = pane.action_names(ACTIONS_CONSIDERED).await.unwrap_or_default();
+            if let Some(index) = names.iter().position(|name| name == wanted).map(wire) {
+                let turns = (0..pages.abs()).map(|_| pane.request(ACTION, "DoAction", &index));
+                return join_all(turns).await.into_iter().collect();
+            }
+        } else if pane.kind().await? == Kind::SCROLL_PANE
+            && let Some(bar) = bars(&pane).await.into_iter().find(|bar| !bar.horizontal)
+        {
+            let value = bar.value + distance(pane.extents().await);
+            return bar.object.set_number(value.clamp(bar.range.min, bar.range.max)).await;
+        }
+    }
+    Err(Fault::Refused)
 }
 
 fn percent(before: f64, after: f64) -> f32 {

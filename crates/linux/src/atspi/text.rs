@@ -49,14 +49,16 @@ impl Words {
         let key = Element { object: holder.clone(), part: Part::Words(self.index) }.key();
         let bounds = match scope {
             Scope::Everything => Rect::default(),
-            Scope::Visible => {
-                let (start, end) = (wire(self.offsets.start), wire(self.offsets.end));
-                let range = (start, end, holder.toolkit().coordinates());
-                holder.call(TEXT, "GetRangeExtents", &range).await.map(placed).unwrap_or_default()
-            }
+            Scope::Visible => extents(holder, self.offsets).await,
         };
         Node { name: self.text, bounds, ..Node::new(key, Role::Text) }
     }
+}
+
+/// Where these characters of its text are, or an empty rectangle.
+pub async fn extents(object: &Object, offsets: Range<usize>) -> Rect {
+    let range = (wire(offsets.start), wire(offsets.end), object.toolkit().coordinates());
+    object.call(TEXT, "GetRangeExtents", &range).await.map(placed).unwrap_or_default()
 }
 
 async fn own(object: &Object) -> Answer<String> {

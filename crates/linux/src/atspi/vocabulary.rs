@@ -87,15 +87,19 @@ bitflags! {
         const ICONIFIED = 1 << 15;
         const MODAL = 1 << 16;
         const MULTI_LINE = 1 << 17;
+        const MULTISELECTABLE = 1 << 18;
         const PRESSED = 1 << 20;
         const SELECTABLE = 1 << 22;
         const SELECTED = 1 << 23;
         const SENSITIVE = 1 << 24;
         const SHOWING = 1 << 25;
+        const SINGLE_LINE = 1 << 26;
         const VERTICAL = 1 << 29;
         const VISIBLE = 1 << 30;
         const MANAGES_DESCENDANTS = 1 << 31;
         const INDETERMINATE = 1 << 32;
+        const REQUIRED = 1 << 33;
+        const INVALID_ENTRY = 1 << 36;
         const CHECKABLE = 1 << 41;
         const HAS_POPUP = 1 << 42;
         const READ_ONLY = 1 << 43;
@@ -108,6 +112,14 @@ impl State {
         let word = |index: usize| u64::from(words.get(index).copied().unwrap_or(0));
         Self::from_bits_truncate(word(0) | word(1) << 32)
     }
+}
+
+/// The members of `AtspiRelationType` that matter here.
+#[derive(Clone, Copy)]
+pub enum Relation {
+    LabelledBy = 2,
+    ControllerFor = 3,
+    ErrorMessage = 21,
 }
 
 /// A member of `AtspiRole`.

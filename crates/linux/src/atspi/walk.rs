@@ -15,7 +15,7 @@ use super::placement::Placement;
 use super::text::{self, Words};
 use super::viewport_search::LargeChildList;
 use super::vocabulary::{Kind, State, Toolkit};
-use super::{sheet, table, viewport_search};
+use super::{scroll, sheet, table, viewport_search};
 
 /// The most elements visited at once. It keeps the app busy, and leaves it little to work off when
 /// a read is abandoned.
@@ -74,6 +74,8 @@ struct Surroundings {
 struct Visit {
     node: Option<Node>,
     children: Vec<Job>,
+    /// Where a part of a page is that does not show.
+    hidden_at: Option<Rect>,
 }
 
 impl Walk<'_> {
@@ -121,7 +123,10 @@ impl Walk<'_> {
             }
             let Some((parent, visit)) = running.next().await else { break };
             // An element that vanishes during the read is simply not part of it.
-            let Visit { node, children } = visit.unwrap_or_default();
+            let Visit { node, children, hidden_at } = visit.unwrap_or_default();
+            if let Some(area) = hidden_at {
+                scroll::note_hidden(tree, parent, area);
+            }
             let place = node.map_or(Some(parent), |node| tree.push(parent, node));
             match place {
                 Some(place) => waiting.extend(children.into_iter().map(|job| (place, job))),
@@ -152,7 +157,7 @@ impl Walk<'_> {
                 let wanted = self.scope == Scope::Everything || node.bounds.touches(around.clip);
                 return Ok(Visit {
                     node: wanted.then(|| self.placed(node, around.is_inner)),
-                    children: Vec::new(),
+                    ..Visit::default()
                 });
             }
         };
@@ -160,7 +165,7 @@ impl Walk<'_> {
             let node = sheet::node_in_use(&element.object, row, column).await;
             return Ok(Visit {
                 node: node.map(|node| self.placed(node, around.is_inner)),
-                children: Vec::new(),
+                ..Visit::default()
             });
         }
         let basic = BasicProperties::read(element.object, self.scope).await?;
@@ -172,7 +177,9 @@ impl Walk<'_> {
             Scope::Visible if is_drop_down && !self.enters_menus => return Ok(Visit::default()),
             Scope::Visible if self.is_popover(&basic) => return Ok(Visit::default()),
             Scope::Visible if !is_drawn(&basic, around.clip) => {
-                return Ok(Visit { node: None, children: peek(&basic, around).await });
+                let area = self.placement.space(around.is_inner).to_desktop(basic.extents);
+                let hidden_at = (around.in_page && !area.is_empty()).then_some(area);
+                return Ok(Visit { node: None, children: peek(&basic, around).await, hidden_at });
             }
             Scope::Visible if around.stacked && is_hidden_stack_page(&basic).await => {
                 return Ok(Visit::default());
@@ -194,6 +201,7 @@ impl Walk<'_> {
         Ok(Visit {
             node: Some(self.placed(node, around.is_inner)),
             children: children.unwrap_or_default(),
+            hidden_at: None,
         })
     }
 
@@ -202,14 +210,17 @@ impl Walk<'_> {
         let toolkit = basic.object.toolkit();
         match node.role {
             Role::MenuItem if self.scope == Scope::Visible && !self.enters_menus => {
-                node.name.is_empty()
+                node.name.is_empty() || toolkit.is_browser() && !basic.has(State::SELECTABLE)
             }
             Role::MenuItem => basic.kind == Kind::MENU || toolkit != Toolkit::Atk,
             Role::Button | Role::Link | Role::CheckBox | Role::RadioButton => {
                 node.name.is_empty() || basic.has(State::EXPANDABLE | State::HAS_POPUP)
             }
             Role::Text => node.name.is_empty() && toolkit.is_browser(),
-            Role::Edit => toolkit == Toolkit::Qt && node.is(States::MULTILINE),
+            Role::Edit => {
+                basic.kind == Kind::DATE_EDITOR
+                    || toolkit == Toolkit::Qt && node.is(States::MULTILINE)
+            }
             Role::Image | Role::ProgressBar | Role::ScrollBar | Role::Separator | Role::Slider => {
                 false
             }

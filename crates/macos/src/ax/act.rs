@@ -33,7 +33,7 @@ pub fn act<E: Element>(
                 scroll_by_bars(element, deadline)
             })
         }
-        Action::ScrollTo(_) => Err(Fault::Unsupported),
+        Action::ScrollTo(_) | Action::ScrollPages(_) => Err(Fault::Unsupported),
     }
 }
 

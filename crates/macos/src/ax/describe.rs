@@ -4,7 +4,7 @@
 
 use std::time::Instant;
 
-use desktop::{Abilities, Expansion, Node, Range, Rect, Role, Scope, Scroll, States, Toggle};
+use desktop::{Abilities, Expansion, Node, Range, Rect, Role, Scope, Scroll, Sort, States, Toggle};
 use parking_lot::Mutex;
 
 use super::element::{Answer, Attributes, Element, Value, optional};
@@ -153,8 +153,12 @@ fn particulars<E>(role: Role, common: &Attributes<E>) -> &'static [&'static str]
         Role::Edit if common.is_password() || common.role() == "AXTextArea" => {
             &["AXPlaceholderValue"]
         }
-        Role::Edit => &["AXValue", "AXPlaceholderValue"],
-        Role::ComboBox => &["AXValue", "AXPlaceholderValue", "AXExpanded"],
+        Role::Edit => &["AXValue", "AXPlaceholderValue", "AXRequired", "AXInvalid"],
+        Role::ComboBox => {
+            &["AXValue", "AXPlaceholderValue", "AXExpanded", "AXRequired", "AXInvalid"]
+        }
+        Role::HeaderItem => &["AXSortDirection"],
+        Role::Link => &["AXARIACurrent"],
         Role::ProgressBar | Role::Slider | Role::Spinner => {
             &["AXValue", "AXMinValue", "AXMaxValue"]
         }
@@ -162,8 +166,8 @@ fn particulars<E>(role: Role, common: &Attributes<E>) -> &'static [&'static str]
         Role::TreeItem => &["AXDisclosing"],
         Role::Dialog => &["AXModal"],
         Role::Pane => &["AXVerticalScrollBar", "AXHorizontalScrollBar"],
-        Role::Button
-        | Role::Cell
+        Role::Button => &["AXValue", "AXHasPopup"],
+        Role::Cell
         | Role::CheckBox
         | Role::ListItem
         | Role::RadioButton
@@ -186,6 +190,13 @@ fn decode<E>(node: &mut Node, attributes: &Attributes<E>) {
     node.shortcut = shortcut(attributes);
     let limits = attributes.number("AXMinValue").zip(attributes.number("AXMaxValue"));
     node.range = limits.map(|(min, max)| Range { min, max });
+    node.number = limits.and(attributes.number("AXValue"));
+    node.hint = attributes.text("AXPlaceholderValue").map(str::to_owned);
+    node.sort = match attributes.text("AXSortDirection") {
+        Some("AXAscendingSortDirection") => Some(Sort::Ascending),
+        Some("AXDescendingSortDirection") => Some(Sort::Descending),
+        _ => None,
+    };
 }
 
 fn own_name<E>(attributes: &Attributes<E>) -> Option<&str> {
@@ -233,6 +244,10 @@ fn states<E>(role: Role, attributes: &Attributes<E>) -> States {
         (States::PASSWORD, attributes.is_password()),
         (States::MULTILINE, attributes.role() == "AXTextArea"),
         (States::MODAL, attributes.is("AXModal")),
+        (States::REQUIRED, attributes.is("AXRequired")),
+        (States::INVALID, attributes.text("AXInvalid").is_some_and(|kind| kind != "false")),
+        (States::CURRENT, attributes.text("AXARIACurrent").is_some_and(|kind| kind != "false")),
+        (States::HAS_POPUP, attributes.is("AXHasPopup") || role::opens_a_menu(attributes.role())),
         (States::WEB, attributes.role() == "AXWebArea"),
         (States::CLIPS, matches!(attributes.role(), "AXScrollArea" | "AXWebArea")),
     ];

@@ -65,5 +65,5 @@ fn recognize(image: &Image) -> Result<Vec<TextLine>> {
         })
     };
     let lines = request.results().into_iter().flatten().filter_map(line);
-    Ok(coordinates::in_reading_order(lines.collect()))
+    Ok(lines.collect())
 }

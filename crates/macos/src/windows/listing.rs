@@ -199,9 +199,6 @@ impl<E: Element> Scene<E> {
 
 /// That of the display which holds most of `bounds`.
 pub fn work_area(displays: &[Display], bounds: Rect) -> Option<Rect> {
-    let share = |display: &&Display| {
-        let part = display.bounds.intersection(bounds).unwrap_or_default();
-        i64::from(part.width()) * i64::from(part.height())
-    };
+    let share = |display: &&Display| display.bounds.intersection(bounds).map_or(0, Rect::area);
     displays.iter().rev().max_by_key(share).map(|display| display.work_area)
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use desktop::{
-    Action, Cells, Code, Error, Hit, Node, NodeKey, Point, Result, Role, Scope, States, Table,
-    TextPart, Tree,
+    Action, Cells, Code, Details, Error, Hit, Node, NodeKey, Point, Result, Role, Scope, States,
+    Table, TextPart, Tree,
 };
 
 use super::memory::Memory;
@@ -23,6 +23,10 @@ pub trait Element: Send + Sync {
 
     fn children(&self, _: &Call) -> Result<Vec<Found>> {
         Ok(Vec::new())
+    }
+
+    fn details(&self, _: &Call) -> Result<Details> {
+        Ok(Details::default())
     }
 
     fn hit(&self, _: Point, _: &Call) -> Result<Hit> {
@@ -229,6 +233,7 @@ pub fn unsupported(action: &Action) -> Error {
         Action::Focus => ("take the focus", "Click it"),
         Action::ScrollIntoView => ("scroll itself into view", "Scroll to it"),
         Action::ScrollTo(_) => ("choose its place in the view", "Scroll to it"),
+        Action::ScrollPages(_) => ("scroll its list", "use Scroll"),
     };
     Code::Unsupported
         .because(format!("this element cannot {what} through its own interface; {instead}"))

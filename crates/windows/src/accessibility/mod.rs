@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    Accessibility, Action, Cells, ChangeSink, Code, Gap, Hit, Node, NodeId, Point, Result,
+    Accessibility, Action, Cells, ChangeSink, Code, Details, Gap, Hit, Node, NodeId, Point, Result,
     Subscription, Table, TextPart, Tree, TreeRequest, Window,
 };
 use windows::Win32::UI::WindowsAndMessaging::{GUI_INMENUMODE, WM_NULL};
@@ -112,6 +112,10 @@ impl Accessibility for Controls {
 
     fn refresh(&self, node: &NodeId, deadline: Instant) -> Result<Node> {
         self.ask(node, deadline, |element, call| element.describe(call))
+    }
+
+    fn details(&self, node: &NodeId, deadline: Instant) -> Result<Details> {
+        self.ask(node, deadline, |element, call| element.details(call))
     }
 
     fn hit(&self, node: &NodeId, point: Point, deadline: Instant) -> Result<Hit> {

@@ -19,7 +19,9 @@ const INVISIBLE: i32 = 0x8000;
 const OFFSCREEN: i32 = 0x1_0000;
 const FOCUSABLE: i32 = 0x10_0000;
 const SELECTABLE: i32 = 0x20_0000;
+const MULTISELECTABLE: i32 = 0x100_0000;
 const PROTECTED: i32 = 0x2000_0000;
+const HAS_POPUP: i32 = 0x4000_0000;
 
 /// Either of these says that it is not drawn.
 pub const HIDDEN: i32 = INVISIBLE | OFFSCREEN;
@@ -104,6 +106,8 @@ pub fn add_states(node: &mut Node, bits: i32, extended: Option<i32>) {
         (States::FOCUSABLE, FOCUSABLE),
         (States::OFFSCREEN, HIDDEN),
         (States::PASSWORD, PROTECTED),
+        (States::MULTISELECT, MULTISELECTABLE),
+        (States::HAS_POPUP, HAS_POPUP),
     ] {
         node.states.set(state, has(bit));
     }
@@ -113,7 +117,13 @@ pub fn add_states(node: &mut Node, bits: i32, extended: Option<i32>) {
     node.states.set(States::EDITABLE, editable);
     node.states
         .set(States::MULTILINE, editable && extended_has(ia2::STATE_MULTI_LINE) == Some(true));
-    node.states.set(States::MODAL, extended_has(ia2::STATE_MODAL) == Some(true));
+    for (state, bit) in [
+        (States::MODAL, ia2::STATE_MODAL),
+        (States::INVALID, ia2::STATE_INVALID_ENTRY),
+        (States::REQUIRED, ia2::STATE_REQUIRED),
+    ] {
+        node.states.set(state, extended_has(bit) == Some(true));
+    }
     let adjustable = !has(READ_ONLY) && matches!(node.role, Role::Slider | Role::Spinner);
     node.abilities.set(Abilities::SET_VALUE, editable || adjustable);
     node.abilities.set(Abilities::SELECT, has(SELECTABLE) || node.role == Role::RadioButton);

@@ -15,8 +15,10 @@ pub const ROLE_LABEL: i32 = 0x419;
 pub const ROLE_TOGGLE_BUTTON: i32 = 0x42A;
 pub const STATE_DEFUNCT: i32 = 0x4;
 pub const STATE_EDITABLE: i32 = 0x8;
+pub const STATE_INVALID_ENTRY: i32 = 0x40;
 pub const STATE_MODAL: i32 = 0x100;
 pub const STATE_MULTI_LINE: i32 = 0x200;
+pub const STATE_REQUIRED: i32 = 0x800;
 const SCROLL_ANYWHERE: i32 = 6;
 
 /// `IAccessible2`, which extends `IAccessible`.

@@ -13,7 +13,7 @@ use std::iter::successors;
 
 use desktop::{
     Abilities, Action, Cells, Code, Expansion, Hit, Node, NodeKey, Point, Rect, Result, Role,
-    Scope, States, Table, TextPart, Toggle,
+    Scope, Sort, States, Table, TextPart, Toggle,
 };
 use windows::Win32::Foundation::{LRESULT, WPARAM};
 use windows::Win32::System::Variant::VARIANT;
@@ -181,6 +181,20 @@ impl Object {
                 .string(IAccessible::get_accValue)
                 .map(|value| wide::cut(value, Node::VALUE_LIMIT));
             node.value = value.or_else(|| node.is(States::EDITABLE).then(String::new));
+        }
+        let attribute = |name| self.extended.as_ref()?.attribute(name);
+        match node.role {
+            Role::ComboBox | Role::Edit | Role::Spinner => {
+                node.hint = self
+                    .string(IAccessible::get_accDescription)
+                    .or_else(|| attribute("placeholder"));
+            }
+            Role::HeaderItem => node.sort = attribute("sort").and_then(|order| Sort::named(&order)),
+            Role::TreeItem => node.level = attribute("level").and_then(|level| level.parse().ok()),
+            Role::Link => node
+                .states
+                .set(States::CURRENT, attribute("current").is_some_and(|kind| kind != "false")),
+            _ => {}
         }
         if node.role == Role::MenuItem {
             node.shortcut = self.string(IAccessible::get_accKeyboardShortcut);

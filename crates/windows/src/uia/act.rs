@@ -1,16 +1,18 @@
 //! Actions through control patterns.
 
-use desktop::{Action, Result};
+use desktop::{Action, Result, Tree};
 use windows::Win32::UI::Accessibility::{
-    self as sys, ExpandCollapseState_Collapsed, IUIAutomationExpandCollapsePattern,
-    IUIAutomationInvokePattern, IUIAutomationLegacyIAccessiblePattern,
-    IUIAutomationRangeValuePattern, IUIAutomationScrollItemPattern,
-    IUIAutomationSelectionItemPattern, IUIAutomationTogglePattern, IUIAutomationValuePattern,
+    self as sys, ExpandCollapseState_Collapsed, IUIAutomationElement,
+    IUIAutomationExpandCollapsePattern, IUIAutomationInvokePattern,
+    IUIAutomationLegacyIAccessiblePattern, IUIAutomationRangeValuePattern,
+    IUIAutomationScrollItemPattern, IUIAutomationScrollPattern, IUIAutomationSelectionItemPattern,
+    IUIAutomationTogglePattern, IUIAutomationValuePattern,
 };
 use windows_core::BSTR;
 
-use super::{Automated, text};
+use super::{Automated, pattern, text};
 use crate::accessibility::{Call, outcome, unsupported};
+use crate::com;
 
 /// Does `action` through the first pattern for it that the element has, and tries no other.
 pub fn act(element: &Automated, action: &Action, call: &Call) -> Result<()> {
@@ -68,10 +70,39 @@ pub fn act(element: &Automated, action: &Action, call: &Call) -> Result<()> {
         // SAFETY: the call takes no arguments.
         Action::Focus => return outcome(unsafe { element.raw.SetFocus() }),
         Action::SelectText(range) => return text::select(element, range, call),
+        &Action::ScrollPages(pages) => return scroll_pages(element, pages, call),
         // The text pattern only reads.
         Action::InsertText(_) => {}
         // The scroll item pattern takes no position.
         Action::ScrollTo(_) => {}
     }
     Err(unsupported(action))
+}
+
+/// Pages through the nearest ancestor that scrolls.
+fn scroll_pages(row: &Automated, pages: i32, call: &Call) -> Result<()> {
+    // SAFETY: the call takes no arguments.
+    let walker =
+        com::read("find the list", call, || unsafe { row.client.automation.RawViewWalker() })?;
+    // SAFETY: the call takes only a live interface.
+    let parent = |element: &IUIAutomationElement| unsafe { walker.GetParentElement(element) }.ok();
+    for pane in std::iter::successors(parent(&row.raw), parent).take(Tree::DEPTH_LIMIT) {
+        let scroller =
+            pattern::<IUIAutomationScrollPattern>(&pane, sys::UIA_ScrollPatternId, call)?;
+        // SAFETY: the call takes no arguments.
+        let scrolls = |it: &IUIAutomationScrollPattern| unsafe { it.CurrentVerticallyScrollable() } == Ok(true.into());
+        if let Some(scroller) = scroller.filter(scrolls) {
+            let amount = if pages > 0 {
+                sys::ScrollAmount_LargeIncrement
+            } else {
+                sys::ScrollAmount_LargeDecrement
+            };
+            return (0..pages.abs()).try_for_each(|_| {
+                call.check_time()?;
+                // SAFETY: the call takes only values.
+                outcome(unsafe { scroller.Scroll(sys::ScrollAmount_NoAmount, amount) })
+            });
+        }
+    }
+    Err(unsupported(&Action::ScrollPages(pages)))
 }

@@ -1,6 +1,8 @@
 //! From an element's cached properties to a node. Nothing here crosses to the app.
 
-use desktop::{Abilities, Expansion, Node, NodeKey, Range, Rect, Role, Scroll, States, Toggle};
+use desktop::{
+    Abilities, Expansion, Node, NodeKey, Range, Rect, Role, Scroll, Sort, States, Toggle,
+};
 use windows::Win32::UI::Accessibility::{self as sys, IUIAutomationElement, UIA_PROPERTY_ID};
 
 use crate::com::Value;
@@ -43,6 +45,9 @@ pub const PROPERTIES: &[UIA_PROPERTY_ID] = &[
     sys::UIA_ScrollVerticalScrollPercentPropertyId,
     sys::UIA_ScrollHorizontalScrollPercentPropertyId,
     sys::UIA_GridRowCountPropertyId,
+    sys::UIA_HelpTextPropertyId,
+    sys::UIA_IsRequiredForFormPropertyId,
+    sys::UIA_SelectionCanSelectMultiplePropertyId,
 ];
 
 /// The roles of the control types from 50,000 up.
@@ -142,6 +147,8 @@ impl Cached<'_> {
             (States::FOCUSABLE, sys::UIA_IsKeyboardFocusablePropertyId, true),
             (States::FOCUSED, sys::UIA_HasKeyboardFocusPropertyId, true),
             (States::PASSWORD, sys::UIA_IsPasswordPropertyId, true),
+            (States::REQUIRED, sys::UIA_IsRequiredForFormPropertyId, true),
+            (States::MULTISELECT, sys::UIA_SelectionCanSelectMultiplePropertyId, true),
             (States::MODAL, sys::UIA_WindowIsModalPropertyId, true),
             (States::VIRTUAL_ITEMS, sys::UIA_IsItemContainerPatternAvailablePropertyId, true),
         ] {
@@ -150,6 +157,7 @@ impl Cached<'_> {
         node.states.set(States::TERMINAL, self.is_terminal(&node));
         self.add_value(&mut node);
         self.add_patterns(&mut node);
+        self.add_aria(&mut node);
         node
     }
 
@@ -233,7 +241,7 @@ impl Cached<'_> {
         let text = self.get(sys::UIA_ValueValuePropertyId).text();
         node.value = text.map(|text| wide::cut(text, Node::VALUE_LIMIT));
         if let Some(value) = number(sys::UIA_RangeValueValuePropertyId) {
-            node.value = Some(value.to_string());
+            (node.value, node.number) = (Some(value.to_string()), Some(value));
             let ends = number(sys::UIA_RangeValueMinimumPropertyId)
                 .zip(number(sys::UIA_RangeValueMaximumPropertyId));
             node.range = ends.map(|(min, max)| Range { min, max });
@@ -279,6 +287,29 @@ impl Cached<'_> {
         }
         if node.row_count.is_some() {
             node.states |= States::VIRTUAL_ITEMS;
+        }
+    }
+
+    /// Browsers pass on what UI Automation has no property for, as `name=value;` pairs.
+    fn add_aria(self, node: &mut Node) {
+        let pairs = self.words(sys::UIA_AriaPropertiesPropertyId).unwrap_or_default();
+        let get =
+            |name| pairs.split(';').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
+        for (state, name) in [
+            (States::INVALID, "invalid"),
+            (States::CURRENT, "current"),
+            (States::HAS_POPUP, "haspopup"),
+        ] {
+            node.states.set(state, get(name).is_some_and(|value| value != "false"));
+        }
+        node.sort = get("sort").and_then(Sort::named);
+        match node.role {
+            Role::TreeItem => node.level = get("level").and_then(|level| level.parse().ok()),
+            Role::MenuItem if node.expansion.is_some() => node.states |= States::HAS_POPUP,
+            Role::ComboBox | Role::Edit | Role::Spinner => {
+                node.hint = self.words(sys::UIA_HelpTextPropertyId)
+            }
+            _ => {}
         }
     }
 

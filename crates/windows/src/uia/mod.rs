@@ -6,6 +6,7 @@
 mod act;
 mod client;
 mod describe;
+mod details;
 mod grid;
 mod strategy;
 #[cfg(test)]
@@ -15,7 +16,7 @@ mod text;
 use std::sync::Arc;
 
 use desktop::{
-    Action, Cells, Code, Hit, Node, NodeKey, Point, Result, Scope, Table, TextPart, Tree,
+    Action, Cells, Code, Details, Hit, Node, NodeKey, Point, Result, Scope, Table, TextPart, Tree,
 };
 use windows::Win32::Foundation::{E_NOTIMPL, POINT};
 use windows::Win32::UI::Accessibility::{
@@ -204,6 +205,10 @@ impl Element for Automated {
         })?;
         let children = level.iter().flat_map(elements).take(call.node_limit).enumerate();
         Ok(children.map(|(at, child)| found(client, child, || nth_place(&self.key, at))).collect())
+    }
+
+    fn details(&self, call: &Call) -> Result<Details> {
+        details::read(self, call)
     }
 
     fn hit(&self, point: Point, call: &Call) -> Result<Hit> {

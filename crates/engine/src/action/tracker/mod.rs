@@ -178,6 +178,7 @@ impl<'a> Tracker<'a> {
         }
         let has_worked =
             is_answering && self.has_subject_changed(&watch.scene) || watch.evidence.is_sure();
+        tracing::debug!("the evidence is {}", watch.evidence);
         if let Some(window) = &self.window {
             watch.evidence.teach(&mut context.reader.history.lock(), window);
         }

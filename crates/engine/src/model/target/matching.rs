@@ -6,7 +6,7 @@ use desktop::Role;
 
 use super::{Name, Step, Target};
 use crate::model::view::{Element, Prominence, View};
-use crate::text::{likeness, loose, mentions, shortened};
+use crate::text::{caption, has_words, likeness, loose, mentions, number_like, shortened};
 
 const LEAST_LIKENESS: f64 = 0.7;
 
@@ -15,11 +15,34 @@ const LEAST_LIKENESS: f64 = 0.7;
 enum Fit {
     Exact,
     Loose,
+    /// The name of an item, less the icons, buttons and shortcut that a page has run into it.
+    Caption,
+}
+
+/// Whether a target means one of a list's rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Likelihood {
+    /// It names the list, asks what a row contains, or is numbered as the rows are.
+    Likely,
+    Possible,
 }
 
 impl Target {
     /// The positions of the best matches in `view`, among the elements that pass `eligible`.
     pub(crate) fn select(&self, view: &View, eligible: impl Fn(&Element) -> bool) -> Vec<usize> {
+        if self.is_ocr {
+            Vec::new()
+        } else {
+            self.closest(view, self.select_anywhere(view, eligible))
+        }
+    }
+
+    /// The same, without regard to `near`.
+    pub(super) fn select_anywhere(
+        &self,
+        view: &View,
+        eligible: impl Fn(&Element) -> bool,
+    ) -> Vec<usize> {
         let mut candidates = self.inside_outer_steps(view, false);
         // The root of a window is named by `window`, and often has the name of a control in it.
         candidates.retain(|&position| position > 0 && eligible(&view.elements[position]));
@@ -29,6 +52,28 @@ impl Target {
     /// The positions of the elements that a match could be a child of.
     pub(crate) fn containers(&self, view: &View) -> Vec<usize> {
         self.inside_outer_steps(view, true)
+    }
+
+    /// What is left of it inside the list at `position`, if a row that is not drawn could match.
+    pub(crate) fn within_list(&self, view: &View, list: usize) -> Option<(Self, Likelihood)> {
+        let everything: Vec<_> = (0..view.elements.len()).collect();
+        let holds_list = |step: &&Step| {
+            let containers = step.select(view, &everything, |_| Prominence::Hidden);
+            containers.into_iter().any(|at| at == list || view.inside(at).contains(&list))
+        };
+        let outer = self.steps[..self.steps.len() - 1].iter().take_while(holds_list).count();
+        let (rest, first) = (Self::of(self.steps[outer..].to_vec()), &self.steps[outer]);
+        let has_role = |role| view.inside(list).any(|at| plays(view, at, role));
+        let is_like_clue = |at: usize| {
+            rest.clue().is_some_and(|clue| number_like(clue, &view.elements[at].name).is_some())
+        };
+        let is_likely = outer > 0 || first.content.is_some() || view.inside(list).any(is_like_clue);
+        let is_possible =
+            first.role.is_none_or(has_role) && !rest.has_ordinal() && !self.has_anchor();
+        is_possible.then_some((
+            rest.clone(),
+            if is_likely { Likelihood::Likely } else { Likelihood::Possible },
+        ))
     }
 
     pub(crate) fn admits_role(&self, role: Role) -> bool {
@@ -90,7 +135,9 @@ impl Step {
             keep_innermost_holders(&mut ranked, view, content);
         }
         // The label "city" must not win over the field "City", so controls are considered first.
-        let has_control = ranked.iter().any(|((_, rank), _)| rank.0 == Prominence::Control);
+        let has_control = ranked
+            .iter()
+            .any(|((fit, rank), _)| rank.0 == Prominence::Control && *fit != Fit::Caption);
         let is_partial = matches!(self.name, Some(Name::Part(_)));
         let contenders = || {
             let is_label = |at: usize| view.elements[at].node.role == Role::Text;
@@ -118,25 +165,55 @@ impl Step {
             Some(Name::Whole(name)) if *name == element.name => Some(Fit::Exact),
             Some(Name::Whole(name)) => {
                 let is_as_shown = name.ends_with('…') && *name == shortened(&element.name);
-                (is_as_shown || loose(&element.name) == loose_name).then_some(Fit::Loose)
+                // The first span of a sentence has the words of all.
+                let is_span =
+                    element.node.role == Role::Text && loose(&element.node.name) == loose_name;
+                if is_as_shown || is_span || loose(&element.name) == loose_name {
+                    return Some(Fit::Loose);
+                }
+                let is_item =
+                    matches!(element.node.role, Role::ListItem | Role::MenuItem | Role::TreeItem);
+                (is_item && has_caption(view, position, loose_name)).then_some(Fit::Caption)
             }
         }
     }
 }
 
+fn has_caption(view: &View, item: usize, loose_name: &str) -> bool {
+    let first_words =
+        view.parts_of(item).find(|part| part.node.role == Role::Text && !part.name.is_empty());
+    let own = caption(&view.elements[item].name);
+    [own]
+        .into_iter()
+        .chain(first_words.map(|words| words.name.as_str()))
+        .any(|it| loose(it) == loose_name)
+}
+
 /// Keeps the matches that hold `content` and have no other such match inside them. They are in
 /// the order of their positions.
 fn keep_innermost_holders<Rank>(matches: &mut Vec<(Rank, usize)>, view: &View, content: &str) {
-    let says_it = |element: &Element| {
-        let value = element.node.value.as_ref().filter(|_| !element.is_password());
-        [&element.name].into_iter().chain(value).any(|text| mentions(text, content))
+    fn texts(element: &Element) -> impl Iterator<Item = &String> {
+        [&element.name].into_iter().chain(&element.node.value)
+    }
+    let sayers_by = |says: &dyn Fn(&str) -> bool| -> Vec<_> {
+        (0..view.elements.len())
+            .filter(|&at| texts(&view.elements[at]).any(|text| says(text)))
+            .collect()
     };
-    let sayers: Vec<_> =
-        (0..view.elements.len()).filter(|&at| says_it(&view.elements[at])).collect();
-    matches.retain(|&(_, at)| {
+    let holds = |sayers: &[usize], at: usize| {
         let first = sayers.get(sayers.partition_point(|&sayer| sayer < at));
         first.is_some_and(|&sayer| sayer < view.inside(at).end)
-    });
+    };
+    // "Al" means Al's row where there is one, and "Invoice 4" never means invoice 41.
+    let mut sayers = sayers_by(&|text| has_words(text, content));
+    if !matches.iter().any(|&(_, at)| holds(&sayers, at)) {
+        let is_longer_number = |text: &str| {
+            content.ends_with(|c: char| c.is_ascii_digit())
+                && (0..10).any(|digit| mentions(text, &format!("{content}{digit}")))
+        };
+        sayers = sayers_by(&|text| mentions(text, content) && !is_longer_number(text));
+    }
+    matches.retain(|&(_, at)| holds(&sayers, at));
     let mut later = matches.iter().skip(1).map(|&(_, at)| at).collect::<Vec<_>>().into_iter();
     matches.retain(|&(_, at)| later.next().is_none_or(|next| !view.inside(at).contains(&next)));
 }

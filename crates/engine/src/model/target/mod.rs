@@ -3,10 +3,11 @@
 //! ```text
 //! button "Save"      "Save"      edit      link ~"part of a name"      @automationId
 //! row:3              group "Billing" > edit "City"                     Save As
-//! row containing "Alice" > button "Delete"
+//! row containing "Alice" > button "Delete"     button "Edit" near "Billing"     ocr "Scale"
 //! ```
 
 mod matching;
+mod near;
 mod parse;
 
 use std::fmt;
@@ -14,12 +15,17 @@ use std::num::NonZeroUsize;
 
 use desktop::Role;
 
+pub(crate) use self::matching::Likelihood;
 use crate::text::quoted_whole;
 
 /// A description of elements: one step, or several that each lie inside the one before.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target {
     steps: Vec<Step>,
+    /// What the match has to be the closest to.
+    anchor: Option<Box<Target>>,
+    /// Whether its one step is words to read from pixels.
+    is_ocr: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -43,7 +49,26 @@ impl Target {
     /// Whatever is called `name`, each inside the one before.
     pub(crate) fn named<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
         let step = |name: &str| Step { name: Some(Name::Whole(name.into())), ..Step::default() };
-        Self { steps: names.into_iter().map(step).collect() }
+        Self::of(names.into_iter().map(step).collect())
+    }
+
+    fn of(steps: Vec<Step>) -> Self {
+        Self { steps, anchor: None, is_ocr: false }
+    }
+
+    /// The words to read from pixels, and which of their places is meant, if it is an `ocr` target.
+    pub(crate) fn ocr_words(&self) -> Option<(&str, Option<NonZeroUsize>)> {
+        Some((self.whole_name().filter(|_| self.is_ocr)?, self.last().ordinal))
+    }
+
+    /// The words that tell one row of a list from the others.
+    pub(crate) fn clue(&self) -> Option<&str> {
+        let numbered = |words: &&str| words.contains(|c: char| c.is_ascii_digit());
+        let mut words = self.steps.iter().flat_map(|step| {
+            let name = step.name.as_ref().map(|(Name::Whole(name) | Name::Part(name))| name);
+            step.content.iter().chain(name).map(String::as_str)
+        });
+        words.rfind(numbered)
     }
 
     /// The name of the element that is wanted, if it is given in full.
@@ -66,7 +91,8 @@ impl Target {
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let steps: Vec<_> = self.steps.iter().map(Step::to_string).collect();
-        f.write_str(&steps.join(" > "))
+        write!(f, "{}{}", if self.is_ocr { "ocr " } else { "" }, steps.join(" > "))?;
+        self.anchor.as_ref().map_or(Ok(()), |anchor| write!(f, " near {anchor}"))
     }
 }
 

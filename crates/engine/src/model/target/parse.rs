@@ -10,6 +10,7 @@ use crate::text::quoted;
 
 const LENGTH_LIMIT: usize = 2_000;
 const STEP_LIMIT: usize = 16;
+const NEAR: &str = " near ";
 const CONTAINING: &str = "containing";
 
 impl FromStr for Target {
@@ -19,18 +20,41 @@ impl FromStr for Target {
         if text.len() > LENGTH_LIMIT {
             return Err(Code::TooLarge.because(format!("`target` is over {LENGTH_LIMIT} bytes")));
         }
-        let steps = steps(text).map_err(|problem| {
+        let target = target(text).map_err(|problem| {
             Code::InvalidArgument.because(format!(
                 "`target` {}: {problem}. Write it like button \"Save\", link ~\"part\", @id, \
                  row:3 or group \"Billing\" > edit \"City\"",
                 quoted(text)
             ))
         })?;
-        if steps.len() > STEP_LIMIT {
+        if target.steps.len() > STEP_LIMIT {
             return Err(Code::TooLarge.because(format!("`target` has over {STEP_LIMIT} steps")));
         }
-        Ok(Self { steps })
+        Ok(target)
     }
+}
+
+fn target(text: &str) -> Result<Target, String> {
+    if let Some(words) =
+        text.trim_start().strip_prefix("ocr").filter(|rest| rest.trim_start().starts_with('"'))
+    {
+        return match &steps(words)?[..] {
+            [step @ Step { identifier: None, content: None, .. }] => {
+                Ok(Target { is_ocr: true, ..Target::of(vec![step.clone()]) })
+            }
+            _ => Err("`ocr` takes only quoted words".into()),
+        };
+    }
+    let Some((own, anchor)) = split_at_near(text) else { return steps(text).map(Target::of) };
+    Ok(Target { anchor: Some(Box::new(Target::of(steps(anchor)?))), ..Target::of(steps(own)?) })
+}
+
+/// The word counts outside quotation marks, and before a quoted name or an id. So `Stores near me`
+/// is a name.
+fn split_at_near(text: &str) -> Option<(&str, &str)> {
+    let mut halves =
+        text.match_indices(NEAR).map(|(at, _)| (&text[..at], &text[at + NEAR.len()..]));
+    halves.find(|(own, anchor)| first_mark(anchor).is_some() && steps(own).is_ok())
 }
 
 fn steps(mut rest: &str) -> Result<Vec<Step>, String> {
@@ -59,8 +83,9 @@ fn step(text: &str) -> Result<(Step, &str), String> {
     let mut step = Step::default();
     if !role_name.is_empty() {
         step.role = Some(role(role_name).ok_or_else(|| {
-            let known = Role::ALL.iter().map(|role| role.name());
-            format!("{} is not a role{}", quoted(role_name), did_you_mean(role_name, known))
+            let known: Vec<_> = Role::ALL.iter().map(|role| role.name()).collect();
+            let hint = did_you_mean(role_name, known.iter().copied());
+            format!("{} is not a role{hint}. The roles are {}", quoted(role_name), known.join(", "))
         })?);
     }
     if rest.starts_with(['"', '~']) {
@@ -174,6 +199,10 @@ mod tests {
             ("Billing > edit", r#""Billing" > edit"#),
             (r#"row containing "Al" > button"#, r#"row containing "Al" > button"#),
             (r#"containing"Al":2"#, r#"containing "Al":2"#),
+            (r#"edit near heading "A near B""#, r#"edit near heading "A near B""#),
+            (r#""A near \"B\"" near @id"#, r#""A near \"B\"" near @"id""#),
+            ("Stores near me", r#""Stores near me""#),
+            (r#"ocr"Scale":2"#, r#"ocr "Scale":2"#),
             ("Save As", r#""Save As""#),
             ("ann@example.com", r#""ann@example.com""#),
             ("12:30", r#""12:30""#),
@@ -231,7 +260,7 @@ mod tests {
 
         #[test]
         fn what_is_written_is_read_back(steps in proptest::collection::vec(any_step(), 1..4)) {
-            let target = Target { steps };
+            let target = Target::of(steps);
             prop_assert_eq!(target.to_string().parse::<Target>()?, target);
         }
 

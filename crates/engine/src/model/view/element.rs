@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use desktop::{Abilities, Node, NodeId, Rect, Role, States, Window, WindowId};
+use desktop::{Abilities, Expansion, Node, NodeId, Rect, Role, States, Toggle, Window, WindowId};
 
 use super::{Row, is_same_row};
-use crate::text::without_direction_marks;
+use crate::text::plain_name;
 
 /// How an element appears in a snapshot, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,6 +34,11 @@ pub(crate) struct Element {
     pub prominence: Prominence,
     /// The data of the row that it is part of.
     pub row: Option<Arc<Row>>,
+    /// Whether its words are in the line of a sentence that an earlier element starts.
+    pub is_in_sentence: bool,
+    /// Whether it is a date or a time with a box for each part. Its value is then in ISO's form.
+    pub is_date: bool,
+    pub is_leaf: bool,
     pub(super) parent: Option<usize>,
     /// The position after its last descendant.
     pub(super) end: usize,
@@ -52,7 +57,7 @@ impl Element {
         let mut element = Self {
             window: window.id,
             pid: window.app.pid,
-            name: without_direction_marks(&node.name).trim().to_owned(),
+            name: plain_name(&node.name, node.role == Role::ListItem),
             visible: match window.bounds.is_empty() {
                 true => drawn.map(|_| Rect::default()),
                 false => drawn.and_then(|clip| clip.intersection(node.bounds)),
@@ -60,6 +65,9 @@ impl Element {
             in_page: node.is(States::WEB),
             prominence: Prominence::Hidden,
             row: None,
+            is_in_sentence: false,
+            is_date: false,
+            is_leaf: true,
             parent: None,
             end: 0,
             node,
@@ -70,7 +78,11 @@ impl Element {
 
     /// The same element after `node` was read again by itself, away from its label and its page.
     pub fn refreshed(&self, window: &Window, node: Node) -> Self {
-        Self { row: self.row.clone(), ..Self::alone(window, node, &self.name, self.in_page) }
+        Self {
+            row: self.row.clone(),
+            is_date: self.is_date,
+            ..Self::alone(window, node, &self.name, self.in_page)
+        }
     }
 
     /// `node` read by itself, with what an earlier reading of its window told about it.
@@ -105,6 +117,7 @@ impl Element {
     pub fn is_field(&self) -> bool {
         matches!(self.node.role, Role::Edit | Role::ComboBox | Role::Spinner | Role::Slider)
             || self.node.role == Role::Document && self.node.is(States::EDITABLE)
+            || self.is_date
     }
 
     /// Whether it is one of a container's entries.
@@ -159,7 +172,65 @@ impl Element {
     }
 
     pub fn scrolls(&self) -> bool {
-        self.node.scroll.vertical.is_some() || self.node.scroll.horizontal.is_some()
+        let Node { scroll, more, .. } = &self.node;
+        scroll.vertical.is_some() || scroll.horizontal.is_some() || !more.is_empty()
+    }
+
+    /// Whether it says that it is open.
+    pub fn is_open(&self) -> bool {
+        self.node.expansion.is_some_and(|state| state != Expansion::Collapsed)
+    }
+
+    /// Whether it says that it opens a list or a menu.
+    pub fn opens_popup(&self) -> bool {
+        let Node { role, expansion, .. } = self.node;
+        self.node.is(States::HAS_POPUP)
+            || matches!(role, Role::ComboBox | Role::SplitButton)
+            || expansion.is_some() && matches!(role, Role::Button | Role::Link | Role::MenuItem)
+    }
+
+    /// Whether it is selected or checked.
+    pub fn is_chosen(&self) -> bool {
+        self.node.is(States::SELECTED) || self.node.toggle == Some(Toggle::On)
+    }
+
+    /// Whether a click on any part of it does the same.
+    pub(super) fn is_pressed_as_a_whole(&self) -> bool {
+        self.is_control()
+            && !self.is_cell()
+            && !matches!(self.node.role, Role::Document | Role::ListItem)
+    }
+
+    /// Whether its line would only repeat that of the one control `inside` it.
+    pub(super) fn only_wraps(&self, inside: &[Self]) -> bool {
+        let node = &self.node;
+        let is_wrapper = matches!(node.role, Role::Cell | Role::DataItem | Role::ListItem);
+        let has_state = node.can(Abilities::SELECT) && node.role == Role::ListItem
+            || node.is(States::FOCUSED)
+            || self.is_chosen()
+            || node.toggle.is_some()
+            || node.value.is_some();
+        let mut lines = inside.iter().filter(|inner| inner.prominence >= Prominence::Content);
+        is_wrapper
+            && !has_state
+            && lines.next().is_some_and(|only| only.is_control() && only.name == self.name)
+            && lines.next().is_none()
+    }
+
+    /// Whether it is an icon with a click handler, and nothing that stands for it `inside`.
+    pub(super) fn is_nameless_button(&self, inside: &[Self]) -> bool {
+        /// Anything larger is a backdrop or a layer that listens for the clicks of a whole page.
+        const LARGEST: i32 = 240;
+        let bounds = self.node.bounds;
+        self.in_page
+            && self.prominence == Prominence::Hidden
+            && matches!(self.node.role, Role::Group | Role::Image | Role::Custom)
+            && self.node.can(Abilities::PRESS)
+            && self.name.is_empty()
+            && (8..=LARGEST).contains(&bounds.width().max(bounds.height()))
+            && inside
+                .iter()
+                .all(|inner| inner.name.is_empty() && inner.prominence == Prominence::Hidden)
     }
 
     /// Whether it is this element again, as some toolkits show an open menu both in its own window
@@ -179,6 +250,9 @@ impl Element {
         let repeats_parent = !has_value
             && parent.is_some_and(|parent| {
                 parent.name == self.name
+                    || parent.node.role == Role::ComboBox
+                        && parent.node.value.as_ref() == Some(&self.name)
+                    || parent.node.role == Role::Heading && parent.name.contains(&self.name)
                     || parent.is_control()
                         && !parent.is_field()
                         && parent.node.role != Role::Document
@@ -186,6 +260,10 @@ impl Element {
             });
         let when = |condition, prominence| if condition { prominence } else { Prominence::Hidden };
         match node.role {
+            _ if self.is_date => Prominence::Control,
+            Role::Text if self.is_in_sentence || parent.is_some_and(|parent| parent.is_date) => {
+                Prominence::Hidden
+            }
             Role::Button
             | Role::Calendar
             | Role::CheckBox

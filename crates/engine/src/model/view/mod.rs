@@ -4,6 +4,8 @@ mod element;
 mod naming;
 mod order;
 mod row;
+mod sentence;
+mod widgets;
 
 use std::ops::Range;
 
@@ -31,7 +33,9 @@ impl View {
         let clip = window.bounds.intersection(desktop.unwrap_or(EVERYWHERE));
         let clip = window.state.is_shown().then(|| clip.unwrap_or_default());
         view.add(tree, Tree::ROOT, None, clip);
+        sentence::join(&mut view.elements);
         naming::lend_names(&mut view.elements);
+        view.note_widget_values();
         view.rank();
         view.note_rows();
         view
@@ -40,7 +44,7 @@ impl View {
     fn add(&mut self, tree: &Tree, index: NodeIndex, parent: Option<usize>, clip: Option<Rect>) {
         let (node, position) = (&tree[index], self.elements.len());
         let mut element = Element::new(&self.window, node.clone(), clip);
-        element.parent = parent;
+        (element.parent, element.is_leaf) = (parent, tree.children(index).is_empty());
         element.in_page |= parent.is_some_and(|parent| self.elements[parent].in_page);
         let inner_clip = match node.role {
             // Their children drop down, over the window's edge if need be.
@@ -54,8 +58,16 @@ impl View {
             order::sort(&mut children, &|child| &tree[child]);
         }
         self.elements.push(element);
+        // Many trees keep their items side by side, and tell only the level of each.
+        let mut branches: Vec<(u16, usize)> = Vec::new();
         for child in children {
-            self.add(tree, child, Some(position), inner_clip);
+            let level = tree[child].level;
+            branches.retain(|&(outer, _)| level.is_some_and(|level| outer < level));
+            let (parent, at) =
+                (branches.last().map_or(position, |&(_, at)| at), self.elements.len());
+            self.add(tree, child, Some(parent), inner_clip);
+            branches.iter().for_each(|&(_, at)| self.elements[at].end = self.elements.len());
+            branches.extend(level.map(|level| (level, at)));
         }
         self.elements[position].end = self.elements.len();
     }
@@ -68,6 +80,17 @@ impl View {
             let prominence = self.elements[position].prominence_under(shown_parent);
             drop(over);
             self.elements[position].prominence = prominence;
+        }
+        for position in (0..self.elements.len()).rev() {
+            let (element, inside) =
+                (&self.elements[position], &self.elements[self.inside(position)]);
+            if element.only_wraps(inside) {
+                self.elements[position].prominence = Prominence::Hidden;
+            } else if element.is_nameless_button(inside)
+                && !self.ancestors(position).any(Element::is_pressed_as_a_whole)
+            {
+                self.elements[position].prominence = Prominence::Control;
+            }
         }
     }
 
@@ -113,6 +136,25 @@ impl View {
         self.position(key).map_or(&[], |position| &self.elements[self.inside(position)])
     }
 
+    /// What is inside the element `key`, less the items nested in it and what they hold.
+    pub fn own_parts(&self, key: &NodeKey) -> impl Iterator<Item = &Element> {
+        self.position(key).into_iter().flat_map(|position| self.parts_of(position))
+    }
+
+    /// [`Self::own_parts`] of the element at `position`.
+    pub fn parts_of(&self, position: usize) -> impl Iterator<Item = &Element> {
+        let (role, mut rest) = (self.elements[position].node.role, self.inside(position));
+        std::iter::from_fn(move || {
+            loop {
+                let inner = &self.elements[rest.next()?];
+                if inner.node.role != role || !inner.is_item() {
+                    return Some(inner);
+                }
+                rest.start = inner.end;
+            }
+        })
+    }
+
     /// The innermost element with the keyboard focus.
     pub fn focused(&self) -> Option<&Element> {
         let focused = || self.elements.iter().filter(|element| element.node.is(States::FOCUSED));
@@ -145,7 +187,6 @@ impl View {
 
     /// The largest pane or canvas with nothing in it, if that is a quarter of the window or more.
     pub fn undescribed_area(&self) -> Option<Rect> {
-        let size = |area: Rect| i64::from(area.width()) * i64::from(area.height());
         let is_surface = |element: &&Element| match element.node.role {
             Role::Custom => true,
             Role::Pane => !element.in_page,
@@ -158,14 +199,14 @@ impl View {
                 .filter(|each| each.prominence >= Prominence::Content && !is_surface(each));
             !content.filter_map(|each| each.visible).any(|shown| {
                 area.contains(shown.centre())
-                    || size(shown) <= 2 * size(*area) && shown.contains(area.centre())
+                    || shown.area() / 2 <= area.area() && shown.contains(area.centre())
             })
         };
         let surfaces =
             self.elements.iter().skip(1).filter(is_surface).filter_map(|element| element.visible);
-        let large =
-            surfaces.filter(|area| !area.is_empty() && size(*area) * 4 >= size(self.window.bounds));
-        large.filter(is_blank).max_by_key(|area| size(*area))
+        let large = surfaces
+            .filter(|area| !area.is_empty() && area.area() >= self.window.bounds.area() / 4);
+        large.filter(is_blank).max_by_key(|area| area.area())
     }
 
     /// The elements that get a line and pass `wanted`, each with its level of indentation. A

@@ -22,23 +22,25 @@ pub(super) fn lend_names(elements: &mut [Element]) {
         elements.iter().filter(|each| each.is_control()).filter_map(|each| each.visible).collect();
     let name_for = |position: usize, element: &Element| {
         let declared = element.node.labelled_by.as_ref().and_then(|key| by_key.get(key).copied());
-        let label = declared.or_else(|| nearest_label(element, &texts, &controls));
-        match label {
-            Some(label) => Some(label.name.trim_end_matches([':', '：', ' ']).to_owned()),
-            None => inner_text(element, &elements[position + 1..element.end]),
+        match declared.or_else(|| nearest_label(element, &texts, &controls)) {
+            Some(label) => {
+                Some((label.name.trim_end_matches([':', '：', ' ']).to_owned(), declared.is_none()))
+            }
+            None => Some((inner_text(element, &elements[position + 1..element.end])?, false)),
         }
     };
     let names: Vec<_> = (elements.iter().enumerate())
         .filter(|(_, element)| element.name.is_empty())
         .filter_map(|(position, element)| Some((position, name_for(position, element)?)))
         .collect();
-    for (position, name) in names {
+    for (position, (name, is_guess)) in names {
         elements[position].name = name;
+        elements[position].node.states.set(States::GUESSED_NAME, is_guess);
     }
 }
 
 fn is_text(element: &Element) -> bool {
-    element.node.role == Role::Text && !element.name.is_empty()
+    element.node.role == Role::Text && !element.name.is_empty() && !element.is_in_sentence
 }
 
 /// The text just left of a field with no control between them, or else just over it.
@@ -82,7 +84,11 @@ fn inner_text(element: &Element, inside: &[Element]) -> Option<String> {
     if !is_named_by_contents || inside.iter().any(Element::is_control) {
         return None;
     }
-    let pieces = inside.iter().map(|inner| inner.name.as_str()).filter(|name| !name.is_empty());
+    let pieces = inside
+        .iter()
+        .filter(|inner| !inner.is_in_sentence)
+        .map(|inner| inner.name.as_str())
+        .filter(|name| !name.is_empty());
     let mut pieces: Vec<_> = pieces.take(PIECES).collect();
     pieces.dedup();
     (!pieces.is_empty()).then(|| pieces.join(" "))

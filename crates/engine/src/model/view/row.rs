@@ -30,6 +30,11 @@ impl Row {
         is_within(self, other) || is_within(other, self)
     }
 
+    /// Whether `name` is made of several of its texts.
+    pub fn is_spelled_out_in(&self, name: &str) -> bool {
+        self.texts.iter().filter(|text| name.contains(*text)).count() > 1
+    }
+
     /// Whether `other` could be this row after one of its fields was edited.
     pub fn starts_like(&self, other: &Self) -> bool {
         self.holder == other.holder && self.texts.first() == other.texts.first()
@@ -115,13 +120,12 @@ impl View {
         let (mut texts, mut resume_at) = (Vec::new(), 0);
         for position in members {
             let element = &self.elements[position];
-            let is_leaf = element.end == position + 1;
             if position < resume_at || texts.len() == TEXT_LIMIT {
                 continue;
             }
             if is_operated(element) || is_row(element) && position != holder {
                 resume_at = element.end;
-            } else if is_leaf && !element.name.is_empty() {
+            } else if element.is_leaf && !element.name.is_empty() {
                 texts.push(element.name.clone());
             }
         }

@@ -81,7 +81,10 @@ pub fn typeable(text: &str) -> Result<String> {
 pub(crate) fn descend_to_only_field(control: &mut Control) -> Result<()> {
     let element = control.element();
     let is_wrapper = element.is_cell()
-        || element.is_field() && !element.node.is(States::EDITABLE) && element.node.range.is_none();
+        || element.is_field()
+            && !element.is_date
+            && !element.node.is(States::EDITABLE)
+            && element.node.range.is_none();
     let fields: Vec<_> = control
         .found
         .descendants()

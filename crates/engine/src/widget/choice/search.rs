@@ -1,0 +1,176 @@
+//! Looking for an option in an open drop-down: among those shown, those scrolled away, those that
+//! typing brings, and those not yet drawn.
+
+use desktop::{Code, Result, Role, Scope, States};
+
+use super::named;
+use crate::Target;
+use crate::input::bring_forward;
+use crate::locate::Found;
+use crate::model::view::{Element, View};
+use crate::widget::pager::Pager;
+use crate::widget::popup::{Popup, is_option};
+use crate::widget::text::{self, Typing};
+
+pub(super) struct OptionSearch<'p, 'a> {
+    popup: &'p mut Popup<'a>,
+    /// The names of the options that have shown, in their order.
+    pub seen: Vec<String>,
+    /// The field that was typed into, and what it held.
+    filter: Option<(Found, String)>,
+}
+
+impl<'p, 'a> OptionSearch<'p, 'a> {
+    pub fn new(popup: &'p mut Popup<'a>) -> Self {
+        Self { popup, seen: Vec::new(), filter: None }
+    }
+
+    pub fn find(&mut self, name: &str) -> Result<Option<Found>> {
+        let context = self.popup.context();
+        let end = context.now() + context.target_timeout();
+        if self.popup.entries.is_empty() && (self.popup.is_open() || self.field().is_none()) {
+            // A list that can be searched may stay empty until it is.
+            let timeout = if self.field().is_some() {
+                context.settings.short_timeout()
+            } else {
+                context.target_timeout()
+            };
+            context
+                .until(timeout, || self.popup.read().map(|()| !self.popup.entries.is_empty()))?;
+        }
+        if let Some(option) =
+            self.shown(name).map_or_else(|| self.scrolled_away(name), |it| Ok(Some(it)))?
+        {
+            return Ok(Some(option));
+        }
+        if let Some(field) = self.field() {
+            self.type_into(field, name)?;
+            return self.await_shown(name, context.target_timeout());
+        }
+        match self.page_through(name)? {
+            // The list may have said only that it is loading.
+            None => self.await_shown(name, end.saturating_duration_since(context.now())),
+            option => Ok(option),
+        }
+    }
+
+    /// Puts back the text that was typed over.
+    pub fn undo(&mut self) -> Result<()> {
+        self.filter.take().map_or(Ok(()), |(field, was)| self.replace(field, &was))
+    }
+
+    fn shown(&mut self, name: &str) -> Option<Found> {
+        let has_options = self.popup.entries.iter().any(|entry| is_option(&entry.element));
+        for entry in
+            self.popup.entries.iter().filter(|entry| !has_options || is_option(&entry.element))
+        {
+            if !self.seen.contains(&entry.element.name) {
+                self.seen.push(entry.element.name.clone());
+            }
+        }
+        named(&self.popup.entries, name)
+    }
+
+    fn await_shown(&mut self, name: &str, timeout: std::time::Duration) -> Result<Option<Found>> {
+        self.popup.context().wait(timeout, || {
+            self.popup.read()?;
+            Ok(self.shown(name))
+        })
+    }
+
+    /// The innermost element around all the options that show.
+    fn holder(&self) -> Option<Found> {
+        let has_options = self.popup.entries.iter().any(|entry| is_option(&entry.element));
+        let mut entries =
+            self.popup.entries.iter().filter(|entry| !has_options || is_option(&entry.element));
+        let first = entries.next()?;
+        let (view, last) = (
+            first.view.as_ref()?,
+            entries.rfind(|it| it.window.id == first.window.id).unwrap_or(first),
+        );
+        let holds_both = |over: &&Element| view.is_within(&last.element.node.key, &over.node.key);
+        let list = first
+            .lineage()
+            .skip(1)
+            .filter(holds_both)
+            .find(|over| over.is_collection() || over.node.role == Role::Menu);
+        let list =
+            list.filter(|_| has_options).or_else(|| first.lineage().skip(1).find(holds_both))?;
+        Some(Found::in_view(view, list))
+    }
+
+    fn scrolled_away(&self, name: &str) -> Result<Option<Found>> {
+        let (context, Some(holder)) = (self.popup.context(), self.holder()) else {
+            return Ok(None);
+        };
+        match context.reader.part(&holder.window, Some(&holder.element.node.key), Scope::Everything)
+        {
+            Err(error) if error.code == Code::Stale => Ok(None),
+            whole => self.option_in(&*whole?, &holder, name).transpose(),
+        }
+    }
+
+    fn option_in(&self, whole: &View, holder: &Found, name: &str) -> Option<Result<Found>> {
+        let position = *Target::named([name])
+            .select(whole, |each| {
+                self.popup.entries.iter().any(|it| it.element.node.role == each.node.role)
+            })
+            .first()?;
+        let mut option = whole.elements[position].clone();
+        option.in_page = holder.element.in_page;
+        Some(Found::completed(self.popup.context(), whole, &option))
+    }
+
+    fn page_through(&mut self, name: &str) -> Result<Option<Found>> {
+        let Some(holder) = self.holder().filter(|_| self.popup.entries.len() > 1) else {
+            return Ok(None);
+        };
+        let mut pager = Pager::new(self.popup.context(), holder.clone())?.by_wheel();
+        if !pager.may_hide_rows() {
+            return Ok(None);
+        }
+        pager.seek(Some(name), |view| self.option_in(view, &holder, name))?.transpose()
+    }
+
+    /// The field that narrows the list: the opener itself, or one that has opened with it.
+    fn field(&self) -> Option<Found> {
+        let takes_text =
+            |found: &&Found| found.element.is_field() && found.element.node.is(States::EDITABLE);
+        let own = Some(&self.popup.opener.found)
+            .filter(|opener| self.popup.shows_opener && opener.element.in_page);
+        self.popup.extras.iter().chain(own).find(takes_text).cloned()
+    }
+
+    fn type_into(&mut self, field: Found, name: &str) -> Result<()> {
+        let was = self.popup.context().reader.contents(&field.element).unwrap_or_default();
+        self.filter = Some((field.clone(), was));
+        self.replace(field, name)
+    }
+
+    fn replace(&self, field: Found, text: &str) -> Result<()> {
+        let context = self.popup.context();
+        let control = crate::widget::Control::new(context, field, false)?;
+        // While a list is open, a page says that its active option has the focus.
+        let is_active = |entry: &Found| entry.element.node.is(States::FOCUSED);
+        let has_keys = control.element().node.is(States::FOCUSED)
+            || control.try_perform(&desktop::Action::Focus)?
+                && self.popup.entries.iter().any(is_active)
+            || control.keyboard()?.is_some();
+        if !has_keys {
+            return Err(Code::NotForeground.because(format!(
+                "{} did not take the focus, so no key was sent",
+                control.element().title()
+            )));
+        }
+        let target = bring_forward(context, &control.found.window)?;
+        match text::type_at_focus(
+            target,
+            Some(control.found),
+            Typing { text, clear: true, ..Typing::default() },
+        ) {
+            // What counts is the list that the text brings.
+            Err(error) if error.code == Code::Mismatch => Ok(()),
+            typed => typed.map(drop),
+        }
+    }
+}
