@@ -130,3 +130,13 @@ fn points_are_right_before_the_pointer_has_been_over_the_window() {
     calc.server.ok("Type", json!({"loc": point, "text": "here", "press_enter": true}));
     assert_eq!(calc.save(), ["a", "b", "here", "d"]);
 }
+
+#[test]
+fn a_paragraph_style_is_chosen_from_its_drop_down() {
+    let mut office = Office::open("text", "work.fodt", "<text:p>Alpha</text:p>");
+    office.look_for("Alpha");
+    let choose = json!({"action": "select", "target": "Paragraph Style", "value": "Heading 2"});
+    assert!(office.server.ok("Act", choose).is_confirmed());
+    office.save();
+    assert!(fs::read_to_string(&office.file).unwrap().contains(r#"outline-level="2">Alpha<"#));
+}

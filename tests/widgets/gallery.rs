@@ -146,6 +146,7 @@ galleries! {
     ant_design: "antd", in Firefox ["select", "slider", "tree"];
     assorted: "assorted", in Firefox ["react-select", "SortableJS down", "AG Grid row that is not drawn"];
     bootstrap: "bootstrap", in Firefox ["select", "date", "time", "menu", "drop", "state tags"];
+    mantine: "mantine", in Firefox ["select", "submenu"];
     mui: "mui", in Firefox ["select", "autocomplete", "slider", "check box"];
     radix: "radix", in Firefox ["select", "menu", "context menu", "slider"];
     react_aria: "react-aria", in Firefox ["combo box", "date", "tree grid"];

@@ -78,6 +78,8 @@ pub(crate) fn aim(target: &InputTarget, found: &mut Found) -> Result<Aim> {
                 let is_styled_box = may_act && found.element.node.toggle.is_some();
                 if !cover.fills_page(found)
                     && !is_styled_box
+                    // A menu floats over its page, and may close when that scrolls.
+                    && found.element.node.role != Role::MenuItem
                     && let Some(alignment) = alignments.next()
                 {
                     scroll(target, found, &Action::ScrollTo(alignment))?;

@@ -9,7 +9,7 @@ pub(crate) mod window;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use desktop::{Code, Error, Point, Result, Scope, Window};
+use desktop::{Code, Error, Point, Result, Role, Scope, States, Window};
 
 use crate::model::labels::Labelled;
 use crate::model::target::Likelihood;
@@ -80,6 +80,18 @@ impl Found {
         }
         self.element = now;
         Ok(())
+    }
+
+    /// Whether keys go to it now. While a combo box is open, the focus is said to be on an option.
+    pub fn has_keys(&self, context: &CallContext) -> Result<bool> {
+        let now = self.again(context)?;
+        if now.node.is(States::FOCUSED) || now.node.role != Role::ComboBox || !now.is_open() {
+            return Ok(now.node.is(States::FOCUSED));
+        }
+        let view = context.reader.visible(&self.window)?;
+        Ok(view
+            .focused()
+            .is_some_and(|focused| focused.is_item() && focused.node.role != Role::Link))
     }
 
     /// The element in a later `view`. A page that hides itself behind an open list comes back with

@@ -68,6 +68,17 @@ impl Moment {
         self.numbers.get(part as usize).copied().flatten()
     }
 
+    /// Whether `text` is this date in another form, with its month in English words.
+    pub fn is_written_out_in(self, text: &str) -> bool {
+        const MONTHS: [&str; 12] =
+            ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+        let [Some(year), Some(month), Some(day), None, ..] = self.numbers else { return false };
+        let mut numbers: Vec<u32> =
+            text.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect();
+        numbers.sort_unstable();
+        numbers == [day, year] && text.to_lowercase().contains(MONTHS[month as usize - 1])
+    }
+
     /// The date in the form of a placeholder such as `DD.MM.YYYY`, if `pattern` is one.
     pub fn in_form_of(self, pattern: &str) -> Option<String> {
         let mut text = pattern.to_lowercase();
@@ -296,5 +307,9 @@ mod tests {
         let date = Moment::parse("2027-03-08").unwrap();
         assert_eq!(date.in_form_of("DD.MM.YYYY").as_deref(), Some("08.03.2027"));
         assert_eq!(date.in_form_of("Select date"), None);
+        assert_eq!(
+            ["March 8, 2027", "8 May 2027"].map(|text| date.is_written_out_in(text)),
+            [true, false]
+        );
     }
 }

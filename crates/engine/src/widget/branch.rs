@@ -11,9 +11,14 @@ use crate::model::view::Element;
 
 pub(crate) fn expand(control: &mut Control, open: bool) -> Result<Effect> {
     let opens = |each: &Element| each.node.expansion.is_some() || each.node.role == Role::ComboBox;
-    delegate(control, opens)?;
+    delegate(control, |each| opens(each) || each.node.role == Role::TreeItem)?;
     let element = control.element();
-    if !opens(element) {
+    // Some trees give a branch no state until it has been open.
+    if !opens(element)
+        && !(open
+            && element.in_page
+            && marker(&control.found).is_some_and(|it| it.element.node.role == Role::Button))
+    {
         return Err(control.cannot("does not open or close"));
     }
     if element.node.expansion.is_some() && element.is_open() == open {
@@ -84,7 +89,7 @@ fn marker(branch: &Found) -> Option<Found> {
     let view = branch.view.as_ref()?;
     let parts = || view.own_parts(&branch.element.node.key).filter(|part| part.visible.is_some());
     let words = parts()
-        .find(|part| part.node.role == Role::Text && part.name.contains(char::is_alphanumeric))?
+        .find(|part| part.is_words() && part.name.contains(char::is_alphanumeric))?
         .node
         .bounds;
     let is_marker = |part: &&Element| {

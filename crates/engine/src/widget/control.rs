@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use desktop::{Action, Button, Code, Details, Error, Point, Result, Role, States};
+use desktop::{Action, Button, Code, Details, Error, Point, Result, Role};
 
 use crate::CallContext;
 use crate::context::InputTarget;
@@ -131,7 +131,7 @@ impl<'a> Control<'a> {
             return Err(self.needs_foreground());
         }
         let target = bring_forward(self.context(), &self.found.window)?;
-        let has_focus = || Ok(self.found.again(self.context())?.node.is(States::FOCUSED));
+        let has_focus = || self.found.has_keys(self.context());
         let has_taken_it =
             has_focus()? || self.try_perform(&Action::Focus)? && self.reacts(has_focus)?;
         has_taken_it.then(|| Keyboard::new(target)).transpose()

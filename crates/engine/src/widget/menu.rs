@@ -124,7 +124,8 @@ fn click_through(start: Control, mut routes: Option<&[Route]>, names: &[&str]) -
         let mut item = start;
         for name in names {
             item.found.obstacle().map_or(Ok(()), Err)?;
-            let routes = routes.take().unwrap_or_else(|| routes_of(item.element()));
+            let routes =
+                routes.take().unwrap_or_else(|| routes_of(&item.found, !opened.is_empty()));
             opened.push(Popup::of(&item)?);
             let popup = opened.last_mut().expect("one was just added");
             popup.open(routes)?;
@@ -148,9 +149,14 @@ fn click_through(start: Control, mut routes: Option<&[Route]>, names: &[&str]) -
     chosen
 }
 
-fn routes_of(opener: &Element) -> &'static [Route] {
-    match opener.in_page {
-        true if opener.opens_popup() => &[Route::Click, Route::Keys],
+fn routes_of(opener: &Found, is_nested: bool) -> &'static [Route] {
+    let element = &opener.element;
+    match element.in_page {
+        // A click may shut a submenu that the pointer has just opened.
+        true if is_nested || popup::is_in_menu(opener) => {
+            &[Route::Hover, Route::Keys, Route::Click]
+        }
+        true if element.opens_popup() => &[Route::Click, Route::Keys],
         true => &[Route::Hover, Route::Click],
         false => &[Route::Click],
     }

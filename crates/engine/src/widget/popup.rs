@@ -24,7 +24,7 @@ use crate::model::window::family;
 pub(super) enum Route {
     /// The control's own action.
     Expand,
-    /// Alt+Down, or Right for a submenu.
+    /// Down, or Right for a submenu.
     Keys,
     Hover,
     Click,
@@ -43,7 +43,7 @@ pub(super) struct Popup<'a> {
     /// Its own window, if it has one.
     pub window: Option<Window>,
     before: HashSet<NodeId>,
-    /// The same by their looks, for a page that hides all else for a while and then makes it anew.
+    /// The same by their looks, for apps that make their elements anew.
     looks_before: HashSet<(Role, String, Rect)>,
     windows_before: Vec<Window>,
     /// The entries that it has offered. What comes later, such as a dialog, is no part of it.
@@ -85,7 +85,7 @@ impl<'a> Popup<'a> {
                 view.elements.iter().filter(|each| each.visible.is_some() && !is_its_own(each))
             {
                 before.insert(old.id());
-                looks_before.extend(old.in_page.then(|| looks(old)));
+                looks_before.insert(looks(old));
             }
         }
         Ok(Self {
@@ -132,15 +132,22 @@ impl<'a> Popup<'a> {
         match route {
             Route::Expand => opener.try_perform(&Action::Expand),
             Route::Keys => {
-                let is_submenu =
-                    opener.found.lineage().nth(1).is_some_and(|over| over.node.role == Role::Menu);
-                let keys: &[_] = if is_submenu { &[Key::Right] } else { &[Key::Alt, Key::Down] };
+                let keys: &[_] = match opener.element().node.is(States::EDITABLE) {
+                    _ if is_in_menu(&opener.found) => &[Key::Right],
+                    true => &[Key::Down],
+                    // Down by itself may choose the next option.
+                    false => &[Key::Alt, Key::Down],
+                };
                 opener.keyboard()?.map_or(Ok(false), |keyboard| keyboard.tap(keys).map(|()| true))
             }
             Route::Hover => {
                 Ok(matches!(input::aim(&opener.target, &mut opener.found)?, Aim::At(_)))
             }
-            Route::Click => opener.click_or_press().map(|()| true),
+            Route::Click => match arrow(&opener.found) {
+                Some(arrow) => Control::new(opener.context(), arrow, false)?.click_or_press(),
+                None => opener.click_or_press(),
+            }
+            .map(|()| true),
             Route::RightClick => {
                 let point = opener.aim()?.point()?;
                 Pointer::new(&opener.target)?.click(point, Button::Right, 1).map(|()| true)
@@ -156,8 +163,10 @@ impl<'a> Popup<'a> {
             .iter()
             .find(|now| self.windows_before.iter().all(|old| old.id != now.id) && now.id != own.id)
             .cloned();
-        places.retain(|place| place.id != own.id);
-        places.push(own.clone());
+        // A popover grows and shrinks as it turns to a submenu.
+        if places.iter().all(|place| place.id != own.id) {
+            places.push(own.clone());
+        }
         let views: Vec<_> =
             context.reader.each(&places.iter().collect::<Vec<_>>()).into_iter().flatten().collect();
         let opener = views
@@ -178,6 +187,11 @@ impl<'a> Popup<'a> {
                         .push(Found::in_view(view, element));
                 }
             }
+        }
+        if let Some(window) =
+            self.window.as_ref().filter(|it| entries.iter().any(|entry| entry.window.id == it.id))
+        {
+            entries.retain(|entry| entry.window.id == window.id);
         }
         // Where there are real options, other words are headings and hints.
         if entries.iter().any(|entry| is_option(&entry.element)) {
@@ -277,6 +291,24 @@ impl<'a> Popup<'a> {
         }
         if self.is_open() { Err(Code::Timeout.because("it ignores Escape")) } else { Ok(()) }
     }
+}
+
+pub(super) fn is_in_menu(item: &Found) -> bool {
+    let holder = item.lineage().find(|over| matches!(over.node.role, Role::Menu | Role::MenuBar));
+    holder.is_some_and(|holder| holder.node.role == Role::Menu)
+}
+
+/// The button beside the field of a toolkit's combo box.
+fn arrow(combo: &Found) -> Option<Found> {
+    let has_field = combo.element.node.role == Role::ComboBox
+        && !combo.element.in_page
+        && combo.descendants().any(Element::is_field);
+    let button = combo
+        .descendants()
+        .filter(|part| part.node.role == Role::Button)
+        .last()
+        .filter(|_| has_field)?;
+    Some(Found::in_view(combo.view.as_ref()?, button))
 }
 
 fn looks(element: &Element) -> (Role, String, Rect) {

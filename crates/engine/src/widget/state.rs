@@ -28,7 +28,14 @@ pub(crate) fn check(control: &mut Control, checked: bool) -> Result<Effect> {
     // A box with three states may need two presses. The second follows only a seen change.
     let mut state = start;
     for is_last in [false, true] {
-        control.perform_or_click(&Action::Press)?;
+        // A box that takes no focus is a wrapper, which may leave the clicks to an input inside it.
+        match control.element().in_page
+            && !control.background
+            && !control.element().node.is(States::FOCUSABLE)
+        {
+            true => control.click_or_press()?,
+            false => control.perform_or_click(&Action::Press)?,
+        }
         let before = state;
         let effect = control.confirm(wanted.name(), |now| {
             state = now.node.toggle.unwrap_or(Toggle::Off);

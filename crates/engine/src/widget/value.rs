@@ -88,6 +88,9 @@ fn commit(control: &Control, value: &str, typed: Effect) -> Result<Effect> {
     let effect = control.confirm(value, |now| {
         shown = now.node.value.clone().unwrap_or_default();
         match fit("", value, &shown) {
+            _ if Moment::parse(value).is_some_and(|date| date.is_written_out_in(&shown)) => {
+                Seen::Wanted
+            }
             None if Moment::parse(value).is_some()
                 && shown != element.node.value.clone().unwrap_or_default()
                 && !shown.is_empty() =>

@@ -9,7 +9,7 @@ use super::element::{Element, Part};
 use super::object::{ACCESSIBLE, ACTION, Answer, Fault, Object, SELECTION, TABLE};
 use super::table::{self, Claim};
 use super::vocabulary::{self, Kind, State, Toolkit};
-use super::{aria, scroll, sheet, sheet_extent, text};
+use super::{aria, office_combo, scroll, sheet, sheet_extent, text};
 
 /// A GTK 4 list view keeps widgets for about this many rows, however many it has.
 const GTK4_ROWS_KEPT: usize = 200;
@@ -88,7 +88,11 @@ pub async fn describe(basic: &BasicProperties, scope: Scope) -> Node {
     if object.toolkit().has_inline_text() && is_container(role) {
         take_own_words(&mut node, basic).await;
     }
-    if node.name.is_empty() && is_control(role) {
+    if node.name.is_empty() && basic.kind == Kind::TOGGLE_BUTTON && object.toolkit() == Toolkit::Atk
+    {
+        office_combo::describe(&mut node, object).await;
+    }
+    if node.name.is_empty() && is_control(role) && node.labelled_by.is_none() {
         let (label, hint) = join!(object.labelled_by(), object.description());
         match label {
             Some(label) => node.labelled_by = Some(Element::from(label).key()),
@@ -221,11 +225,20 @@ async fn add_details(node: &mut Node, basic: &BasicProperties) {
         Role::ComboBox => {
             let (value, list) = join!(choice(basic), object.child(0));
             node.value = value.filter(|value| !value.is_empty() || node.is(States::EDITABLE));
-            if node.expansion.is_none() {
+            if node.expansion.is_none()
+                && !(object.toolkit().is_browser() && node.is(States::EDITABLE))
+            {
                 let state = OptionFuture::from(list.as_ref().ok().map(Object::state)).await;
                 let open =
                     state.is_some_and(|state| state.is_ok_and(|s| s.contains(State::SHOWING)));
                 node.expansion = Some(expansion(open && object.toolkit() == Toolkit::Atk));
+            }
+        }
+        // GTK 4's menu button is a button around a button, and says nothing else of its menu.
+        Role::Button if object.toolkit() == Toolkit::Gtk4 && !basic.has(State::FOCUSABLE) => {
+            let inner = async { object.child(0).await?.kind().await };
+            if inner.await.is_ok_and(|kind| kind.role() == Role::Button) {
+                node.states |= States::HAS_POPUP;
             }
         }
         Role::MenuItem if basic.kind != Kind::MENU => {
@@ -319,8 +332,11 @@ async fn take_own_words(node: &mut Node, basic: &BasicProperties) {
         if node.role == Role::Group {
             node.role = Role::Text;
             // The block may be far wider than its words, and only they may take a click.
-            let words = when(basic.has_box, text::extents(&basic.object, 0..node.name.chars().count())).await;
-            node.bounds = words.and_then(|words| words.intersection(node.bounds)).unwrap_or(node.bounds);
+            let words =
+                when(basic.has_box, text::extents(&basic.object, 0..node.name.chars().count()))
+                    .await;
+            node.bounds =
+                words.and_then(|words| words.intersection(node.bounds)).unwrap_or(node.bounds);
         }
     }
 }

@@ -41,7 +41,13 @@ pub fn rank(
     let is_plausible = match window.kind {
         // A GTK 4 popover is never a frame, and a frame can be made to fit any place.
         WindowKind::Popup | WindowKind::Hint => {
-            is_showing && overlap > 0.5 && toolkit != Toolkit::Gtk4
+            // A long list may cover most of the small window that it drops from.
+            let is_main = is_taken
+                || frame.kind == Kind::FRAME
+                    && !frame.title.is_empty()
+                    && !has_title
+                    && overlap < 0.9;
+            is_showing && overlap > 0.5 && toolkit != Toolkit::Gtk4 && !is_main
         }
         _ if is_proxied => has_title && overlap > 0.5,
         _ => is_own || !is_taken && (has_title || is_showing && overlap > 0.5 && is_alike()),

@@ -282,7 +282,7 @@ impl Pairings {
 fn shown_in(tree: &Tree, area: Rect, toolkit: Toolkit) -> Option<desktop::NodeIndex> {
     let inner = || tree.walk(Tree::ROOT).skip(1);
     if toolkit == Toolkit::Gtk4 {
-        return inner().find(|&index| walk::has_same_size(tree[index].bounds, area));
+        return inner().find(|&index| walk::fills(tree[index].bounds, area));
     }
     let fills = inner().find(|&index| {
         likeness(tree[index].bounds, area) > 0.85 && !tree.children(index).is_empty()

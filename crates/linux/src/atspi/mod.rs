@@ -19,6 +19,7 @@ mod frames;
 mod hit;
 mod listing;
 mod object;
+mod office_combo;
 mod page;
 mod placement;
 mod registry;

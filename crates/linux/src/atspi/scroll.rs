@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use desktop::{Alignment, NodeIndex, Rect, Scope, Scroll, Sides, States, Tree};
+use desktop::{Alignment, NodeIndex, Rect, Role, Scope, Scroll, Sides, States, Tree};
 use futures_util::future::join_all;
 use futures_util::{join, try_join};
 
@@ -47,7 +47,14 @@ pub async fn bars(pane: &Object) -> Vec<Bar> {
         // GTK 4 keeps the value in a range inside the bar.
         let is_wrapper = object.toolkit() == Toolkit::Gtk4 && !object.offers(VALUE).await;
         let object = if is_wrapper { object.child(0).await.ok()? } else { object };
-        let (value, range) = object.number().await.ok()?;
+        let (value, mut range) = object.number().await.ok()?;
+        if object.toolkit() == Toolkit::Gtk4 {
+            // Its greatest value is the length of the content, of which one view is always showing.
+            let view = pane.extents().await;
+            range.max = (range.max
+                - f64::from(if horizontal { view.width() } else { view.height() }))
+            .floor();
+        }
         (range.max > range.min).then_some(Bar { object, horizontal, value, range })
     });
     join_all(bars).await.into_iter().flatten().collect()
@@ -177,6 +184,11 @@ async fn centring(object: &Object, bar: &Bar, view: Rect) -> Option<f64> {
         let distance = start.midpoint(end) - view_start.midpoint(view_end);
         return (start < view_start || end > view_end).then_some(bar.value + distance);
     }
+    if object.toolkit() == Toolkit::Gtk4 {
+        let (start, end) = span(place_by_neighbours(object).await?);
+        return (!bar.horizontal)
+            .then_some(bar.value + start.midpoint(end) - view_start.midpoint(view_end));
+    }
     // A cell that is out of view has no place, so its share of the rows or columns stands in.
     let table = object.parent().await.ok()?;
     let (row, column) = table::position(&table, object).await.ok()?;
@@ -184,6 +196,26 @@ async fn centring(object: &Object, bar: &Bar, view: Rect) -> Option<f64> {
     let share = (index as f64 + 0.5) / table.count(TABLE, count).await.ok()? as f64;
     let page = view_end - view_start;
     Some(share * (bar.range.max + page) - page / 2.0)
+}
+
+/// GTK 4 gives no place to a row that is out of view, so it is counted from one that has.
+async fn place_by_neighbours(object: &Object) -> Option<Rect> {
+    let ancestors = object.ancestors().await;
+    let kinds = join_all(ancestors.iter().map(Object::kind)).await;
+    let list = kinds
+        .iter()
+        .position(|kind| kind.is_ok_and(|kind| matches!(kind.role(), Role::List | Role::Table)))?;
+    let (rows, own) = (
+        ancestors[list].children().await,
+        list.checked_sub(1).map_or(object, |row| &ancestors[row]),
+    );
+    let places = join_all(rows.iter().map(Object::extents)).await;
+    let placed: Vec<_> =
+        places.into_iter().enumerate().filter(|(_, place)| !place.is_empty()).collect();
+    let (&(index, first), &(last_index, last)) = placed.first().zip(placed.last())?;
+    let pitch =
+        (last.top - first.top).checked_div(wire(last_index - index)).unwrap_or(first.height());
+    Some(first.shifted(0, pitch * (wire(rows.iter().position(|row| row == own)?) - wire(index))))
 }
 
 /// Scrolls `object` to one part of its page's view.

@@ -106,7 +106,11 @@ impl Walk<'_> {
             stacked: false,
             peek: 0,
         };
-        let children = self.children(&basic, &node, around).await;
+        // Qt gives the combo box itself as the root of its open list.
+        let is_list = node.role == Role::ComboBox && node.expansion == Some(Expansion::Expanded);
+        let children = Self { enters_menus: self.enters_menus || is_list, ..self }
+            .children(&basic, &node, around)
+            .await;
         Ok((Tree::new(self.placed(node, is_inner), node_limit), children))
     }
 
@@ -144,7 +148,7 @@ impl Walk<'_> {
     /// GTK 4 puts a popover in the tree of its window, at a place where it is not.
     fn is_popover(self, basic: &BasicProperties) -> bool {
         let area = self.placement.space(false).to_desktop(basic.extents);
-        self.popovers.iter().any(|&popup| has_same_size(popup, area))
+        self.popovers.iter().any(|&popup| fills(area, popup))
     }
 
     async fn visit(self, Job { subject, surroundings: mut around }: Job) -> Answer<Visit> {
@@ -174,7 +178,7 @@ impl Walk<'_> {
         let is_drop_down = around.in_combo_box && matches!(basic.role(), Role::Menu | Role::List);
         match self.scope {
             _ if is_background_tab => return Ok(Visit::default()),
-            Scope::Visible if is_drop_down && !self.enters_menus => return Ok(Visit::default()),
+            Scope::Visible if is_drop_down => return Ok(Visit::default()),
             Scope::Visible if self.is_popover(&basic) => return Ok(Visit::default()),
             Scope::Visible if !is_drawn(&basic, around.clip) => {
                 let area = self.placement.space(around.is_inner).to_desktop(basic.extents);
@@ -245,7 +249,9 @@ impl Walk<'_> {
         };
         let in_page = around.in_page || node.is(States::WEB);
         let is_open = node.expansion == Some(Expansion::Expanded);
-        let in_combo_box = node.role == Role::ComboBox && !(is_open && in_page);
+        let in_combo_box = node.role == Role::ComboBox
+            && !(is_open && in_page)
+            && !(self.enters_menus && self.scope == Scope::Visible);
         let stacked = object.toolkit() == Toolkit::Gtk4
             && node.role == Role::Group
             && !around.disabled
@@ -304,8 +310,10 @@ impl Walk<'_> {
     }
 }
 
-pub fn has_same_size(a: Rect, b: Rect) -> bool {
-    !a.is_empty() && a.width().abs_diff(b.width()) <= 2 && a.height().abs_diff(b.height()) <= 2
+/// Whether a popover at `area` fills a `popup`, which may have a margin over it.
+pub fn fills(area: Rect, popup: Rect) -> bool {
+    let margin = popup.height().saturating_sub(area.height());
+    !area.is_empty() && area.width().abs_diff(popup.width()) <= 2 && (-2..=8).contains(&margin)
 }
 
 /// Whether its children may be drawn in a window of their own.

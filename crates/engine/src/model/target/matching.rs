@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use desktop::Role;
+use desktop::{Role, States};
 
 use super::{Name, Step, Target};
 use crate::model::view::{Element, Prominence, View};
@@ -180,12 +180,25 @@ impl Step {
 }
 
 fn has_caption(view: &View, item: usize, loose_name: &str) -> bool {
+    let element = &view.elements[item];
     let first_words =
-        view.parts_of(item).find(|part| part.node.role == Role::Text && !part.name.is_empty());
-    let own = caption(&view.elements[item].name);
-    [own]
+        view.parts_of(item).find(|part| part.is_words()).map(|words| words.name.as_str());
+    // A page may run the names of icons into it, and those are in lower case: `mail Share right`.
+    let is_icon = |word: &str| word.chars().all(|c| c.is_ascii_lowercase() || c == '-');
+    let own = caption(&element.name);
+    let bare = own
+        .split_once(' ')
+        .filter(|(icon, rest)| is_icon(icon) && rest.starts_with(char::is_uppercase))
+        .map_or(own, |(_, rest)| rest);
+    let has_arrow = element.in_page && element.node.is(States::HAS_POPUP);
+    let before_arrow = bare
+        .rsplit_once(' ')
+        .filter(|(_, icon)| has_arrow && is_icon(icon))
+        .map(|(words, _)| words);
+    let bare = Some(bare).filter(|_| element.in_page && element.node.role == Role::MenuItem);
+    [Some(own), bare, before_arrow, first_words]
         .into_iter()
-        .chain(first_words.map(|words| words.name.as_str()))
+        .flatten()
         .any(|it| loose(it) == loose_name)
 }
 

@@ -176,6 +176,12 @@ impl Element {
         scroll.vertical.is_some() || scroll.horizontal.is_some() || !more.is_empty()
     }
 
+    /// Whether it is just some words. Firefox gives them to the box that holds them.
+    pub fn is_words(&self) -> bool {
+        !self.name.is_empty()
+            && (self.node.role == Role::Text || self.node.role == Role::Group && self.is_leaf)
+    }
+
     /// Whether it says that it is open.
     pub fn is_open(&self) -> bool {
         self.node.expansion.is_some_and(|state| state != Expansion::Collapsed)
@@ -262,6 +268,19 @@ impl Element {
         match node.role {
             _ if self.is_date => Prominence::Control,
             Role::Text if self.is_in_sentence || parent.is_some_and(|parent| parent.is_date) => {
+                Prominence::Hidden
+            }
+            // Some toolkits build a menu button or a drop-down around a plain button.
+            Role::Button
+                if parent.is_some_and(|parent| {
+                    parent.opens_popup()
+                        && parent.node.bounds.holds(node.bounds)
+                        && 2 * node.bounds.width() > parent.node.bounds.width()
+                        && (self.name.is_empty()
+                            || repeats_parent
+                            || parent.node.value.as_ref() == Some(&self.name))
+                }) =>
+            {
                 Prominence::Hidden
             }
             Role::Button

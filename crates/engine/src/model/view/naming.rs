@@ -81,7 +81,7 @@ fn nearest_label<'a>(
 fn inner_text(element: &Element, inside: &[Element]) -> Option<String> {
     let is_named_by_contents = element.is_item() && element.node.role != Role::Row
         || matches!(element.node.role, Role::Button | Role::CheckBox | Role::RadioButton);
-    if !is_named_by_contents || inside.iter().any(Element::is_control) {
+    if !is_named_by_contents || !element.opens_popup() && inside.iter().any(Element::is_control) {
         return None;
     }
     let pieces = inside

@@ -17,6 +17,11 @@ impl View {
                 *value = shown.or(value.take());
             } else if let Some(segments) = self.segments_at(position) {
                 let value = segments.read().map(|moment| moment.to_string());
+                let inside = self.inside(position);
+                self.elements[inside]
+                    .iter_mut()
+                    .filter(|inner| inner.is_date)
+                    .for_each(|inner| (inner.is_date, inner.node.value) = (false, None));
                 let element = &mut self.elements[position];
                 (element.is_date, element.node.value) = (true, value);
             }
@@ -38,20 +43,20 @@ impl View {
         parts.take_while(|part| !part.is_collection()).find(is_shown).filter(|_| !combo.is_open())
     }
 
-    /// The boxes of the element at `position`, if it is the innermost named one around a date or time.
+    /// The boxes of the element at `position`, if it stands for a date or time: the innermost one
+    /// around them that has a name, or else the innermost.
     pub fn segments_at(&self, position: usize) -> Option<Segments<'_>> {
         /// A date and time has seven boxes, with wrappers and separators around them.
         const MOST_PARTS: usize = 48;
         let (element, inside) = (&self.elements[position], &self.elements[self.inside(position)]);
-        let is_whole = element.node.role == Role::Edit
-            || element.node.role == Role::Group && !element.name.is_empty();
-        if !element.in_page
-            || !is_whole
-            || inside.len() > MOST_PARTS
-            || inside.iter().any(|inner| inner.is_date)
-        {
+        let is_named = |each: &Element| each.node.role == Role::Edit || !each.name.is_empty();
+        let is_taken =
+            || inside.iter().any(|inner| inner.is_date && (is_named(inner) || !is_named(element)));
+        let may_hold_boxes =
+            element.in_page && matches!(element.node.role, Role::Edit | Role::Group);
+        if !may_hold_boxes || !(2..=MOST_PARTS).contains(&inside.len()) || is_taken() {
             return None;
         }
-        Segments::of(inside.iter().filter(|inner| inner.is_field()).collect())
+        Segments::of(inside.iter().filter(|inner| inner.is_field() && !inner.is_date).collect())
     }
 }

@@ -9,13 +9,14 @@ use crate::context::InputTarget;
 use crate::input::Pointer;
 use crate::locate::{Found, pixels};
 use crate::model::outcome::{Doubt, Effect};
-use crate::text::loose;
+use crate::model::phrase::Phrase;
+use crate::text::{caption, loose};
 use crate::widget::control::Seen;
 use crate::widget::popup::{Popup, Route, is_option};
 use crate::widget::{Control, PAGE_STEADY_TIME};
 
 pub(super) fn choose(control: &mut Control, wanted: &Wanted) -> Result<Option<Effect>> {
-    let (before, element) = (Face::of(&control.found), control.element());
+    let (before, element) = (Face::of(control.context(), &control.found), control.element());
     let is_combo_box = element.node.role == Role::ComboBox;
     // Text that was typed into an open box is no choice yet.
     if let ([name], true) =
@@ -78,10 +79,9 @@ impl<'a> Picking<'_, 'a> {
         let is_named = |entry: &Found| {
             wanted.names.iter().any(|name| loose(name) == loose(&entry.element.name))
         };
-        let unwanted = popup
-            .entries
-            .iter()
-            .filter(|entry| wanted.is_whole_set && is_one_of_several(entry) && !is_named(entry));
+        let unwanted = popup.entries.iter().filter(|entry| {
+            wanted.is_whole_set && self.is_one_of_several(popup, entry) && !is_named(entry)
+        });
         let unwanted: Vec<_> = unwanted.map(|entry| entry.element.name.clone()).collect();
         let steps = wanted
             .names
@@ -130,7 +130,7 @@ impl<'a> Picking<'_, 'a> {
     /// Makes the option called `name` selected, or not.
     fn pick(&mut self, popup: &mut Popup, name: &str, selected: bool) -> Result<()> {
         let context = self.control.context();
-        let face = Face::of(&popup.opener.found);
+        let face = Face::of(context, &popup.opener.found);
         if selected && popup.opener.element().node.role == Role::ComboBox && face.holds(name) {
             return Ok(());
         }
@@ -149,12 +149,12 @@ impl<'a> Picking<'_, 'a> {
         });
         self.seen.append(&mut search.seen);
         let option = option.inspect_err(|_| _ = search.undo())?;
-        if is_one_of_several(&option) == selected {
+        if self.is_one_of_several(popup, &option) == selected {
             return Ok(());
         }
         popup.read()?;
         popup.settle_on_entries();
-        let face = Face::of(&popup.opener.found);
+        let face = Face::of(context, &popup.opener.found);
         let mut option = Control::new(context, option, false)?;
         // An option's own action may take the focus from the field, which closes the list unchosen.
         match option.click_or_press() {
@@ -169,9 +169,27 @@ impl<'a> Picking<'_, 'a> {
                 .found
                 .again(context)
                 .map_or(true, |now| now.is_chosen() != option.element().is_chosen());
-            Ok(!popup.is_open() || is_toggled || Face::of(&popup.opener.found) != face)
+            Ok(!popup.is_open() || is_toggled || Face::of(context, &popup.opener.found) != face)
         };
         option.reacts(has_reacted).map(drop)
+    }
+
+    /// Whether `entry` is selected, so that a click would take it out again. Pages also call an option
+    /// selected that is only highlighted, and of those there is just one.
+    fn is_one_of_several(&self, popup: &Popup, entry: &Found) -> bool {
+        let is_highlight = || {
+            let is_alone = popup
+                .entries
+                .iter()
+                .filter(|each| is_option(&each.element) && each.element.is_chosen())
+                .count()
+                < 2;
+            is_alone
+                && entry.element.in_page
+                && entry.element.node.toggle.is_none()
+                && !self.before.shows(&entry.element.name, &[])
+        };
+        entry.element.is_chosen() && takes_several(entry) && !is_highlight()
     }
 
     /// For a list whose options have no names, as GTK 4's combo boxes have.
@@ -179,13 +197,12 @@ impl<'a> Picking<'_, 'a> {
         let context = self.control.context();
         let pixels = pixels::read(context, list, Some(list.bounds))?;
         let mut options = pixels.phrases.iter();
-        let Some(option) =
-            options.find(|phrase| loose(crate::text::caption(&phrase.text())) == loose(name))
+        let Some(option) = options.find(|phrase| loose(caption(&phrase.text())) == loose(name))
         else {
             return Err(no_option(
                 self.control,
                 name,
-                pixels.phrases.iter().map(|it| it.text()).collect(),
+                pixels.phrases.iter().map(Phrase::text).collect(),
             ));
         };
         Pointer::new(&InputTarget::new(context, list)?)?.click(
@@ -193,6 +210,17 @@ impl<'a> Picking<'_, 'a> {
             Button::Left,
             1,
         )
+    }
+
+    /// Pixels can confirm a choice, but a misreading must not deny one.
+    fn seen_by_sight(&self, wanted: &Wanted) -> Seen {
+        let Found { window, element, .. } = &self.control.found;
+        let area = element.visible.filter(|area| !area.is_empty() && !self.control.background);
+        let pixels =
+            area.and_then(|area| pixels::read(self.control.context(), window, Some(area)).ok());
+        let choices = pixels.iter().flat_map(|it| &it.phrases).map(Phrase::text).collect();
+        let face = Face { typed: None, choices };
+        if wanted.names.iter().all(|name| face.holds(name)) { Seen::Wanted } else { Seen::Nothing }
     }
 
     fn await_opener(&self, popup: &mut Popup) -> Result<()> {
@@ -207,11 +235,9 @@ impl<'a> Picking<'_, 'a> {
     fn confirm(self, wanted: &Wanted) -> Result<Option<Effect>> {
         let (context, found) = (self.control.context(), &self.control.found);
         let face = || -> Result<_> {
-            let now = found.in_later(&context.reader.visible(&found.window)?);
-            let alone = || {
-                found.again(context).map(|element| Found { element, view: None, ..found.clone() })
-            };
-            Ok(Face::of(&now.map_or_else(alone, Ok)?))
+            let view = context.reader.visible(&found.window)?;
+            let alone = || found.again(context).map(|element| Found::in_view(&view, &element));
+            Ok(Face::of(context, &found.in_later(&view).map_or_else(alone, Ok)?))
         };
         let shows_all = |face: &Face| wanted.names.iter().all(|name| face.shows(name, &self.seen));
         if context.wait(context.settings.reaction_timeout(), || Ok(face().ok()))?.is_none() {
@@ -236,7 +262,7 @@ impl<'a> Picking<'_, 'a> {
             let text = face.texts().find(|text| **text != found.element.name).cloned();
             Ok(match text {
                 _ if shows_all(&face) && !(wanted.is_whole_set && shows_another) => Seen::Wanted,
-                None if found.element.node.value.is_none() => Seen::Nothing,
+                None if found.element.node.value.is_none() => self.seen_by_sight(wanted),
                 Some(text) if face != self.before && !shows_another && !self.seen.is_empty() => {
                     Seen::Unclear(text)
                 }
@@ -251,12 +277,4 @@ impl<'a> Picking<'_, 'a> {
 fn takes_several(entry: &Found) -> bool {
     entry.lineage().any(|over| over.node.is(States::MULTISELECT))
         || entry.element.node.role == Role::CheckBox
-}
-
-/// Whether it is selected, so that a click would take it out again. In a list for one choice,
-/// browsers call an option selected that is only highlighted.
-fn is_one_of_several(entry: &Found) -> bool {
-    entry.element.is_chosen()
-        && (is_option(&entry.element) || entry.element.node.toggle.is_some())
-        && takes_several(entry)
 }

@@ -1,7 +1,8 @@
 //! What a drop-down shows of its choice.
 
-use desktop::{Role, States};
+use desktop::{Abilities, NodeKey, Role, Scope, States};
 
+use crate::CallContext;
 use crate::locate::Found;
 use crate::model::view::{Element, View};
 use crate::text::{has_words, loose};
@@ -18,12 +19,17 @@ pub(super) struct Face {
 }
 
 impl Face {
-    pub fn of(found: &Found) -> Self {
+    pub fn of(context: &CallContext, found: &Found) -> Self {
         let element = &found.element;
         let value = element.node.value.clone().filter(|value| !value.is_empty());
         let (typed, value) =
             if element.node.is(States::EDITABLE) { (value, None) } else { (None, value) };
-        let words = found.view.iter().flat_map(|view| words_in_box(view, element));
+        let typed =
+            typed.or_else(|| found.descendants().find(|part| part.is_field())?.node.value.clone());
+        let words = found
+            .view
+            .iter()
+            .flat_map(|view| words_in_box(view, element, &boxes(context, view, element)));
         let name =
             (element.node.role != Role::ComboBox || !element.in_page).then(|| element.name.clone());
         let mut choices: Vec<_> =
@@ -54,8 +60,20 @@ impl Face {
     }
 }
 
-/// The words inside `control`, or beside it in the smallest box that holds any.
-fn words_in_box(view: &View, control: &Element) -> Vec<String> {
+/// The keys of `control` and what is around it. A page may keep a field out of sight, in a box that shows.
+fn boxes(context: &CallContext, view: &View, control: &Element) -> Vec<NodeKey> {
+    let keys =
+        |view: &View| view.lineage(&control.node.key).map(|over| over.node.key.clone()).collect();
+    let is_hidden =
+        control.in_page && control.visible.is_none() && view.get(&control.node.key).is_none();
+    let whole = is_hidden
+        .then(|| context.reader.part(&view.window, None, Scope::Everything).ok())
+        .flatten();
+    keys(whole.as_deref().unwrap_or(view))
+}
+
+/// The words inside `control`, or beside it in the smallest of `boxes` that holds any.
+fn words_in_box(view: &View, control: &Element, boxes: &[NodeKey]) -> Vec<String> {
     let tallest = control.node.bounds.height().max(24) * TALLEST_BOX;
     let is_box = |holder: &&Element| {
         let has_other_field = view
@@ -76,12 +94,13 @@ fn words_in_box(view: &View, control: &Element) -> Vec<String> {
                 && !part.name.is_empty()
                 && part.node.key != control.node.key
                 && part.visible.is_some_and(|area| holder.node.bounds.contains(area.centre()))
-                && !part.node.can(desktop::Abilities::SELECT)
+                && !part.node.can(Abilities::SELECT)
         };
         parts.filter(is_words).map(|part| part.name.clone()).collect()
     };
-    let mut found = view
-        .lineage(&control.node.key)
+    let mut found = boxes
+        .iter()
+        .filter_map(|key| view.get(key))
         .take_while(is_box)
         .map(words)
         .find(|words| !words.is_empty())

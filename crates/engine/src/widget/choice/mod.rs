@@ -5,11 +5,12 @@ mod face;
 mod list;
 mod search;
 
-use desktop::{Code, Error, Result, Role};
+use desktop::{Code, Error, Result, Role, States};
 
 use super::Control;
 use super::delegate::delegate;
 use super::popup::is_option;
+use super::text::{self, Typing};
 use crate::Target;
 use crate::locate::Found;
 use crate::model::outcome::Effect;
@@ -30,6 +31,9 @@ struct Wanted {
 
 impl Wanted {
     fn parse(value: &str) -> Result<Self> {
+        if value.contains(char::is_control) && !value.starts_with('[') {
+            return Err(Code::InvalidArgument.because("an option's name has no line break or tab"));
+        }
         match serde_json::from_str::<Vec<String>>(value) {
             Ok(names) if names.len() > OPTION_LIMIT => {
                 Err(Code::TooLarge.because(format!("`value` has over {OPTION_LIMIT} options")))
@@ -52,7 +56,16 @@ pub(crate) fn choose(control: &mut Control, value: &str) -> Result<Option<Effect
         })?;
     }
     let element = control.element();
-    if element.opens_popup() || element.node.role == Role::Button || element.is_field() {
+    // The suggestions of a `<datalist>` are the browser's, and its page sees only the text.
+    if element.in_page
+        && element.node.role == Role::ComboBox
+        && element.node.is(States::EDITABLE)
+        && element.node.expansion.is_none()
+        && !control.background
+    {
+        let typing = Typing { text: value, clear: true, ..Typing::default() };
+        text::type_into(control, typing).map(|(entered, _)| Some(entered.effect))
+    } else if element.opens_popup() || element.node.role == Role::Button || element.is_field() {
         drop_down::choose(control, &wanted)
     } else {
         list::choose(control, &wanted).map(Some)

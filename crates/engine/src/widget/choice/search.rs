@@ -43,7 +43,8 @@ impl<'p, 'a> OptionSearch<'p, 'a> {
         {
             return Ok(Some(option));
         }
-        if let Some(field) = self.field() {
+        // A line break would be typed as Enter.
+        if let Some(field) = self.field().filter(|_| !name.contains(char::is_control)) {
             self.type_into(field, name)?;
             return self.await_shown(name, context.target_timeout());
         }
@@ -150,13 +151,10 @@ impl<'p, 'a> OptionSearch<'p, 'a> {
     fn replace(&self, field: Found, text: &str) -> Result<()> {
         let context = self.popup.context();
         let control = crate::widget::Control::new(context, field, false)?;
-        // While a list is open, a page says that its active option has the focus.
-        let is_active = |entry: &Found| entry.element.node.is(States::FOCUSED);
-        let has_keys = control.element().node.is(States::FOCUSED)
-            || control.try_perform(&desktop::Action::Focus)?
-                && self.popup.entries.iter().any(is_active)
-            || control.keyboard()?.is_some();
-        if !has_keys {
+        if !control.element().node.is(States::FOCUSED) && control.element().is_open() {
+            control.try_perform(&desktop::Action::Focus)?;
+        }
+        if control.keyboard()?.is_none() {
             return Err(Code::NotForeground.because(format!(
                 "{} did not take the focus, so no key was sent",
                 control.element().title()

@@ -90,6 +90,13 @@ fn await_arrival(
         {
             return Ok(Some(Found { element: now, ..found.clone() }));
         }
+        if was_clicked
+            && is_text_field
+            && found.element.in_page
+            && found.has_keys(context).unwrap_or(false)
+        {
+            return Ok(Some(found.clone()));
+        }
         // A field may be replaced by its editor, so it does not have to be there still.
         found.view = context.reader.visible(&found.window).ok();
         last = judge(found);
