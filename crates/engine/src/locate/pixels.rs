@@ -14,6 +14,7 @@ use crate::{CallContext, Target, picture};
 /// Recognition is slow, so it gets this many timeouts.
 const TIMEOUTS: u32 = 15;
 
+const FRAME_WIDTH: i32 = 2;
 const NEAR_MISSES_SHOWN: usize = 5;
 
 /// What was read, placed on the desktop.
@@ -39,6 +40,11 @@ pub(crate) fn read(context: &CallContext, window: &Window, area: Option<Rect>) -
     let parts = menus.iter().filter_map(|menu| Some((*menu, menu.bounds.intersection(desktop)?)));
     let mut pixels = Pixels { phrases: Vec::new(), cover: None };
     for (owner, area) in parts.chain([(window, area)]) {
+        // A frame that is close around a few words makes them a picture to some engines.
+        let inset = if owner.kind == WindowKind::Popup { FRAME_WIDTH } else { 0 };
+        let inner =
+            Rect::new(area.left + inset, area.top + inset, area.right - inset, area.bottom - inset);
+        let area = if inner.is_empty() { area } else { inner };
         let mut image = capture(context, &windows, area)?;
         for cover in
             covering(&windows, owner).into_iter().filter(|cover| cover.bounds.touches(area))

@@ -5,6 +5,7 @@ use desktop::{Abilities, Action, Expansion, Key, Result, Role, States};
 use super::control::{Control, Seen};
 use super::delegate::delegate;
 use super::popup;
+use crate::input::{Keyboard, bring_forward};
 use crate::locate::Found;
 use crate::model::outcome::{Doubt, Effect};
 use crate::model::view::Element;
@@ -24,22 +25,8 @@ pub(crate) fn expand(control: &mut Control, open: bool) -> Result<Effect> {
     if element.node.expansion.is_some() && element.is_open() == open {
         return Ok(Effect::CONFIRMED);
     }
-    let (is_combo_box, is_branch) =
-        (element.node.role == Role::ComboBox, element.is_item() && !element.opens_popup());
-    if element.in_page
-        && element.opens_popup()
-        && (is_combo_box || element.node.is(States::HAS_POPUP))
-        && !control.background
-        && !open
-    {
-        popup::Popup::of(control)?.close();
-    } else if !(element.in_page
-        && is_branch
-        && !control.background
-        && toggle_branch(control, open)?)
-    {
-        control.perform_or_click(if open { &Action::Expand } else { &Action::Collapse })?;
-    }
+    let is_combo_box = element.node.role == Role::ComboBox;
+    toggle(control, open)?;
     let word = |open| if open { Expansion::Expanded } else { Expansion::Collapsed }.name();
     let (context, found) = (control.context(), &control.found);
     let effect = control.confirm(word(open), |now| match now.node.expansion {
@@ -67,6 +54,29 @@ pub(crate) fn expand(control: &mut Control, open: bool) -> Result<Effect> {
     })
 }
 
+fn toggle(control: &mut Control, open: bool) -> Result<()> {
+    let (element, action) =
+        (control.element(), if open { Action::Expand } else { Action::Collapse });
+    let has_popup = element.node.role == Role::ComboBox || element.node.is(States::HAS_POPUP);
+    match (element.in_page, element.is_item() && !element.opens_popup()) {
+        _ if control.background => control.perform(&action),
+        (true, _) if has_popup && !open => popup::Popup::of(control).map(|mut popup| popup.close()),
+        (true, true) if toggle_branch(control, open)? => Ok(()),
+        (false, true) if !control.try_perform(&action)? => {
+            // A click gives a toolkit's item the focus, and does not open it.
+            control.click()?.point()?;
+            Keyboard::new(bring_forward(control.context(), &control.found.window)?)?
+                .tap(&[arrow_key(open)])
+        }
+        (false, true) => Ok(()),
+        _ => control.perform_or_click(&action),
+    }
+}
+
+fn arrow_key(open: bool) -> Key {
+    if open { Key::Right } else { Key::Left }
+}
+
 /// In a page, an item's own action is a click, which selects it or follows it. So the arrow keys
 /// come first, and then the marker before its words. Says whether either did anything.
 fn toggle_branch(control: &Control, open: bool) -> Result<bool> {
@@ -75,7 +85,7 @@ fn toggle_branch(control: &Control, open: bool) -> Result<bool> {
     if control.element().node.is(States::FOCUSABLE)
         && let Some(keyboard) = control.keyboard()?
     {
-        keyboard.tap(&[if open { Key::Right } else { Key::Left }])?;
+        keyboard.tap(&[arrow_key(open)])?;
         if control.reacts(has_changed)? {
             return Ok(true);
         }

@@ -2,9 +2,9 @@
 
 use desktop::{Abilities, Action, Code, Error, Result, Role, Scope, Window};
 
-use super::Control;
 use super::choice::{named, with_options};
 use super::popup::{self, Popup, Route};
+use super::{Control, sight};
 use crate::input::check_not_behind_modal;
 use crate::locate::{self, Found};
 use crate::model::view::{Element, View};
@@ -122,13 +122,16 @@ fn click_through(start: Control, mut routes: Option<&[Route]>, names: &[&str]) -
     let mut opened: Vec<Popup> = Vec::new();
     let walk = || {
         let mut item = start;
-        for name in names {
+        for (depth, name) in names.iter().enumerate() {
             item.found.obstacle().map_or(Ok(()), Err)?;
             let routes =
                 routes.take().unwrap_or_else(|| routes_of(&item.found, !opened.is_empty()));
             opened.push(Popup::of(&item)?);
             let popup = opened.last_mut().expect("one was just added");
             popup.open(routes)?;
+            if let Some(window) = popup.blind_window()? {
+                return click_by_sight(context, window, &names[depth..]).map(|()| item.found);
+            }
             item = Control::new(context, entry(popup, name)?, false)?;
         }
         item.found.obstacle().map_or(Ok(()), Err)?;
@@ -147,6 +150,39 @@ fn click_through(start: Control, mut routes: Option<&[Route]>, names: &[&str]) -
         opened.iter_mut().rev().for_each(Popup::close);
     }
     chosen
+}
+
+/// Goes on from a `menu` that has no tree.
+fn click_by_sight(context: &CallContext, mut menu: Window, names: &[&str]) -> Result<()> {
+    for (depth, name) in names.iter().enumerate() {
+        let before = popup::windows(context, &menu);
+        sight::click(context, &menu, name)?
+            .map_err(|others| no_item(context, &menu, name, others))?;
+        let timeout = context.settings.reaction_timeout();
+        match names.get(depth + 1) {
+            Some(next) => {
+                let submenu = || {
+                    Ok(popup::windows(context, &menu)
+                        .into_iter()
+                        .find(|now| before.iter().all(|old| old.id != now.id)))
+                };
+                menu = context
+                    .wait(timeout, submenu)?
+                    .ok_or_else(|| no_item(context, &menu, next, Vec::new()))?;
+            }
+            None if !context.until(timeout, || {
+                Ok(popup::windows(context, &menu).iter().all(|now| now.id != menu.id))
+            })? =>
+            {
+                return Err(Code::Disabled.because(format!(
+                    "{} did not close its menu, so it is disabled or opens another",
+                    quoted(name)
+                )));
+            }
+            None => {}
+        }
+    }
+    Ok(())
 }
 
 fn routes_of(opener: &Found, is_nested: bool) -> &'static [Route] {

@@ -14,6 +14,7 @@ pub(crate) mod pager;
 mod popup;
 pub(crate) mod seek;
 pub(crate) mod selection;
+mod sight;
 pub(crate) mod state;
 pub(crate) mod text;
 pub(crate) mod value;

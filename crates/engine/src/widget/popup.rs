@@ -234,6 +234,18 @@ impl<'a> Popup<'a> {
         }
     }
 
+    /// Its window, if that tells of no entries.
+    pub fn blind_window(&mut self) -> Result<Option<Window>> {
+        let context = self.context();
+        let is_blind = |popup: &Self| popup.window.is_some() && popup.entries.is_empty();
+        if is_blind(self) {
+            context.until(context.settings.short_timeout(), || {
+                self.read().map(|()| !is_blind(self))
+            })?;
+        }
+        Ok(self.window.clone().filter(|_| is_blind(self) && !self.opener.element().in_page))
+    }
+
     /// Takes the entries of the last reading for all that belongs to it. What shows after one of
     /// them is chosen does not.
     pub fn settle_on_entries(&mut self) {
@@ -274,6 +286,16 @@ impl<'a> Popup<'a> {
                     .is_some_and(|it| it.app.pid == opener.found.window.app.pid),
             )
         };
+        // Each Escape closes one level of a toolkit's menus.
+        let levels = || windows(context, &opener.found.window).len();
+        while self.window.is_some() && levels() > self.windows_before.len() + 1 && is_in_front()? {
+            let before = levels();
+            escape()?;
+            if !context.until(context.settings.short_timeout(), || Ok(levels() < before))? {
+                break;
+            }
+            self.read()?;
+        }
         for attempt in 0..3 {
             if !self.is_open() {
                 return Ok(());

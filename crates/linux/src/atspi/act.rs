@@ -69,6 +69,10 @@ pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
             if basic.has(State::EXPANDABLE) && is_open == (*action == Action::Expand) {
                 return Ok(());
             }
+            // An item's only action in Qt toggles its selection.
+            if object.toolkit() == Toolkit::Qt && basic.has(State::SELECTABLE) {
+                return Err(Fault::Refused);
+            }
             run(object, OPENERS).await
         }
         Action::Focus => focus(object).await,

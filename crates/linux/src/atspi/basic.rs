@@ -4,8 +4,9 @@ use desktop::{Rect, Role, Scope};
 use futures_util::future::OptionFuture;
 use futures_util::join;
 
+use super::gtk4;
 use super::object::{Answer, Object};
-use super::vocabulary::{Kind, State};
+use super::vocabulary::{Kind, State, Toolkit};
 
 /// What is asked of every object, and decides what else is.
 pub struct BasicProperties {
@@ -24,7 +25,13 @@ impl BasicProperties {
         let (kind, state, extents) = join!(object.kind(), object.state(), extents);
         let extents = extents.and_then(Result::ok);
         let (has_box, extents) = (extents.is_some(), extents.unwrap_or_default());
-        Ok(Self { state: state?, kind: kind?, extents, has_box, object })
+        let mut basic = Self { state: state?, kind: kind?, extents, has_box, object };
+        let is_recycled = basic.object.toolkit() == Toolkit::Gtk4
+            && matches!(basic.kind, Kind::LIST_ITEM | Kind::TABLE_ROW);
+        if is_recycled && gtk4::is_unmapped(&basic).await {
+            basic.extents = Rect::default();
+        }
+        Ok(basic)
     }
 
     pub fn has(&self, state: State) -> bool {

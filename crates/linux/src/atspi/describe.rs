@@ -241,6 +241,11 @@ async fn add_details(node: &mut Node, basic: &BasicProperties) {
                 node.states |= States::HAS_POPUP;
             }
         }
+        Role::Button if object.toolkit() == Toolkit::Qt => {
+            if object.action_name(0).await.is_ok_and(|action| action == "ShowMenu") {
+                node.states |= States::HAS_POPUP;
+            }
+        }
         Role::MenuItem if basic.kind != Kind::MENU => {
             let binding: Answer<String> = object.call(ACTION, "GetKeyBinding", &0).await;
             node.shortcut = binding.ok().and_then(|binding| vocabulary::shortcut(&binding));

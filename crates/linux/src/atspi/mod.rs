@@ -16,6 +16,7 @@ mod element;
 mod events;
 mod fit;
 mod frames;
+mod gtk4;
 mod hit;
 mod listing;
 mod object;

@@ -27,7 +27,7 @@ pub async fn describe(node: &mut Node, button: &Object) -> Option<()> {
     };
     node.value = match field {
         Some(field) => text::whole(field, Node::VALUE_LIMIT).await.ok(),
-        None => Some(hidden.name().await),
+        None => Some(hidden.name().await).filter(|name| !name.is_empty()),
     };
     node.labelled_by = wrapper.labelled_by().await.map(|label| Element::from(label).key());
     let is_open = node.toggle.take() == Some(Toggle::On);

@@ -151,6 +151,8 @@ fn percent(before: f64, after: f64) -> f32 {
 pub async fn into_view(object: &Object) -> Answer<()> {
     match object.request(COMPONENT, "ScrollTo", &ANYWHERE).await {
         Err(Fault::Refused) => {}
+        // Qt answers a method that it lacks as if the object were gone.
+        Err(Fault::Gone) if object.toolkit() == Toolkit::Qt => {}
         outcome => return outcome,
     }
     let basic = BasicProperties::read(object.clone(), Scope::Visible).await?;
@@ -178,7 +180,7 @@ async fn centring(object: &Object, bar: &Bar, view: Rect) -> Option<f64> {
         false => (f64::from(area.top), f64::from(area.bottom)),
     };
     let (view_start, view_end) = span(view);
-    let place = object.extents().await;
+    let place = place_of(object).await;
     if !place.is_empty() {
         let (start, end) = span(place);
         let distance = start.midpoint(end) - view_start.midpoint(view_end);
@@ -198,6 +200,13 @@ async fn centring(object: &Object, bar: &Bar, view: Rect) -> Option<f64> {
     Some(share * (bar.range.max + page) - page / 2.0)
 }
 
+async fn place_of(object: &Object) -> Rect {
+    BasicProperties::read(object.clone(), Scope::Visible)
+        .await
+        .map(|basic| basic.extents)
+        .unwrap_or_default()
+}
+
 /// GTK 4 gives no place to a row that is out of view, so it is counted from one that has.
 async fn place_by_neighbours(object: &Object) -> Option<Rect> {
     let ancestors = object.ancestors().await;
@@ -209,7 +218,7 @@ async fn place_by_neighbours(object: &Object) -> Option<Rect> {
         ancestors[list].children().await,
         list.checked_sub(1).map_or(object, |row| &ancestors[row]),
     );
-    let places = join_all(rows.iter().map(Object::extents)).await;
+    let places = join_all(rows.iter().map(place_of)).await;
     let placed: Vec<_> =
         places.into_iter().enumerate().filter(|(_, place)| !place.is_empty()).collect();
     let (&(index, first), &(last_index, last)) = placed.first().zip(placed.last())?;

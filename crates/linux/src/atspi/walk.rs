@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use desktop::{Expansion, Gap, Node, NodeIndex, Point, Rect, Role, Scope, States, Tree};
+use desktop::{Expansion, Gap, Node, NodeIndex, Rect, Role, Scope, States, Tree};
 use futures_util::StreamExt as _;
 use futures_util::future::join_all;
 use futures_util::stream::FuturesOrdered;
@@ -15,7 +15,7 @@ use super::placement::Placement;
 use super::text::{self, Words};
 use super::viewport_search::LargeChildList;
 use super::vocabulary::{Kind, State, Toolkit};
-use super::{scroll, sheet, table, viewport_search};
+use super::{gtk4, scroll, sheet, table, viewport_search};
 
 /// The most elements visited at once. It keeps the app busy, and leaves it little to work off when
 /// a read is abandoned.
@@ -185,7 +185,11 @@ impl Walk<'_> {
                 let hidden_at = (around.in_page && !area.is_empty()).then_some(area);
                 return Ok(Visit { node: None, children: peek(&basic, around).await, hidden_at });
             }
-            Scope::Visible if around.stacked && is_hidden_stack_page(&basic).await => {
+            Scope::Visible
+                if around.stacked
+                    && matches!(basic.role(), Role::Group | Role::Pane)
+                    && gtk4::is_unmapped(&basic).await =>
+            {
                 return Ok(Visit::default());
             }
             Scope::Visible => {}
@@ -335,44 +339,6 @@ fn is_drawn(basic: &BasicProperties, clip: Rect) -> bool {
     };
     basic.is_showing()
         && if basic.extents.is_empty() { may_be_sizeless } else { basic.extents.touches(clip) }
-}
-
-/// A page of a GTK 4 stack keeps its states and its box when another is shown. What gives it away
-/// is that nothing in it can be hit.
-async fn is_hidden_stack_page(basic: &BasicProperties) -> bool {
-    let area = basic.extents;
-    if area.is_empty() || !basic.has(State::SENSITIVE) {
-        return false;
-    }
-    let points = [area.origin(), area.centre(), Point::new(area.right - 1, area.bottom - 1)];
-    let misses = async || {
-        join_all(points.map(|point| basic.object.at(point))).await.iter().all(Result::is_err)
-    };
-    if !matches!(basic.role(), Role::Group | Role::Pane) || !misses().await {
-        return false;
-    }
-    wake_at(&basic.object, area.centre()).await;
-    misses().await
-}
-
-/// GTK 4 makes a widget's object only when its parent's children are asked for, and until then a
-/// hit on that widget is a miss.
-async fn wake_at(top: &Object, point: Point) {
-    let mut level = vec![top.clone()];
-    for _ in 0..Tree::DEPTH_LIMIT {
-        let children = join_all(level.iter().map(Object::children)).await.concat();
-        let places = join_all(children.iter().map(Object::try_extents)).await;
-        let holds_point = |place: &Answer<Rect>| place.ok().is_none_or(|area| area.contains(point));
-        level = children
-            .into_iter()
-            .zip(places)
-            .filter(|(_, place)| holds_point(place))
-            .map(|(child, _)| child)
-            .collect();
-        if level.is_empty() {
-            return;
-        }
-    }
 }
 
 /// Banners, navigation bars and dialogs are pinned to the screen while what holds them scrolls

@@ -135,9 +135,11 @@ impl Step {
             keep_innermost_holders(&mut ranked, view, content);
         }
         // The label "city" must not win over the field "City", so controls are considered first.
-        let has_control = ranked
-            .iter()
-            .any(|((fit, rank), _)| rank.0 == Prominence::Control && *fit != Fit::Caption);
+        let has_control = ranked.iter().any(|((fit, rank), at)| {
+            *fit != Fit::Caption
+                && (rank.0 == Prominence::Control
+                    || rank.0 == Prominence::Content && view.elements[*at].is_collection())
+        });
         let is_partial = matches!(self.name, Some(Name::Part(_)));
         let contenders = || {
             let is_label = |at: usize| view.elements[at].node.role == Role::Text;

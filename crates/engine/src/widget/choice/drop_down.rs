@@ -1,19 +1,17 @@
 //! Options that show only once their control has opened a list.
 
-use desktop::{Action, Button, Code, Result, Role, States};
+use desktop::{Action, Code, Result, Role, States};
 
 use super::face::Face;
 use super::search::OptionSearch;
 use super::{Wanted, list, no_option};
-use crate::context::InputTarget;
-use crate::input::Pointer;
 use crate::locate::{Found, pixels};
 use crate::model::outcome::{Doubt, Effect};
 use crate::model::phrase::Phrase;
-use crate::text::{caption, loose};
+use crate::text::loose;
 use crate::widget::control::Seen;
 use crate::widget::popup::{Popup, Route, is_option};
-use crate::widget::{Control, PAGE_STEADY_TIME};
+use crate::widget::{Control, PAGE_STEADY_TIME, sight};
 
 pub(super) fn choose(control: &mut Control, wanted: &Wanted) -> Result<Option<Effect>> {
     let (before, element) = (Face::of(control.context(), &control.found), control.element());
@@ -134,12 +132,9 @@ impl<'a> Picking<'_, 'a> {
         if selected && popup.opener.element().node.role == Role::ComboBox && face.holds(name) {
             return Ok(());
         }
-        if let Some(window) = popup.window.clone().filter(|_| !popup.opener.element().in_page)
-            && !context.until(context.settings.short_timeout(), || {
-                popup.read().map(|()| !popup.entries.is_empty())
-            })?
-        {
-            return self.pick_by_sight(&window, name);
+        if let Some(window) = popup.blind_window()? {
+            return sight::click(context, &window, name)?
+                .map_err(|options| no_option(self.control, name, options));
         }
         let mut search = OptionSearch::new(popup);
         let option = search.find(name).and_then(|option| {
@@ -190,26 +185,6 @@ impl<'a> Picking<'_, 'a> {
                 && !self.before.shows(&entry.element.name, &[])
         };
         entry.element.is_chosen() && takes_several(entry) && !is_highlight()
-    }
-
-    /// For a list whose options have no names, as GTK 4's combo boxes have.
-    fn pick_by_sight(&self, list: &desktop::Window, name: &str) -> Result<()> {
-        let context = self.control.context();
-        let pixels = pixels::read(context, list, Some(list.bounds))?;
-        let mut options = pixels.phrases.iter();
-        let Some(option) = options.find(|phrase| loose(caption(&phrase.text())) == loose(name))
-        else {
-            return Err(no_option(
-                self.control,
-                name,
-                pixels.phrases.iter().map(Phrase::text).collect(),
-            ));
-        };
-        Pointer::new(&InputTarget::new(context, list)?)?.click(
-            option.bounds().centre(),
-            Button::Left,
-            1,
-        )
     }
 
     /// Pixels can confirm a choice, but a misreading must not deny one.

@@ -1,16 +1,23 @@
 //! Looking for an option in an open drop-down: among those shown, those scrolled away, those that
 //! typing brings, and those not yet drawn.
 
-use desktop::{Code, Result, Role, Scope, States};
+use std::time::Duration;
+
+use desktop::{Action, Axis, Code, Rect, Result, Role, Scope, States};
 
 use super::named;
-use crate::Target;
-use crate::input::bring_forward;
+use crate::context::InputTarget;
+use crate::input::{self, Pointer, bring_forward};
 use crate::locate::Found;
 use crate::model::view::{Element, View};
+use crate::widget::Control;
 use crate::widget::pager::Pager;
 use crate::widget::popup::{Popup, is_option};
 use crate::widget::text::{self, Typing};
+use crate::{CallContext, Target};
+
+/// The most guesses at how far the wheel has to turn.
+const WHEEL_ROUNDS: usize = 4;
 
 pub(super) struct OptionSearch<'p, 'a> {
     popup: &'p mut Popup<'a>,
@@ -72,7 +79,7 @@ impl<'p, 'a> OptionSearch<'p, 'a> {
         named(&self.popup.entries, name)
     }
 
-    fn await_shown(&mut self, name: &str, timeout: std::time::Duration) -> Result<Option<Found>> {
+    fn await_shown(&mut self, name: &str, timeout: Duration) -> Result<Option<Found>> {
         self.popup.context().wait(timeout, || {
             self.popup.read()?;
             Ok(self.shown(name))
@@ -107,7 +114,10 @@ impl<'p, 'a> OptionSearch<'p, 'a> {
         match context.reader.part(&holder.window, Some(&holder.element.node.key), Scope::Everything)
         {
             Err(error) if error.code == Code::Stale => Ok(None),
-            whole => self.option_in(&*whole?, &holder, name).transpose(),
+            whole => {
+                let option = self.option_in(&*whole?, &holder, name).transpose()?;
+                option.map(|option| wheel_to(context, &holder, option)).transpose()
+            }
         }
     }
 
@@ -150,9 +160,9 @@ impl<'p, 'a> OptionSearch<'p, 'a> {
 
     fn replace(&self, field: Found, text: &str) -> Result<()> {
         let context = self.popup.context();
-        let control = crate::widget::Control::new(context, field, false)?;
+        let control = Control::new(context, field, false)?;
         if !control.element().node.is(States::FOCUSED) && control.element().is_open() {
-            control.try_perform(&desktop::Action::Focus)?;
+            control.try_perform(&Action::Focus)?;
         }
         if control.keyboard()?.is_none() {
             return Err(Code::NotForeground.because(format!(
@@ -171,4 +181,26 @@ impl<'p, 'a> OptionSearch<'p, 'a> {
             typed => typed.map(drop),
         }
     }
+}
+
+/// Some toolkits have no call that scrolls a list, and only highlight an option that is out of view.
+fn wheel_to(context: &CallContext, list: &Found, mut option: Found) -> Result<Found> {
+    let target = InputTarget::new(context, &list.window)?;
+    let Some(view) = list.element.visible.filter(|_| !list.element.in_page) else {
+        return Ok(option);
+    };
+    input::scroll_into_view(&target, &mut option)?;
+    let is_away = |bounds: Rect| !bounds.is_empty() && !view.contains(bounds.centre());
+    for _ in 0..WHEEL_ROUNDS {
+        let bounds = option.element.node.bounds;
+        if !is_away(bounds) {
+            break;
+        }
+        // A notch is three rows.
+        let notches = (bounds.centre().y - view.centre().y) / (3 * bounds.height());
+        Pointer::new(&target)?.scroll(view.centre(), Axis::Vertical, notches)?;
+        target.await_input_taken()?;
+        option.reread(context)?;
+    }
+    Ok(option)
 }
