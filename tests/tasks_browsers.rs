@@ -55,7 +55,7 @@ lab::in_each_browser! {
         let page = visit.page(r#"[value:"Bergen"]"#);
         for line in [
             r#"heading "Order""#,
-            r#"text "Read the""#,
+            r#"text "Read the terms first.""#,
             r#"link "terms""#,
             r#"edit "Code" [action: fill] [password]"#,
             r#"check box "Gift" [action: toggle] [toggle:off]"#,

@@ -154,6 +154,30 @@ lab::in_each_browser! {
         }
     }
 
+    fn a_frame_that_has_never_been_in_view_is_searched(browser: Browser) {
+        let pay = "<button onclick=\"top.postMessage('paid', '*')\">Charge</button>";
+        let (mut visit, bank) = (Visit::new(browser), Site::pages(&[("/", pay)]));
+        visit.open(&format!(
+            "<script>onmessage = e => log.push(e.data)</script><h1>Pay</h1>{GAP}<iframe src=http://localhost:{}></iframe>",
+            bank.port()
+        ));
+        visit.server.ok("Click", json!({"target": r#"button "Charge""#}));
+        wait_eq(|| visit.page.eval("log"), json!(["paid"]));
+    }
+
+    fn a_pane_says_what_it_hides_and_a_list_what_is_selected(browser: Browser) {
+        let mut visit = Visit::new(browser);
+        let lines: String = (1..=9).map(|n| format!("<p>Line {n}")).collect();
+        let seen = visit.open(&format!(
+            "<div style='height:80px;overflow:auto'>{lines}</div><a href=# aria-current=page>Home</a>
+            <select multiple aria-label=Towns><option selected>Lund<option>Oslo<option selected>Tartu</select>"
+        ));
+        seen.assert_contains("[more:below]").assert_contains("[current]");
+        assert!(!seen.contains("Line 9"), "{seen}");
+        let selected = visit.server.ok("Read", json!({"target": "Towns", "mode": "selection"}));
+        assert_eq!(selected.text(), "Lund\nTartu");
+    }
+
     fn positions_are_right_on_a_scaled_display(browser: Browser) {
         let desktop = Desktop::linux();
         let property = ["-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER"];

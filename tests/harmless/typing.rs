@@ -31,7 +31,8 @@ lab::on_each_form! {
 
     fn wrong_text_stops_enter_and_the_rest_of_a_batch(form: &mut Form, server: &mut Client) {
         let amount = json!({"target": r#"edit "Amount""#, "text": "12.50", "clear": true, "press_enter": true});
-        let reply = server.call("Type", amount);
+        // A browser that is still starting up is at work, which gives `TIMEOUT`.
+        let reply = server.wait_for_reply("Type", amount, "MISMATCH");
         assert_eq!([&reply.json()["code"], &reply.json()["saw"]], ["MISMATCH", "1250"]);
 
         let steps = json!([

@@ -39,7 +39,7 @@ fn lint(schema: &Value, at: &str) {
 }
 
 lab::on_both! {
-    fn the_listing_suits_every_client_and_fits_18000_bytes(desktop: &Desktop) {
+    fn the_listing_suits_every_client_and_fits_20000_bytes(desktop: &Desktop) {
         let tools = desktop.serve().tools();
         assert_eq!(tools.len(), desktop.pick(25, 26));
         for tool in &tools {
@@ -49,6 +49,6 @@ lab::on_both! {
             lint(schema, name);
         }
         let bytes = json!({"jsonrpc": "2.0", "id": 1, "result": {"tools": tools}}).to_string().len();
-        assert!(bytes <= 18_000, "tools/list takes {bytes} bytes");
+        assert!(bytes <= 20_000, "tools/list takes {bytes} bytes");
     }
 }

@@ -112,7 +112,7 @@ fn test(selection: &[&str]) -> Result<()> {
 
 fn oxlint() -> Result<()> {
     let linter = cache::widget_libraries().join("node_modules/oxlint/bin/oxlint");
-    Command::new(cache::node()).arg(linter).args(["--deny-warnings", "tests"]).run()
+    Command::new(cache::node()).arg(linter).args(["--deny-warnings", "crates", "tests"]).run()
 }
 
 fn actionlint() -> Result<()> {

@@ -80,6 +80,11 @@ pub fn peers() -> PathBuf {
     root().join("peers")
 }
 
+/// An npm project with `@playwright/mcp`, for the benchmark.
+pub fn playwright_mcp() -> PathBuf {
+    root().join("playwright-mcp")
+}
+
 /// windows-mcp and its dependencies, for the benchmark to run on [`windows_python`].
 pub fn windows_mcp() -> PathBuf {
     root().join("windows-mcp")

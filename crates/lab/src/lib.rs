@@ -50,6 +50,8 @@ mod capture;
 mod client;
 mod desktop;
 mod form;
+#[cfg(target_os = "linux")]
+mod gallery;
 mod host;
 mod image;
 #[cfg(not(target_os = "macos"))]
@@ -67,6 +69,8 @@ pub use binaries::{WINDOWS_TARGET, cargo, debug_build, release_build};
 pub use client::{Client, Pending, Traffic};
 pub use desktop::{Desktop, System, Window};
 pub use form::{Form, Rig};
+#[cfg(target_os = "linux")]
+pub use gallery::{Case, Gallery};
 #[cfg(target_os = "linux")]
 pub use host::{Person, WINE_SETTINGS, create_wine_template};
 pub use image::Image;

@@ -76,7 +76,7 @@ fn clear(deskhand: &mut Client) {
 fn multiply(server: Server, client: &mut Client, window: &Window) -> Reply {
     let (tool, arguments) = server.snapshot(window);
     match server {
-        Deskhand | Server::WindowsMcp => {
+        Deskhand | Server::WindowsMcp | Server::Playwright => {
             let steps = KEYS
                 .map(|key| json!({"tool": "Click", "args": {"target": format!("button {key:?}")}}));
             client.ok("Batch", json!({"steps": steps}))

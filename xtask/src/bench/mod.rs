@@ -7,6 +7,7 @@ mod servers;
 mod sheet;
 mod timing;
 mod trees;
+mod widgets;
 mod wine;
 
 use std::fs;
@@ -28,12 +29,13 @@ const MARKERS: [&str; 2] = ["<!-- bench: start -->\n", "<!-- bench: end -->\n"];
 /// Measurements that share a desktop.
 type Group = (&'static str, fn(&mut Sheet));
 
-const GROUPS: [Group; 14] = [
+const GROUPS: [Group; 16] = [
     ("linux-idle", |sheet| alone::idle(sheet, System::Linux)),
     ("linux-input", |sheet| alone::input(sheet, System::Linux)),
     ("linux-system", |sheet| alone::system(sheet, System::Linux)),
     ("linux-gate", alone::gate),
     ("linux-http", http::measure),
+    ("linux-widgets", widgets::calls),
     ("wine-idle", |sheet| alone::idle(sheet, System::Windows)),
     ("wine-input", |sheet| alone::input(sheet, System::Windows)),
     ("wine-system", |sheet| alone::system(sheet, System::Windows)),
@@ -41,6 +43,7 @@ const GROUPS: [Group; 14] = [
     ("peers-widgets", trees::widgets),
     ("peers-page-short", |sheet| trees::page(sheet, 1)),
     ("peers-page-long", |sheet| trees::page(sheet, 10)),
+    ("peers-page-bytes", widgets::snapshot_bytes),
     ("peers-spreadsheet", trees::spreadsheet),
     ("peers-windows-mcp", wine::measure),
 ];
@@ -72,7 +75,9 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     }
     let load = fs::read_to_string("/proc/loadavg")?;
     let mut report = Report::default();
-    for system in [System::Linux, System::Windows] {
+    let uses_wine =
+        groups.iter().any(|(name, _)| name.starts_with("wine") || name.ends_with("windows-mcp"));
+    for system in [System::Linux].into_iter().chain(uses_wine.then_some(System::Windows)) {
         let step = format!("building for {system:?}");
         report.step(&step, || attempt(|| drop(lab::release_build(system))));
     }

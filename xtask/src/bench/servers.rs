@@ -24,6 +24,7 @@ pub enum Server {
     CuaDriver,
     Xa11y,
     WindowsMcp,
+    Playwright,
 }
 
 impl Server {
@@ -37,6 +38,30 @@ impl Server {
                 (python.join("site-packages/cua_driver/bin/cua-driver"), vec!["mcp".into()])
             }
             Self::Xa11y => (cache::peers().join("bin/xa11y"), vec!["mcp".into()]),
+            Self::Playwright => {
+                let offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
+                let launch = json!({"executablePath": "/usr/bin/chromium", "args": [offline]});
+                let config = desktop.write(
+                    "playwright.json",
+                    json!({"browser": {"browserName": "chromium", "launchOptions": launch}})
+                        .to_string(),
+                );
+                let script = cache::playwright_mcp().join("node_modules/@playwright/mcp/cli.js");
+                let (config, output) = (
+                    format!("--config={}", config.display()),
+                    format!("--output-dir={}", desktop.path("output").display()),
+                );
+                (
+                    cache::node(),
+                    vec![
+                        desktop.spell(script),
+                        "--isolated".into(),
+                        "--no-sandbox".into(),
+                        config,
+                        output,
+                    ],
+                )
+            }
             Self::WindowsMcp => {
                 let arguments = vec![
                     // Wine cannot write to the cache, and each start would compile every module.
@@ -78,6 +103,7 @@ impl Server {
                 "get_window_state",
                 json!({"pid": window.pid, "window_id": window.id, "include_screenshot": false}),
             ),
+            Self::Playwright => ("browser_snapshot", json!({})),
             Self::Xa11y => ("tree", json!({"pid": window.pid})),
         }
     }
@@ -87,6 +113,7 @@ impl Server {
             Self::Deskhand | Self::WindowsMcp => "Screenshot",
             Self::CuaDriver => "get_desktop_state",
             Self::Xa11y => "screenshot",
+            Self::Playwright => "browser_take_screenshot",
         };
         timing::call(client, tool, &json!({}), |reply| {
             let image = reply.image();
@@ -102,6 +129,7 @@ impl fmt::Display for Server {
             Self::CuaDriver => "cua-driver",
             Self::Xa11y => "xa11y",
             Self::WindowsMcp => "windows-mcp",
+            Self::Playwright => "Playwright MCP",
         })
     }
 }

@@ -96,7 +96,7 @@ pub fn for_dist() -> Result<Report> {
 /// The servers that the benchmark compares deskhand with.
 #[cfg(target_os = "linux")]
 pub fn peers() -> Result<Report> {
-    install(vec![packages::peers(), packages::windows_mcp()])
+    install(vec![packages::peers(), packages::windows_mcp(), packages::playwright_mcp()])
 }
 
 fn install(mut parts: Vec<Part>) -> Result<Report> {

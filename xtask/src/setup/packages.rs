@@ -24,6 +24,9 @@ const NPM_PACKAGES: [&str; 2] =
 const WIDGET_LIBRARIES: &[&str] = &[
     "@emotion/react@11.14.0",
     "@emotion/styled@11.14.1",
+    "@mantine/core@9.9.1",
+    "@mantine/dates@9.9.1",
+    "@mantine/hooks@9.9.1",
     "@mui/material@9.6.0",
     "@mui/x-date-pickers@9.19.0",
     "@popperjs/core@2.11.8",
@@ -83,6 +86,11 @@ pub fn peers() -> Part {
         Command::new("/usr/bin/python3").args(["-m", "venv"]).arg(cache::peers()).run()?;
         Command::new(cache::peers().join("bin/pip")).args(["install", "--quiet"]).args(WANTED).run()
     })
+}
+
+#[cfg(target_os = "linux")]
+pub fn playwright_mcp() -> Part {
+    npm("Playwright MCP", cache::playwright_mcp(), &["@playwright/mcp@0.0.86"])
 }
 
 #[cfg(target_os = "linux")]

@@ -149,7 +149,7 @@ impl World {
     }
 
     /// Has the app react when the control `key` is pressed, or the character `key` is typed. The
-    /// key `hover` stands for a move of the pointer, and `enter` for that key.
+    /// key `hover` stands for a move of the pointer, and `enter`, `escape` or `up` for that key.
     pub fn on(&mut self, key: &str, reaction: impl Fn(&mut Self) + Send + Sync + 'static) {
         self.reactions.insert(key.into(), Arc::new(reaction));
     }
@@ -304,9 +304,7 @@ impl World {
     }
 
     fn react_to(&mut self, key: Key) {
-        if key == Key::Enter {
-            self.react("enter");
-        }
+        self.react(&format!("{key:?}").to_lowercase());
     }
 }
 

@@ -3,7 +3,7 @@
 //! A change in a slot that is known to be quiet counts at once. Any other is watched for a while:
 //! a clock or a spinner goes on changing, and the result of a click stays as it is.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -183,6 +183,7 @@ impl Evidence {
                 has_news |= case.cause != Some(Cause::App);
             }
         }
+        let changed: HashSet<_> = signs.iter().map(|sign| sign.slot.clone()).collect();
         for sign in signs {
             if !self.cases.contains_key(&sign.slot) {
                 let (slot, fact) = (sign.slot.clone(), reading.facts.get(&sign.slot).copied());
@@ -197,8 +198,10 @@ impl Evidence {
             .filter(|case| case.cause.is_none() && case.decision_time() <= now)
         {
             let is_unreliable = matches!(case.standing, Standing::Suspect(UNRELIABLE_AFTER..));
+            // What is back as it was may only have been missing from one reading.
+            let is_result = !is_unreliable && changed.contains(&case.sign.slot);
             (case.cause, case.was_watched) =
-                (Some(if is_unreliable { Cause::Unknown } else { Cause::Action }), true);
+                (Some(if is_result { Cause::Action } else { Cause::Unknown }), true);
         }
         has_news
     }

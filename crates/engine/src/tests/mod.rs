@@ -2,7 +2,9 @@
 
 mod absence;
 mod clicking;
+mod drivers;
 mod finding;
+mod lines;
 mod snapshots;
 mod typing;
 mod verdicts;

@@ -51,7 +51,7 @@ fn a_password_never_shows_even_if_a_back_end_reads_it() {
     let bench = Bench::new();
     let mut world = bench.world();
     let field = &mut world.add("pin", Role::Edit, "PIN").node;
-    (field.value, field.states) = (Some("CANARY-7731".into()), States::PASSWORD);
+    (field.value, field.states) = (Some("CANARY-7731".into()), States::PASSWORD | States::EDITABLE);
     drop(world);
     let read =
         bench.call(|context| observe::read_text(context, &Locator::default(), Page::default()));

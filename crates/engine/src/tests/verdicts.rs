@@ -249,3 +249,18 @@ fn a_box_that_a_page_clears_again_at_once_confirms_no_click() {
     });
     assert!(!click(&bench, &target("Gift")).unwrap().outcome.effect.is_confirmed());
 }
+
+#[test]
+fn a_focus_that_passes_through_a_field_confirms_no_dead_click() {
+    let bench = Bench::new();
+    let mut world = bench.world();
+    world.add_page();
+    world.add("city", Role::Edit, "City");
+    world.add("dead", Role::Button, "Dead");
+    world.on("dead", |world| {
+        world.focus("city");
+        world.after(ms(10), |world| world.focus("dead"));
+    });
+    drop(world);
+    assert!(!click(&bench, &target("Dead")).unwrap().outcome.effect.is_confirmed());
+}

@@ -15,11 +15,9 @@ pub(crate) fn expand(control: &mut Control, open: bool) -> Result<Effect> {
     delegate(control, |each| opens(each) || each.node.role == Role::TreeItem)?;
     let element = control.element();
     // Some trees give a branch no state until it has been open.
-    if !opens(element)
-        && !(open
-            && element.in_page
-            && marker(&control.found).is_some_and(|it| it.element.node.role == Role::Button))
-    {
+    let has_button =
+        || marker(&control.found).is_some_and(|it| it.element.node.role == Role::Button);
+    if !(opens(element) || open && element.in_page && has_button()) {
         return Err(control.cannot("does not open or close"));
     }
     if element.node.expansion.is_some() && element.is_open() == open {

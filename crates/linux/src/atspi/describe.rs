@@ -242,9 +242,8 @@ async fn add_details(node: &mut Node, basic: &BasicProperties) {
             }
         }
         Role::Button if object.toolkit() == Toolkit::Qt => {
-            if object.action_name(0).await.is_ok_and(|action| action == "ShowMenu") {
-                node.states |= States::HAS_POPUP;
-            }
+            node.states
+                .set(States::HAS_POPUP, object.action_name(0).await.as_deref() == Ok("ShowMenu"));
         }
         Role::MenuItem if basic.kind != Kind::MENU => {
             let binding: Answer<String> = object.call(ACTION, "GetKeyBinding", &0).await;

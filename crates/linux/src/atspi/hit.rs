@@ -1,13 +1,14 @@
 //! What a click at a point would reach.
 
-use desktop::{Hit, Point, Tree};
+use desktop::{Hit, Point, Scope, Scroll, Tree};
 use futures_util::future::join_all;
 
+use super::basic::BasicProperties;
 use super::element::Element;
 use super::frames::Pairing;
 use super::object::{Answer, Object};
-use super::renderers;
 use super::vocabulary::{Kind, Toolkit};
+use super::{renderers, scroll};
 
 /// What the window has at `point`, in the app's coordinates, compared with `element`.
 pub async fn test(pairing: &Pairing, element: &Element, point: Point) -> Answer<Hit> {
@@ -29,6 +30,15 @@ pub async fn test(pairing: &Pairing, element: &Element, point: Point) -> Answer<
         renderers::await_idle(pairing.app.pid).await;
     }
     let reached = lineage(&deepest(&line[page], point).await).await;
+    // Chromium leaves its page's scrolling out of a point that it passes to another site's frame.
+    let frame =
+        kinds.iter().position(|&kind| kind == Ok(Kind::DOCUMENT_WEB)).filter(|&it| it < page);
+    if object.toolkit() == Toolkit::Chromium
+        && frame.is_some_and(|frame| reached.first() == Some(&line[frame]))
+        && is_scrolled(&line[page]).await
+    {
+        return Ok(Hit::Unknown);
+    }
     // A label passes a click on to its control.
     if let Some(label) = object.labelled_by().await.filter(|label| reached.contains(label))
         && label.kind().await == Ok(Kind::LABEL)
@@ -39,6 +49,12 @@ pub async fn test(pairing: &Pairing, element: &Element, point: Point) -> Answer<
         line.into_iter().map(|each| Element::from(each).key()).collect::<Vec<_>>()
     };
     Ok(Hit::judge(&keys(reached), &keys(line)))
+}
+
+async fn is_scrolled(page: &Object) -> bool {
+    let Ok(page) = BasicProperties::read(page.clone(), Scope::Visible).await else { return false };
+    let Scroll { vertical, horizontal } = scroll::of_page(&page).await;
+    vertical.into_iter().chain(horizontal).any(|percent| percent > 0.0)
 }
 
 async fn lineage(object: &Object) -> Vec<Object> {

@@ -54,6 +54,8 @@ struct Watch {
     /// Whether the last reading agreed with the one before.
     is_steady: bool,
     has_additions: bool,
+    /// Whether the action's own effect has been read back.
+    is_read_back: bool,
 }
 
 impl<'a> Tracker<'a> {
@@ -168,9 +170,8 @@ impl<'a> Tracker<'a> {
             last_news: None,
             is_steady: true,
             has_additions: false,
+            is_read_back: known.as_ref().is_some_and(Effect::is_confirmed) && !awaits_reaction,
         };
-        watch.evidence.is_corroborated =
-            known.as_ref().is_some_and(Effect::is_confirmed) && !awaits_reaction;
         self.take_in(&mut watch, scene);
         if is_answering {
             // The action is done, so a takeover or a cancellation only ends the waiting.

@@ -15,8 +15,10 @@ impl Tracker<'_> {
     pub(super) fn take_in(&self, watch: &mut Watch, scene: Scene) -> bool {
         let (context, now) = (self.context, self.context.now());
         let mut has_news = self.window_facts(&scene) != self.window_facts(&watch.scene);
-        watch.evidence.is_corroborated |=
-            self.window_facts(&scene) != self.window_facts(&self.armed);
+        // A popup that came by itself just before the input, and has gone again, shows nothing.
+        let differs_from = |earlier| self.window_facts(&scene) != self.window_facts(earlier);
+        watch.evidence.is_corroborated =
+            watch.is_read_back || differs_from(&self.armed) && differs_from(&self.first);
         if let (Some(window), Some(before), Some(after)) =
             (&self.window, &self.armed.reading, &scene.reading)
         {

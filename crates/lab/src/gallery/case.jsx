@@ -40,10 +40,14 @@ const openPopups = () => [...document.querySelectorAll('[role=listbox], [role=me
 export function publish(cases, Around = ({ children }) => children) {
   window.cases = Object.entries(cases).map(([name, { call, ...expected }]) => ({ name, call, ...expected, View: undefined }))
   window.report = report
-  window.show = name => {
-    const { View } = cases[name]
-    flushSync(() => createRoot(document.getElementById('root')).render(<Around><View /></Around>))
+  window.show = names => {
+    const views = names.map(name => [name, cases[name].View]).map(([name, View]) => <View key={name} />)
+    flushSync(() => createRoot(document.getElementById('root')).render(<Around>{views}</Around>))
     const atStart = openPopups()
-    window.leftOpen = () => openPopups() > atStart
+    // A list may still be fading out.
+    window.closesAll = async () => {
+      for (let frames = 120; frames > 0 && openPopups() > atStart; frames--) await new Promise(requestAnimationFrame)
+      return openPopups() <= atStart
+    }
   }
 }
