@@ -56,7 +56,7 @@ pub fn snapshot_bytes(sheet: &mut Sheet) {
             json!({"window": "Case", "use_dom": true}),
             "The end",
         );
-        assert!(!ours.contains("[more:"), "the page does not fit:\n{ours}");
+        assert!(!ours.contains("[v:"), "the page does not fit:\n{ours}");
         let (site, mut peer) =
             (Site::pages(&[("/", &format!("<!doctype html>{body}"))]), Playwright.start(&desktop));
         peer.ok("browser_navigate", json!({"url": site.url("/")}));

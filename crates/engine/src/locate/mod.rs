@@ -89,9 +89,11 @@ impl Found {
             return Ok(now.node.is(States::FOCUSED));
         }
         let view = context.reader.visible(&self.window)?;
-        Ok(view
-            .focused()
-            .is_some_and(|focused| focused.is_item() && focused.node.role != Role::Link))
+        // The option may be one that is there for screen readers alone, and so not in view.
+        Ok(view.focused().is_none_or(|focused| {
+            focused.node.role == Role::Document
+                || (focused.is_item() && focused.node.role != Role::Link)
+        }))
     }
 
     /// The element in a later `view`. A page that hides itself behind an open list comes back with

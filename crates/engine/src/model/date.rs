@@ -79,9 +79,10 @@ impl Moment {
         numbers == [day, year] && text.to_lowercase().contains(MONTHS[month as usize - 1])
     }
 
-    /// The date in the form of a placeholder such as `DD.MM.YYYY`, if `pattern` is one.
-    pub fn in_form_of(self, pattern: &str) -> Option<String> {
-        let mut text = pattern.to_lowercase();
+    /// The date in the form of a pattern such as `DD.MM.YYYY`, if `hint` has one.
+    pub fn in_form_of(self, hint: &str) -> Option<String> {
+        let hint = hint.to_lowercase();
+        let mut text = hint.split([' ', '(', ')']).find(|word| word.contains("yyyy"))?.to_owned();
         for (mark, part) in [("yyyy", Part::Year), ("mm", Part::Month), ("dd", Part::Day)] {
             text.contains(mark).then_some(())?;
             text = text.replacen(mark, &format!("{:02}", self.get(part)?), 1);
@@ -305,7 +306,7 @@ mod tests {
     #[test]
     fn a_date_follows_a_placeholder_that_is_a_pattern() {
         let date = Moment::parse("2027-03-08").unwrap();
-        assert_eq!(date.in_form_of("DD.MM.YYYY").as_deref(), Some("08.03.2027"));
+        assert_eq!(date.in_form_of("Due (DD.MM.YYYY)").as_deref(), Some("08.03.2027"));
         assert_eq!(date.in_form_of("Select date"), None);
         assert_eq!(
             ["March 8, 2027", "8 May 2027"].map(|text| date.is_written_out_in(text)),

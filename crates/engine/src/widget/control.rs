@@ -212,7 +212,7 @@ impl<'a> Control<'a> {
     }
 }
 
-fn is_blocked(context: &CallContext, found: &Found) -> Result<bool> {
+pub(super) fn is_blocked(context: &CallContext, found: &Found) -> Result<bool> {
     Ok(context.reader.windows()?.iter().any(|now| now.id == found.window.id && !now.enabled))
 }
 

@@ -3,6 +3,7 @@
 use desktop::{Code, Result};
 
 use super::control::{Control, Seen};
+use super::number;
 use crate::input::{self, Keyboard, bring_forward};
 use crate::locate::Found;
 use crate::model::date::Moment;
@@ -51,11 +52,18 @@ pub(crate) fn set(control: &mut Control, text: &str) -> Result<Effect> {
                     .and_then(|it| it.parse::<u32>().ok())
                     .is_some_and(|it| keys.parse() == Ok(it))
         };
-        segment.reacts(|| {
+        let has_taken_them = segment.reacts(|| {
             let now = segment.found.again(context)?;
             Ok(now.node.value.as_deref().is_some_and(shows_them)
                 || now.node.number.is_some_and(|it| keys.parse() == Ok(it)))
         })?;
+        // Some boxes take only the arrow keys.
+        if !has_taken_them && keys.parse::<u32>().is_ok() && segment.element().node.range.is_some()
+        {
+            drop(keyboard);
+            segment.found.reread(context)?;
+            number::set(&mut segment, &keys)?;
+        }
     }
     let wanted = moment.to_string();
     let effect = control.confirm_by(&wanted, || {

@@ -132,11 +132,13 @@ impl<'a> Popup<'a> {
         match route {
             Route::Expand => opener.try_perform(&Action::Expand),
             Route::Keys => {
-                let keys: &[_] = match opener.element().node.is(States::EDITABLE) {
+                let keys: &[_] = match &opener.element().node {
                     _ if is_in_menu(&opener.found) => &[Key::Right],
-                    true => &[Key::Down],
-                    // Down by itself may choose the next option.
-                    false => &[Key::Alt, Key::Down],
+                    // There Down by itself may choose the next option.
+                    node if node.role == Role::ComboBox && !node.is(States::EDITABLE) => {
+                        &[Key::Alt, Key::Down]
+                    }
+                    _ => &[Key::Down],
                 };
                 opener.keyboard()?.map_or(Ok(false), |keyboard| keyboard.tap(keys).map(|()| true))
             }

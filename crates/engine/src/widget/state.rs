@@ -2,7 +2,7 @@
 
 use desktop::{Abilities, Action, Result, Role, States, Toggle};
 
-use super::control::{Control, Seen};
+use super::control::{Control, Seen, is_blocked};
 use super::delegate::delegate;
 use crate::input::{self, bring_forward};
 use crate::model::outcome::{Doubt, Effect};
@@ -58,6 +58,18 @@ pub(crate) fn select(control: &mut Control) -> Result<Effect> {
         return Ok(Effect::CONFIRMED);
     }
     control.perform_or_click(&Action::Select)?;
+    // Some providers accept the request and do nothing. A second try at a radio button or a tab
+    // cannot undo the first.
+    let is_one_of_a_set = matches!(control.element().node.role, Role::RadioButton | Role::TabItem);
+    let has_changed =
+        || Ok(control.found.again(control.context()).map_or(true, |now| now.is_chosen()));
+    if is_one_of_a_set
+        && !control.background
+        && !control.reacts(has_changed)?
+        && !is_blocked(control.context(), &control.found)?
+    {
+        control.click()?;
+    }
     let selected =
         control.confirm("selected", |now| Seen::compare(now.is_chosen(), "not selected"));
     // Some lists never say what is selected. One that does has something else to show for it.

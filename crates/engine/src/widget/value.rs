@@ -36,10 +36,10 @@ pub(crate) fn set(control: &mut Control, value: &str, preference: Preference) ->
         return Ok(Entered::plain(control.place(), effect));
     }
     let moment = Moment::parse(&value);
-    let value = moment
-        .zip(element.node.hint.as_ref())
-        .and_then(|(date, hint)| date.in_form_of(hint))
-        .unwrap_or(value);
+    let in_its_form = |date: Moment| {
+        element.node.hint.iter().chain([&element.name]).find_map(|it| date.in_form_of(it))
+    };
+    let value = moment.and_then(in_its_form).unwrap_or(value);
     // A page's script sees keys, but may not see a value that was set behind its back.
     let prefers_interface = preference == Preference::Interface && !element.in_page;
     let needs_interface = control.background || value.contains(['\n', '\t']);

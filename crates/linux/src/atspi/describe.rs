@@ -299,11 +299,15 @@ async fn add_details(node: &mut Node, basic: &BasicProperties) {
     }
 }
 
+/// Pages keep tiny frames for tracking, in which nobody looks for anything.
 async fn is_unpublished(frame: &Object) -> bool {
-    match frame.child(0).await {
-        Ok(page) => page.child_count().await == 0,
-        Err(_) => true,
-    }
+    const LEAST_SIDE: i32 = 24;
+    let area = frame.extents().await;
+    area.width().min(area.height()) >= LEAST_SIDE
+        && match frame.child(0).await {
+            Ok(page) => page.child_count().await == 0,
+            Err(_) => true,
+        }
 }
 
 /// What a combo box shows: its text, or the item selected in it or in its list.

@@ -28,6 +28,9 @@ const ACTIONS_CONSIDERED: usize = 12;
 /// How far past a pane's edge the first thing that it hides may start, in pixels.
 const MARGIN: i32 = 64;
 
+/// Less than this many pixels across, a box is the frame of one control.
+const SMALLEST_PANE: i32 = 28;
+
 /// How long a page may take to start scrolling. One that is at its end never does.
 const MOVE_TIMEOUT: Duration = Duration::from_millis(300);
 const MOVE_POLL: Duration = Duration::from_millis(10);
@@ -101,7 +104,11 @@ pub fn note_hidden(tree: &mut Tree, parent: NodeIndex, hidden: Rect) {
     let node = &mut tree[pane];
     let (view, is_in_line) = (node.bounds, node.bounds.is_level_with(hidden));
     // What is there for screen readers alone is clipped to a pixel.
-    if view.width().min(view.height()) < 16 || view.distance_to(hidden) > f64::from(MARGIN) {
+    let is_small = |area: Rect, least: i32| area.width().min(area.height()) < least;
+    if is_small(view, SMALLEST_PANE)
+        || is_small(hidden, 2)
+        || view.distance_to(hidden) > f64::from(MARGIN)
+    {
         return;
     }
     node.states |= States::CLIPS;

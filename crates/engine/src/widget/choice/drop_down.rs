@@ -25,6 +25,10 @@ pub(super) fn choose(control: &mut Control, wanted: &Wanted) -> Result<Option<Ef
             return Ok(Some(Effect::CONFIRMED));
         }
         if select_in_closed_list(control, name)? {
+            // Some toolkits open the list to reach an option, and leave it so.
+            if control.found.again(control.context()).is_ok_and(|now| now.is_open()) {
+                control.perform(&Action::Collapse).ok();
+            }
             return Picking { control, before, seen: Vec::new() }.confirm(wanted);
         }
     }
@@ -143,7 +147,8 @@ impl<'a> Picking<'_, 'a> {
             option.obstacle().map_or(Ok(option), Err)
         });
         self.seen.append(&mut search.seen);
-        let option = option.inspect_err(|_| _ = search.undo())?;
+        let option = option
+            .inspect_err(|_| _ = search.undo(self.before.typed.as_deref().unwrap_or_default()))?;
         if self.is_one_of_several(popup, &option) == selected {
             return Ok(());
         }

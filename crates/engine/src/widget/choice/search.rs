@@ -23,8 +23,8 @@ pub(super) struct OptionSearch<'p, 'a> {
     popup: &'p mut Popup<'a>,
     /// The names of the options that have shown, in their order.
     pub seen: Vec<String>,
-    /// The field that was typed into, and what it held.
-    filter: Option<(Found, String)>,
+    /// The field that was typed into.
+    filter: Option<Found>,
 }
 
 impl<'p, 'a> OptionSearch<'p, 'a> {
@@ -52,7 +52,8 @@ impl<'p, 'a> OptionSearch<'p, 'a> {
         }
         // A line break would be typed as Enter.
         if let Some(field) = self.field().filter(|_| !name.contains(char::is_control)) {
-            self.type_into(field, name)?;
+            self.filter = Some(field.clone());
+            self.replace(field, name)?;
             return self.await_shown(name, context.target_timeout());
         }
         match self.page_through(name)? {
@@ -62,9 +63,18 @@ impl<'p, 'a> OptionSearch<'p, 'a> {
         }
     }
 
-    /// Puts back the text that was typed over.
-    pub fn undo(&mut self) -> Result<()> {
-        self.filter.take().map_or(Ok(()), |(field, was)| self.replace(field, &was))
+    /// Gives the opener the text that it `had`, which typing or even opening may have replaced.
+    pub fn undo(&mut self, had: &str) -> Result<()> {
+        let (context, opener) = (self.popup.context(), &self.popup.opener.found);
+        let is_own = |field: &Found| field.element.node.key == opener.element.node.key;
+        match self.filter.take().or_else(|| self.field()).filter(is_own) {
+            Some(field)
+                if context.reader.contents(&field.element).is_some_and(|now| now != had) =>
+            {
+                self.replace(field, had)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn shown(&mut self, name: &str) -> Option<Found> {
@@ -150,12 +160,6 @@ impl<'p, 'a> OptionSearch<'p, 'a> {
         let own = Some(&self.popup.opener.found)
             .filter(|opener| self.popup.shows_opener && opener.element.in_page);
         self.popup.extras.iter().chain(own).find(takes_text).cloned()
-    }
-
-    fn type_into(&mut self, field: Found, name: &str) -> Result<()> {
-        let was = self.popup.context().reader.contents(&field.element).unwrap_or_default();
-        self.filter = Some((field.clone(), was));
-        self.replace(field, name)
     }
 
     fn replace(&self, field: Found, text: &str) -> Result<()> {

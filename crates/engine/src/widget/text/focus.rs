@@ -25,7 +25,7 @@ enum Whereabouts {
 }
 
 /// Clicks the control unless it has the focus already, since a click would move its caret.
-pub(super) fn take<'a>(control: &mut Control<'a>) -> Result<Focused<'a>> {
+pub(super) fn take<'a>(control: &mut Control<'a>, replaces: bool) -> Result<Focused<'a>> {
     let context = control.context();
     context.backend.input.pointer()?;
     let was_in_front = control.found.window.focused;
@@ -44,6 +44,15 @@ pub(super) fn take<'a>(control: &mut Control<'a>) -> Result<Focused<'a>> {
     {
         check_not_behind_modal(context, &control.found)?;
         return Ok(Focused { target, element: Some(*inner), clicked: None });
+    }
+    // A click on a page's combo box may open a dialog, which takes the keys.
+    let element = control.element();
+    if replaces && element.in_page && element.node.role == Role::ComboBox {
+        check_not_behind_modal(context, &control.found)?;
+        if control.keyboard()?.is_some() {
+            control.found.element = control.found.again(context)?;
+            return Ok(Focused { target, element: Some(control.found.clone()), clicked: None });
+        }
     }
     let clicked = match control.click()? {
         Aim::At(point) => Some(point),

@@ -122,7 +122,7 @@ pub(crate) fn type_into<'a>(
     if typing.clear {
         check_replaceable(Some(control.element()))?;
     }
-    let focused = focus::take(control)?;
+    let focused = focus::take(control, typing.clear)?;
     let mut typist = Typist::new(focused.target, focused.element, true)?;
     let entered = enter(&mut typist, typing)?;
     Ok((Entered { point: focused.clicked.or(control.place()), ..entered }, typist))
