@@ -1,5 +1,7 @@
 """GTK 4's own widgets. Each prints `NAME=STATE` when it changes."""
 
+from collections.abc import Callable
+
 import gi
 
 gi.require_version("Gdk", "4.0")
@@ -9,10 +11,11 @@ from gi.repository import Gdk, Gio, GLib, Gtk
 CITIES = ["Bergen", "Lund", "Oslo", "Tartu"]
 
 app = Gtk.Application()
-form = None
+Gtk.init()
+form = Gtk.Box(orientation=Gtk.Orientation.VERTICAL, spacing=6)
 
 
-def add(name, widget, signal=None, read=None):
+def add(name: str, widget: Gtk.Widget, signal: str = "", read: Callable = str) -> None:
     label = Gtk.Label(label=name, width_chars=10, xalign=0)
     row = Gtk.Box(spacing=8)
     row.append(label)
@@ -23,7 +26,7 @@ def add(name, widget, signal=None, read=None):
         widget.connect(signal, lambda *_: print(f"{name}={read(widget)}"))
 
 
-def actions_menu():
+def actions_menu() -> Gio.Menu:
     share, menu = Gio.Menu(), Gio.Menu()
     for name in ["Mail", "Link"]:
         action = Gio.SimpleAction(name=name)
@@ -34,12 +37,12 @@ def actions_menu():
     return menu
 
 
-def chosen(name):
+def chosen(name: str) -> None:
     print(f"Menu={name}")
     app.get_active_window().set_title(f"Widgets: {name}")
 
 
-def towns():
+def towns() -> Gtk.Widget:
     factory = Gtk.SignalListItemFactory()
     factory.connect("setup", lambda _, item: item.set_child(Gtk.Label(xalign=0)))
     factory.connect("bind", lambda _, it: it.get_child().set_text(it.get_item().get_string()))
@@ -49,7 +52,7 @@ def towns():
     return Gtk.ScrolledWindow(child=rows, min_content_height=160)
 
 
-def options():
+def options() -> Gtk.Widget:
     rows = Gtk.ListBox()
     for number in range(1, 31):
         row, switch = Gtk.Box(spacing=8), Gtk.Switch()
@@ -60,21 +63,26 @@ def options():
     return Gtk.ScrolledWindow(child=rows, min_content_height=120)
 
 
-def board():
+def board() -> Gtk.Widget:
     card, done, both = Gtk.Label(label="Card"), Gtk.Label(label="Done", hexpand=True), Gtk.Box()
     card.add_controller(Gtk.DragSource(content=Gdk.ContentProvider.new_for_value("card")))
     drop = Gtk.DropTarget.new(str, Gdk.DragAction.COPY)
-    drop.connect("drop", lambda _, text, *__: print(f"Drop={text}") or done.set_text(text) or True)
+
+    def dropped(_: Gtk.DropTarget, text: str, *_point: float) -> bool:
+        print(f"Drop={text}")
+        done.set_text(text)
+        return True
+
+    drop.connect("drop", dropped)
     done.add_controller(drop)
     both.append(card)
     both.append(done)
     return both
 
 
-def build(_):
-    global form
-    form = Gtk.Box(orientation=Gtk.Orientation.VERTICAL, spacing=6)
-    add("City", Gtk.DropDown.new_from_strings(CITIES), "notify::selected", Gtk.DropDown.get_selected)
+def build(_: Gtk.Application) -> None:
+    city = Gtk.DropDown.new_from_strings(CITIES)
+    add("City", city, "notify::selected", Gtk.DropDown.get_selected)
     add("Volume", Gtk.Scale.new_with_range(0, 0, 100, 1), "value-changed", Gtk.Scale.get_value)
     width = Gtk.SpinButton.new_with_range(0, 99, 1)
     width.connect("output", lambda it: it.set_text(f"{it.get_value():.0f} px") or True)

@@ -1,7 +1,9 @@
 """Qt's own widgets. Each prints `NAME=STATE` when it changes."""
 
+from collections.abc import Callable
+
 from PyQt6 import QtWidgets as W
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import Qt, pyqtBoundSignal
 
 CITIES = ["Bergen", "Lund", "Oslo", "Tartu"]
 
@@ -10,13 +12,13 @@ window = W.QWidget(windowTitle="Widgets")
 form = W.QFormLayout(window)
 
 
-def add(name, widget, signal, read=lambda state: state):
+def add(name: str, widget: W.QWidget, signal: pyqtBoundSignal, read: Callable = str) -> None:
     widget.setAccessibleName(name)
     form.addRow(name, widget)
     signal.connect(lambda *state: print(f"{name}={read(*state)}"))
 
 
-def menu():
+def menu() -> W.QMenu:
     actions = W.QMenu(window)
     share = actions.addMenu("Share")
     for name in ["Mail", "Link"]:
@@ -52,8 +54,11 @@ add("Folders", folders, folders.itemExpanded, lambda item: item.text(0))
 stops = W.QListWidget(selectionMode=W.QAbstractItemView.SelectionMode.ExtendedSelection)
 stops.addItems([f"To {name}" for name in CITIES])
 stops.setDragDropMode(W.QAbstractItemView.DragDropMode.InternalMove)
-add("Stops", stops, stops.itemSelectionChanged, lambda: sorted(i.row() for i in stops.selectedIndexes()))
-stops.model().rowsMoved.connect(lambda *_: print(f"Order={[stops.item(i).text()[3] for i in range(4)]}"))
+selected = stops.selectedIndexes
+add("Stops", stops, stops.itemSelectionChanged, lambda: sorted(at.row() for at in selected()))
+stops.model().rowsMoved.connect(
+    lambda *_: print(f"Order={[stops.item(row).text()[3] for row in range(4)]}")
+)
 
 window.show()
 app.exec()

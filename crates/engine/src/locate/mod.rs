@@ -90,10 +90,9 @@ impl Found {
         }
         let view = context.reader.visible(&self.window)?;
         // The option may be one that is there for screen readers alone, and so not in view.
-        Ok(view.focused().is_none_or(|focused| {
-            focused.node.role == Role::Document
-                || (focused.is_item() && focused.node.role != Role::Link)
-        }))
+        Ok(view
+            .focused()
+            .is_none_or(|focused| focused.is_item() && focused.node.role != Role::Link))
     }
 
     /// The element in a later `view`. A page that hides itself behind an open list comes back with

@@ -8,8 +8,8 @@ use crate::accessibility::Call;
 use crate::com::Value;
 
 pub fn read(element: &Automated, call: &Call) -> Result<Details> {
-    // SAFETY: the call takes only values.
     let get = |property| {
+        // SAFETY: the call takes only values.
         Value(unsafe { element.raw.GetCurrentPropertyValueEx(property, true) }.unwrap_or_default())
     };
     // SAFETY: the call takes no arguments.
