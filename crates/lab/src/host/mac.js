@@ -38,6 +38,7 @@ const answers = {
   },
 };
 
+// oxlint-disable-next-line no-unused-vars -- osascript calls it
 function run([question]) {
   return JSON.stringify(answers[question]());
 }
