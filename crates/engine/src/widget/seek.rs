@@ -73,7 +73,10 @@ impl<'a> Seeker<'a> {
 
     /// Brings a frame into view, and waits for its page. One that has none by then is empty.
     fn publish(&mut self, mut frame: Found) -> Result<()> {
-        let (context, None) = (self.context, frame.lineage().next()) else { return Ok(()) };
+        let (context, is_in_view) = (self.context, frame.lineage().next().is_some());
+        if is_in_view {
+            return Ok(());
+        }
         if let Some(view) = frame.view.as_ref().filter(|_| self.home.is_none()) {
             let shown: Vec<_> = view
                 .elements

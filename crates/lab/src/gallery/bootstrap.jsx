@@ -13,8 +13,8 @@ const snapshot = ['Snapshot', { use_dom: true }]
 const Dropdown = plain(`<div class=dropdown><button class="btn dropdown-toggle" data-bs-toggle=dropdown aria-expanded=false>Actions</button>
   <ul class=dropdown-menu>${['Rename', 'Delete'].map(item => `<li><a class=dropdown-item href=# onclick="report('${item}')">${item}</a>`).join('')}</ul></div>`)
 
-const Board = plain(`<p draggable=true ondragstart="event.dataTransfer.setData('text', 'card')" class="card w-25">Card</p>
-  <p class="card w-25 ms-auto p-5" ondragover="event.preventDefault()" ondrop="event.preventDefault(); report(event.dataTransfer.getData('text'))">Done</p>`)
+const Board = plain(`<div draggable=true ondragstart="event.dataTransfer.setData('text', 'card')" class="card w-25"><div class=card-body>Card</div></div>
+  <div class="card w-25 ms-auto p-5" ondragover="event.preventDefault()" ondrop="event.preventDefault(); report(event.dataTransfer.getData('text'))"><div class=card-body>Done</div></div>`)
 
 const sections = ['Billing', 'Shipping'].map(name => `<div class="card m-5 p-3"><h5>${name}</h5><button class="btn w-25" onclick="report('${name}')">Edit</button></div>`)
 

@@ -17,8 +17,8 @@ pub(super) struct CellEdit {
 impl CellEdit {
     /// Stepping off a cell and back stores it. In a formula an arrow adds a reference instead, and
     /// the one key that ends it is Enter.
-    pub fn keys_to_commit(&self, hinto_editor: bool) -> &'static [Key] {
-        if hinto_editor && self.text.starts_with(['=', '+', '-']) {
+    pub fn keys_to_commit(&self, is_in_editor: bool) -> &'static [Key] {
+        if is_in_editor && self.text.starts_with(['=', '+', '-']) {
             &[Key::Enter]
         } else {
             &[Key::Down, Key::Up]

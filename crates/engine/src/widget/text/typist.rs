@@ -221,11 +221,15 @@ impl<'a> Typist<'a> {
     /// Accepts the moves of the focus that belong to typing, and fails at any other.
     fn follow_focus(&mut self, field: &mut Option<Field>) -> Result<()> {
         let context = self.context();
-        let (Some(old), Some(new)) = (self.focused.clone(), self.read_focus()) else {
+        let (Some(old), Some(new)) = (self.focused.clone(), self.await_focus()?) else {
             return Ok(());
         };
         let (from, to) = (&old.element, &new.element);
         let overlaps = from.node.bounds.touches(to.node.bounds);
+        let is_suggestion = || {
+            let is_shut_out = from.in_page && from.is_field() && old.again(context).is_err();
+            to.is_item() && to.node.role != desktop::Role::Link && !is_shut_out
+        };
         match field {
             _ if from.node.key == to.node.key => return Ok(()),
             None if !from.is_field() && (to.is_field() || !self.is_named || to.is_item()) => {
@@ -233,7 +237,7 @@ impl<'a> Typist<'a> {
                     Field::read(context, &new).filter(|_| from.is_cell()).map(Field::into_editor);
             }
             // A list of suggestions marks one as focused, while the field keeps the keys.
-            _ if to.is_item() && to.node.role != desktop::Role::Link => return Ok(()),
+            _ if is_suggestion() => return Ok(()),
             Some(field) if to.is_field() && overlaps && old.again(context).is_err() => {
                 field.found = new.clone()
             }
@@ -243,6 +247,24 @@ impl<'a> Typist<'a> {
         }
         self.focused = Some(new);
         Ok(())
+    }
+
+    /// A page tells that a field has lost the focus before it tells what has it. Only an open list
+    /// may keep that to itself.
+    fn await_focus(&self) -> Result<Option<Found>> {
+        let (context, now) = (self.context(), self.read_focus());
+        let in_page = |old: &&Found| old.element.in_page && old.element.is_field();
+        let Some(old) = self.focused.as_ref().filter(in_page) else { return Ok(now) };
+        let keeps_keys =
+            || old.again(context).is_ok_and(|it| it.is_open() || it.node.is(States::FOCUSED));
+        if now.is_some() || keeps_keys() {
+            return Ok(now);
+        }
+        let told = || Ok(self.read_focus().or_else(|| keeps_keys().then(|| old.clone())));
+        context.wait(context.settings.reaction_timeout(), told)?.map(Some).ok_or_else(|| {
+            let field = old.element.title();
+            Code::NotForeground.because(format!("{field} lost the focus, so typing stopped"))
+        })
     }
 
     fn read_focus(&self) -> Option<Found> {
@@ -339,8 +361,8 @@ impl<'a> Typist<'a> {
     /// Stores what was typed into a cell, without Enter where that can be done.
     pub fn commit_cell(mut self, typed: Effect) -> Result<Effect> {
         let Some(cell) = &self.cell else { return Ok(typed) };
-        let hinto_editor = self.element().is_some_and(Element::is_field);
-        cell.keys_to_commit(hinto_editor).iter().try_for_each(|&key| self.keyboard.tap(&[key]))?;
+        let is_in_editor = self.element().is_some_and(Element::is_field);
+        cell.keys_to_commit(is_in_editor).iter().try_for_each(|&key| self.keyboard.tap(&[key]))?;
         self.read_cell()
     }
 
