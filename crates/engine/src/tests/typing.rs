@@ -209,6 +209,25 @@ fn typing_stops_at_once_when_a_dialog_or_another_field_takes_the_keys() {
 }
 
 #[test]
+fn typing_stops_when_a_page_shuts_its_field_out_and_is_slow_to_say_what_has_the_focus() {
+    for thief in [None, Some(Role::Button), Some(Role::TabItem)] {
+        let bench = page();
+        bench.world().on("a", move |world| {
+            world.remove("city");
+            world.after(ms(100), move |world| {
+                if let Some(role) = thief {
+                    world.add("thief", role, "Reload");
+                    world.focus("thief");
+                }
+            });
+        });
+        let error = type_text(&bench, &target("City"), "a b c").unwrap_err();
+        assert_eq!(error.code, Code::NotForeground, "{error}");
+        assert!(error.message.ends_with("(1 of 5 characters were done)"), "{error}");
+    }
+}
+
+#[test]
 fn no_key_goes_out_until_the_field_has_the_focus() {
     let bench = page();
     bench.world().add("search", Role::Edit, "Search");
