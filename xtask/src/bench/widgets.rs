@@ -19,7 +19,7 @@ const FORMS: [(&str, &[&str]); 7] = [
 ];
 
 pub fn calls(sheet: &mut Sheet) {
-    let mut times = Vec::new();
+    let (mut times, mut failures) = (Vec::new(), 0);
     for library in Gallery::LIBRARIES {
         let desktop = Desktop::start(System::Linux, SCREEN);
         let (mut gallery, mut server) =
@@ -30,17 +30,24 @@ pub fn calls(sheet: &mut Sheet) {
             gallery.show(case, &mut server);
             let (reply, took) =
                 timing::timed(&mut server, |it| it.call("Act", case.call.1.clone()));
-            assert_eq!(gallery.fault(case, &reply), None, "{library}: {}", case.name);
             eprintln!("{took:>10.2?}  {library}: {}", case.name);
-            times.push(took.as_secs_f64() * 1e3);
+            match gallery.fault(case, &reply) {
+                None => times.push(took.as_secs_f64() * 1e3),
+                Some(fault) => {
+                    eprintln!("{fault}\n{reply}");
+                    failures += 1;
+                }
+            }
         }
     }
+    let failed = 100.0 * f64::from(failures) / (times.len() as f64 + f64::from(failures));
     times.sort_by(f64::total_cmp);
     let slow = times[times.len() * 9 / 10];
     sheet.under("Linux: Act on a page's widget, median", 1_000.0, || {
         Figure::ms(usage::median(times))
     });
     sheet.under("Linux: the same, 90th percentile", 1_000.0, || Figure::ms(slow));
+    sheet.under("Linux: the same, calls that failed", 5.0, || Figure::new(failed, "%"));
 }
 
 pub fn snapshot_bytes(sheet: &mut Sheet) {

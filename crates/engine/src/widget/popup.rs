@@ -248,6 +248,18 @@ impl<'a> Popup<'a> {
         Ok(self.window.clone().filter(|_| is_blind(self) && !self.opener.element().in_page))
     }
 
+    /// Waits for a browser's own list to go once an option was clicked, and says whether it has.
+    /// Nothing is read meanwhile: Firefox can crash when it is asked about a list that is closing.
+    pub fn await_window_closed(&self) -> Result<bool> {
+        let (context, opener) = (self.context(), &self.opener.found);
+        let Some(own) = self.window.as_ref().filter(|_| opener.element.in_page) else {
+            return Ok(false);
+        };
+        let has_closed = || Ok(windows(context, &opener.window).iter().all(|now| now.id != own.id));
+        let has_closed = context.until(context.settings.reaction_timeout(), has_closed)?;
+        context.waiter.pause(super::PAGE_STEADY_TIME).map(|()| has_closed)
+    }
+
     /// Takes the entries of the last reading for all that belongs to it. What shows after one of
     /// them is chosen does not.
     pub fn settle_on_entries(&mut self) {

@@ -163,6 +163,9 @@ impl<'a> Picking<'_, 'a> {
                     && option.try_perform(&Action::Select)? => {}
             clicked => clicked?,
         }
+        if popup.await_window_closed()? {
+            return popup.read();
+        }
         let has_reacted = || {
             popup.read()?;
             let is_toggled = option
