@@ -52,7 +52,7 @@ fn hit(context: &CallContext, element: &Element, point: Point) -> Result<Hit> {
 fn describe(context: &CallContext, found: &Found, key: &NodeKey) -> Option<Element> {
     found.view.as_ref().and_then(|view| view.get(key)).cloned().or_else(|| {
         let id = NodeId { window: found.window.id, key: key.clone() };
-        let node = context.backend.accessibility.refresh(&id, context.deadline()).ok()?;
+        let node = context.reader.node(&id).ok()?;
         Some(Element::alone(&found.window, node, "", found.element.in_page))
     })
 }

@@ -18,7 +18,8 @@ use crate::{CallContext, Target};
 
 pub(crate) use search::{Search, Undrawn, gap};
 
-const CANDIDATES_SHOWN: usize = 10;
+pub(crate) const CANDIDATES_SHOWN: usize = 10;
+const NEAR_MISSES_SHOWN: usize = 5;
 const OTHER_WINDOWS_TRIED: usize = 5;
 
 /// How many more timeouts a target gets in a page that is still loading.
@@ -56,7 +57,7 @@ pub(crate) struct Found {
 impl Found {
     /// The element as it is now.
     pub fn again(&self, context: &CallContext) -> Result<Element> {
-        let node = context.backend.accessibility.refresh(&self.element.id(), context.deadline())?;
+        let node = context.reader.node(&self.element.id())?;
         Ok(self.element.refreshed(&self.window, node))
     }
 
@@ -90,9 +91,7 @@ impl Found {
         }
         let view = context.reader.visible(&self.window)?;
         // The option may be one that is there for screen readers alone, and so not in view.
-        Ok(view
-            .focused()
-            .is_none_or(|focused| focused.is_item() && focused.node.role != Role::Link))
+        Ok(view.focused().is_none_or(Element::may_be_suggestion))
     }
 
     /// The element in a later `view`. A page that hides itself behind an open list comes back with

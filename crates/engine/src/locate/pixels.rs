@@ -3,7 +3,7 @@
 use desktop::{Code, Node, NodeKey, Point, Rect, Result, Role, TextLine, Window, WindowKind};
 
 use super::capture::{capture, covering, whole};
-use super::{By, CANDIDATES_SHOWN, Locator, window};
+use super::{By, CANDIDATES_SHOWN, Locator, NEAR_MISSES_SHOWN, window};
 use crate::model::phrase::{Phrase, phrases};
 use crate::model::summary::WindowSummary;
 use crate::model::view::Element;
@@ -15,7 +15,6 @@ use crate::{CallContext, Target, picture};
 const TIMEOUTS: u32 = 15;
 
 const FRAME_WIDTH: i32 = 2;
-const NEAR_MISSES_SHOWN: usize = 5;
 
 /// What was read, placed on the desktop.
 pub(crate) struct Pixels {

@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use desktop::{Code, Error, Gap, Result, Role, Scope, States, Window};
 
-use super::{CANDIDATES_SHOWN, Found, current_view};
+use super::{CANDIDATES_SHOWN, Found, NEAR_MISSES_SHOWN, current_view};
 use crate::model::target::Likelihood;
 use crate::model::view::{Element, Prominence, View};
 use crate::model::window::{NO_TREE, is_app_window};
 use crate::{CallContext, Target};
-
-const NEAR_MISSES_SHOWN: usize = 5;
 
 /// A list that has drawn only some rows, or a frame whose page is not published yet.
 #[derive(Clone)]
@@ -110,13 +108,7 @@ impl<'a> Search<'a> {
     fn place_contenders(&self, whole: &mut Arc<View>, shown: &View) {
         for (rank, position) in self.target.contenders(whole).into_iter().enumerate() {
             let element = &mut Arc::make_mut(whole).elements[position];
-            let ask = || {
-                self.context
-                    .backend
-                    .accessibility
-                    .refresh(&element.id(), self.context.deadline())
-                    .ok()
-            };
+            let ask = || self.context.reader.node(&element.id()).ok();
             let node = shown
                 .get(&element.node.key)
                 .map(|it| it.node.clone())

@@ -137,13 +137,10 @@ fn placed_rows(context: &CallContext, view: &View) -> BTreeMap<usize, usize> {
 }
 
 fn row_positions(view: &View) -> Vec<usize> {
-    let is_row = |each: &Element| {
-        matches!(each.node.role, Role::Row | Role::ListItem | Role::TreeItem | Role::DataItem)
-    };
     let is_outermost = |at: usize| {
-        view.elements[at].node.role == Role::TreeItem || !view.ancestors(at).any(is_row)
+        view.elements[at].node.role == Role::TreeItem || !view.ancestors(at).any(Element::is_row)
     };
-    (1..view.elements.len()).filter(|&at| is_row(&view.elements[at]) && is_outermost(at)).collect()
+    (1..view.elements.len()).filter(|&at| view.elements[at].is_row() && is_outermost(at)).collect()
 }
 
 /// Without the empty cells at its end.

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    Backend, Code, NodeKey, Rect, Result, Scope, TextPart, TreeRequest, Window, WindowId,
+    Backend, Code, Node, NodeId, NodeKey, Rect, Result, Scope, TextPart, TreeRequest, Window,
+    WindowId,
 };
 use parking_lot::Mutex;
 
@@ -102,12 +103,15 @@ impl Reader {
         })
     }
 
+    /// One element as it is now, without what is in it.
+    pub fn node(&self, id: &NodeId) -> Result<Node> {
+        self.backend.accessibility.refresh(id, self.deadline())
+    }
+
     /// All the text of a field, if it tells.
     pub fn contents(&self, element: &Element) -> Option<String> {
         match self.text(element, TextPart::Whole)? {
-            Err(error) if error.code == Code::Unsupported => {
-                self.backend.accessibility.refresh(&element.id(), self.deadline()).ok()?.value
-            }
+            Err(error) if error.code == Code::Unsupported => self.node(&element.id()).ok()?.value,
             text => text.ok(),
         }
     }

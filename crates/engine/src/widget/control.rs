@@ -137,6 +137,11 @@ impl<'a> Control<'a> {
         has_taken_it.then(|| Keyboard::new(target)).transpose()
     }
 
+    pub(super) fn refused_focus(&self) -> Error {
+        let title = self.element().title();
+        Code::NotForeground.because(format!("{title} did not take the focus, so no key was sent"))
+    }
+
     /// Whether `condition` comes to hold before the app has nothing left to do. If it does not, the
     /// last input did nothing, and another route may be tried.
     pub(super) fn reacts(&self, mut condition: impl FnMut() -> Result<bool>) -> Result<bool> {

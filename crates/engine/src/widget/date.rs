@@ -87,10 +87,7 @@ fn click_into<'a>(segment: &mut Control<'a>) -> Result<Keyboard<'a>> {
     let has_focus =
         || Ok(segment.found.again(segment.context())?.node.is(desktop::States::FOCUSED));
     if !segment.reacts(has_focus)? {
-        return Err(Code::NotForeground.because(format!(
-            "{} did not take the focus, so no key was sent",
-            segment.element().title()
-        )));
+        return Err(segment.refused_focus());
     }
     Keyboard::new(bring_forward(segment.context(), &segment.found.window)?)
 }

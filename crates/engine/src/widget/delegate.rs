@@ -4,7 +4,7 @@ use desktop::{Code, Result, Role, Scope, States};
 
 use super::Control;
 use crate::input;
-use crate::locate::Found;
+use crate::locate::{CANDIDATES_SHOWN, Found};
 use crate::model::view::{Element, Prominence, View};
 
 /// Turns `control` to the element around, inside or beside it that `can` do a verb, if there is
@@ -48,9 +48,6 @@ fn holders<'v>(
     named: &Element,
     can: impl Fn(&Element) -> bool,
 ) -> Vec<&'v Element> {
-    let is_row = |each: &Element| {
-        matches!(each.node.role, Role::Row | Role::ListItem | Role::TreeItem | Role::DataItem)
-    };
     let is_bounded = |each: &&Element| {
         !each.is_collection() && !each.node.is(States::WEB) && each.node.role != Role::Window
     };
@@ -67,7 +64,7 @@ fn holders<'v>(
             view.lineage(&other.node.key).any(|over| over.node.key == named.node.key || can(over))
         })
     };
-    let count = match holders.iter().position(|holder| is_row(holder)) {
+    let count = match holders.iter().position(|holder| holder.is_row()) {
         _ if is_other_control => 1,
         Some(row) => row + 1,
         None => holders.iter().take_while(is_about_it).count(),
@@ -85,7 +82,10 @@ fn the_one<'v>(control: &Control, mut candidates: Vec<&'v Element>) -> Result<Op
     if candidates.len() < 2 {
         return Ok(candidates.pop());
     }
-    let lines = candidates.iter().take(10).map(|each| control.context().show(each).to_string());
+    let lines = candidates
+        .iter()
+        .take(CANDIDATES_SHOWN)
+        .map(|each| control.context().show(each).to_string());
     Err(Code::Ambiguous
         .because(format!(
             "{} stands for several controls; use a candidate's label",

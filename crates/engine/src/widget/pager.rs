@@ -177,10 +177,8 @@ impl<'a> Pager<'a> {
 
     fn turn(&mut self, pages: i32) -> Result<bool> {
         let context = self.target.context;
-        let is_row = |each: &&Element| {
-            matches!(each.node.role, Role::Row | Role::ListItem | Role::TreeItem | Role::DataItem)
-        };
-        let mut rows: Vec<_> = self.view.elements.iter().skip(1).filter(is_row).collect();
+        let mut rows: Vec<_> =
+            self.view.elements.iter().skip(1).filter(|each| each.is_row()).collect();
         if rows.is_empty() {
             rows = self.view.elements.iter().filter(|each| is_words(each)).collect();
         }
@@ -189,14 +187,7 @@ impl<'a> Pager<'a> {
         else {
             return Ok(false);
         };
-        let place = || {
-            context
-                .backend
-                .accessibility
-                .refresh(&row.id(), context.deadline())
-                .map(|node| node.bounds)
-                .ok()
-        };
+        let place = || context.reader.node(&row.id()).map(|node| node.bounds).ok();
         let (words_before, place_before) = (words(&self.view), place());
         self.scroll(&row, pages)?;
         let has_new_rows = context

@@ -236,6 +236,12 @@ impl<'a> Popup<'a> {
         }
     }
 
+    /// The entries whose roles say that they are options, or all if none does.
+    pub fn options(&self) -> impl DoubleEndedIterator<Item = &Found> {
+        let has_options = self.entries.iter().any(|entry| is_option(&entry.element));
+        self.entries.iter().filter(move |entry| !has_options || is_option(&entry.element))
+    }
+
     /// Its window, if that tells of no entries.
     pub fn blind_window(&mut self) -> Result<Option<Window>> {
         let context = self.context();

@@ -52,7 +52,7 @@ impl Selection {
 /// Whether the element's item is selected now.
 pub(crate) fn is_selected(context: &CallContext, found: &Found) -> bool {
     let item = item_of(found).unwrap_or(&found.element);
-    let now = context.backend.accessibility.refresh(&item.id(), context.deadline());
+    let now = context.reader.node(&item.id());
     now.is_ok_and(|now| {
         now.is(States::SELECTED) && (now.name.is_empty() || now.name == item.node.name)
     })

@@ -84,28 +84,22 @@ fn commit(control: &Control, value: &str, typed: Effect) -> Result<Effect> {
     if control.target.perform(page, &Action::Focus).is_err() || !control.reacts(has_left)? {
         return Ok(typed);
     }
-    let mut shown = String::new();
+    let (mut shown, moment) = (String::new(), Moment::parse(value));
+    let old = element.node.value.as_deref().unwrap_or_default();
     let effect = control.confirm(value, |now| {
         shown = now.node.value.clone().unwrap_or_default();
         match fit("", value, &shown) {
-            _ if Moment::parse(value).is_some_and(|date| date.is_written_out_in(&shown)) => {
-                Seen::Wanted
-            }
-            None if Moment::parse(value).is_some()
-                && shown != element.node.value.clone().unwrap_or_default()
-                && !shown.is_empty() =>
-            {
+            _ if moment.is_some_and(|date| date.is_written_out_in(&shown)) => Seen::Wanted,
+            None if moment.is_some() && shown != old && !shown.is_empty() => {
                 Seen::Unclear(shown.clone())
             }
             fit => Seen::compare(fit.is_some(), &shown),
         }
     });
-    if Moment::parse(value).is_none() {
+    if moment.is_none() {
         control.perform(&Action::Focus).ok();
     }
-    match effect
-        .map_err(|error| with_old_value(error, element.node.value.as_deref().unwrap_or_default()))?
-    {
+    match effect.map_err(|error| with_old_value(error, old))? {
         Effect::Confirmed { .. } => {
             Ok(Effect::Confirmed { formatted: (shown != value).then_some(shown) })
         }

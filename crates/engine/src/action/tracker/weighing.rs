@@ -10,13 +10,14 @@ use crate::model::labels::Identity;
 use crate::model::view::Element;
 use crate::model::window::is_related;
 
-impl Tracker<'_> {
+impl<'a> Tracker<'a> {
     /// Weighs a new look at the desktop, and says whether it holds anything new.
     pub(super) fn take_in(&self, watch: &mut Watch, scene: Scene) -> bool {
         let (context, now) = (self.context, self.context.now());
-        let mut has_news = self.window_facts(&scene) != self.window_facts(&watch.scene);
+        let facts = self.window_facts(&scene);
+        let differs_from = |earlier| facts != self.window_facts(earlier);
+        let mut has_news = differs_from(&watch.scene);
         // A popup that came by itself just before the input, and has gone again, shows nothing.
-        let differs_from = |earlier| self.window_facts(&scene) != self.window_facts(earlier);
         watch.evidence.is_corroborated =
             watch.is_read_back || differs_from(&self.armed) && differs_from(&self.first);
         if let (Some(window), Some(before), Some(after)) =
@@ -75,7 +76,7 @@ impl Tracker<'_> {
 
     /// What the action may have changed about windows. A window's taking the focus from a click
     /// says nothing of what the click did, and its title is judged with its contents.
-    fn window_facts(&self, scene: &Scene) -> Vec<impl PartialEq> {
+    fn window_facts(&self, scene: &Scene) -> Vec<impl PartialEq + use<'a>> {
         let own = self.window.as_ref().map(|window| window.id);
         let has_lost_focus =
             scene.windows.iter().all(|window| !window.focused || Some(window.id) != own);

@@ -129,6 +129,16 @@ impl Element {
         )
     }
 
+    /// Whether it is one entry of a list, a tree or a table.
+    pub fn is_row(&self) -> bool {
+        matches!(self.node.role, Role::Row | Role::ListItem | Role::DataItem | Role::TreeItem)
+    }
+
+    /// Whether it may be marked as focused in a field's list, while the field keeps the keys.
+    pub fn may_be_suggestion(&self) -> bool {
+        self.is_item() && self.node.role != Role::Link
+    }
+
     /// Whether giving it the focus is all that a click on it is meant to do.
     pub fn takes_text(&self) -> bool {
         self.is_field() || self.node.is(States::EDITABLE)

@@ -68,7 +68,7 @@ impl View {
         let mut namesakes: HashMap<_, Vec<usize>> = HashMap::new();
         for (position, element) in self.elements.iter().enumerate() {
             let around = element.parent.and_then(|parent| holders[parent]);
-            holders.push(if is_row(element) { Some(position) } else { around });
+            holders.push(if element.is_row() { Some(position) } else { around });
             if element.is_control() && holders[position].is_none() {
                 namesakes.entry((element.node.role, &element.name)).or_default().push(position);
             }
@@ -123,7 +123,7 @@ impl View {
             if position < resume_at || texts.len() == TEXT_LIMIT {
                 continue;
             }
-            if is_operated(element) || is_row(element) && position != holder {
+            if is_operated(element) || element.is_row() && position != holder {
                 resume_at = element.end;
             } else if element.is_leaf && !element.name.is_empty() {
                 texts.push(element.name.clone());
@@ -131,10 +131,6 @@ impl View {
         }
         Arc::new(Row { holder: self.elements[holder].node.key.clone(), texts })
     }
-}
-
-fn is_row(element: &Element) -> bool {
-    matches!(element.node.role, Role::Row | Role::ListItem | Role::DataItem | Role::TreeItem)
 }
 
 /// What these say is the state of a control, and not the row's data.

@@ -78,10 +78,7 @@ impl<'p, 'a> OptionSearch<'p, 'a> {
     }
 
     fn shown(&mut self, name: &str) -> Option<Found> {
-        let has_options = self.popup.entries.iter().any(|entry| is_option(&entry.element));
-        for entry in
-            self.popup.entries.iter().filter(|entry| !has_options || is_option(&entry.element))
-        {
+        for entry in self.popup.options() {
             if !self.seen.contains(&entry.element.name) {
                 self.seen.push(entry.element.name.clone());
             }
@@ -98,9 +95,7 @@ impl<'p, 'a> OptionSearch<'p, 'a> {
 
     /// The innermost element around all the options that show.
     fn holder(&self) -> Option<Found> {
-        let has_options = self.popup.entries.iter().any(|entry| is_option(&entry.element));
-        let mut entries =
-            self.popup.entries.iter().filter(|entry| !has_options || is_option(&entry.element));
+        let mut entries = self.popup.options();
         let first = entries.next()?;
         let (view, last) = (
             first.view.as_ref()?,
@@ -112,8 +107,9 @@ impl<'p, 'a> OptionSearch<'p, 'a> {
             .skip(1)
             .filter(holds_both)
             .find(|over| over.is_collection() || over.node.role == Role::Menu);
-        let list =
-            list.filter(|_| has_options).or_else(|| first.lineage().skip(1).find(holds_both))?;
+        let list = list
+            .filter(|_| is_option(&first.element))
+            .or_else(|| first.lineage().skip(1).find(holds_both))?;
         Some(Found::in_view(view, list))
     }
 
@@ -169,10 +165,7 @@ impl<'p, 'a> OptionSearch<'p, 'a> {
             control.try_perform(&Action::Focus)?;
         }
         if control.keyboard()?.is_none() {
-            return Err(Code::NotForeground.because(format!(
-                "{} did not take the focus, so no key was sent",
-                control.element().title()
-            )));
+            return Err(control.refused_focus());
         }
         let target = bring_forward(context, &control.found.window)?;
         match text::type_at_focus(

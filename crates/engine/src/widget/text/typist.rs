@@ -228,7 +228,7 @@ impl<'a> Typist<'a> {
         let overlaps = from.node.bounds.touches(to.node.bounds);
         let is_suggestion = || {
             let is_shut_out = from.in_page && from.is_field() && old.again(context).is_err();
-            to.is_item() && to.node.role != desktop::Role::Link && !is_shut_out
+            to.may_be_suggestion() && !is_shut_out
         };
         match field {
             _ if from.node.key == to.node.key => return Ok(()),
