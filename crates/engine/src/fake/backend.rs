@@ -84,7 +84,9 @@ impl Accessibility for Fake {
     }
 
     fn refresh(&self, node: &NodeId, _: Instant) -> Result<Node> {
-        self.0.lock().living(node)
+        let mut world = self.0.lock();
+        world.pass(ms(1));
+        world.living(node)
     }
 
     fn hit(&self, id: &NodeId, point: Point, _: Instant) -> Result<Hit> {

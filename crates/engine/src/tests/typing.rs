@@ -285,3 +285,18 @@ fn suggestions_that_follow_typing_are_in_the_reply() {
     let report = type_text(&bench, &target("City"), "Lun").unwrap().to_string();
     assert!(report.contains(r#"list item "Lund""#), "{report}");
 }
+
+#[test]
+fn typing_stops_at_a_pages_dialog_whenever_its_field_was_said_to_have_the_focus() {
+    for lag in 1..20 {
+        let bench = page();
+        bench.world().lag = ms(lag);
+        bench.world().on("a", |world| {
+            world.add("reload", Role::Button, "Reload");
+            world.focus("reload");
+        });
+        let error = type_text(&bench, &target("City"), "a b").unwrap_err();
+        assert_eq!(error.code, Code::NotForeground, "after {lag} ms: {error}");
+        assert_eq!(bench.world().pressed, ["city"]);
+    }
+}

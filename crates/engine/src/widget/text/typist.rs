@@ -36,6 +36,8 @@ pub(crate) struct Typist<'a> {
     pub is_secret: bool,
     /// Whether the caller named the element, so that the keys may go nowhere else.
     is_named: bool,
+    /// Whether the app says when a field has the focus, so that its silence means a loss.
+    tells_focus: bool,
     cell: Option<CellEdit>,
     /// The sheet that the text started in, where reading the whole window for each cell is too slow.
     sheet: Option<Sheet>,
@@ -56,6 +58,7 @@ impl<'a> Typist<'a> {
             focused,
             is_secret: false,
             is_named,
+            tells_focus: false,
             cell: None,
             sheet,
             sent: 0,
@@ -203,13 +206,17 @@ impl<'a> Typist<'a> {
     fn check_focus(&mut self, field: &mut Option<Field>, done: usize, step: &str) -> Result<()> {
         let context = self.context();
         let Some(found) = &self.focused else { return Ok(()) };
+        let node = &found.element.node;
         let is_in_place = match found.element.is_field() {
             true => {
-                !found.element.node.is(States::FOCUSED)
-                    || found.again(context).is_ok_and(|now| now.node.is(States::FOCUSED))
+                let has_focus = found.again(context).is_ok_and(|now| now.node.is(States::FOCUSED));
+                self.tells_focus |= has_focus
+                    || node.is(States::FOCUSED)
+                    || found.element.in_page && node.is(States::EDITABLE);
+                has_focus || !self.tells_focus
             }
             // The first key may open an editor or a search box.
-            false => done > 4 && !step.starts_with(' ') || found.element.node.is(States::TERMINAL),
+            false => done > 4 && !step.starts_with(' ') || node.is(States::TERMINAL),
         };
         if !is_in_place {
             self.keyboard.check_focus()?;
@@ -354,7 +361,7 @@ impl<'a> Typist<'a> {
             // What follows a Tab that went nowhere may have been meant for the password field.
             self.is_secret |= key == Key::Tab && has_password;
         }
-        (self.is_named, self.silent_keys) = (false, 0);
+        (self.is_named, self.tells_focus, self.silent_keys) = (false, false, 0);
         Ok(effect)
     }
 
