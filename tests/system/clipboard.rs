@@ -117,11 +117,15 @@ mod with_xclip {
             wait_eq(|| lab::run(&mut xclip(&["-o"])).stdout, "ours é 🦊");
 
             let theirs = desktop.write("theirs", "theirs 文");
-            // Wine may overlook one new owner, so the text is copied until it is seen.
-            let mut owners = Vec::new();
+            // Wine overlooks a new owner that comes during a read, and needs time for each one.
+            const READS_A_COPY: usize = 30;
+            let (mut owners, mut reads) = (Vec::new(), 0);
             let read_and_copy = || {
                 let read = server.call("Clipboard", json!({"mode": "get"})).to_string();
-                owners.push(App::spawn(xclip(&["-quiet"]).arg(&theirs)));
+                if reads % READS_A_COPY == 0 {
+                    owners.push(App::spawn(xclip(&["-quiet"]).arg(&theirs)));
+                }
+                reads += 1;
                 read
             };
             wait_eq(read_and_copy, "Clipboard content:\ntheirs 文");
