@@ -121,7 +121,8 @@ pub(crate) fn resolve(context: &CallContext, locator: &Locator) -> Result<Locato
     })?;
     let (pixels, window) = last.expect("the window was read");
     let points: Vec<Point> = pixels.matches(target).into_iter().map(Rect::centre).collect();
-    let (words, title) = (quoted(words), context.title(&window));
+    let (near_misses, words, title) =
+        (pixels.near_misses(words), quoted(words), context.title(&window));
     match (&points[..], &pixels.cover) {
         ([point], _) => {
             Ok(Locator { by: Some(By::Point(*point)), window: Some(window.id.to_string()) })
@@ -130,7 +131,7 @@ pub(crate) fn resolve(context: &CallContext, locator: &Locator) -> Result<Locato
             .because(format!("{words} was not read in {title}, and {cover} covers part of that"))),
         ([], None) => Err(Code::NotFound
             .because(format!("{words} was not read in {title}"))
-            .with("near_misses", pixels.near_misses(&words))),
+            .with("near_misses", near_misses)),
         _ => Err(Code::Ambiguous
             .because(format!(
                 "{words} stands in {} places; use a candidate's `loc`, or add a position (:2)",

@@ -134,8 +134,14 @@ fn click_through(start: Control, mut routes: Option<&[Route]>, names: &[&str]) -
             }
             item = Control::new(context, entry(popup, name)?, false)?;
         }
-        item.found.obstacle().map_or(Ok(()), Err)?;
-        item.click_or_press().map(|()| item.found)
+        match (choose(item), opened.last_mut().zip(names.last())) {
+            // A page may make its entries anew while their menu opens. No click went out then.
+            (Err(error), Some((popup, name))) if error.code == Code::Stale => {
+                popup.read()?;
+                choose(Control::new(context, entry(popup, name)?, false)?)
+            }
+            (chosen, _) => chosen,
+        }
     };
     let chosen = walk();
     // A menu may stay open when one of its boxes is checked.
@@ -150,6 +156,11 @@ fn click_through(start: Control, mut routes: Option<&[Route]>, names: &[&str]) -
         opened.iter_mut().rev().for_each(Popup::close);
     }
     chosen
+}
+
+fn choose(mut item: Control) -> Result<Found> {
+    item.found.obstacle().map_or(Ok(()), Err)?;
+    item.click_or_press().map(|()| item.found)
 }
 
 /// Goes on from a `menu` that has no tree.
