@@ -1,6 +1,7 @@
 //! Searches whole trees.
 
 use desktop::Result;
+use engine::Detail;
 use engine::control::Access;
 use engine::{Target, observe};
 use schemars::JsonSchema;
@@ -39,7 +40,7 @@ impl Tool for Find {
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
         observe::find(
-            &call.context()?.with_bounds(args.bounds),
+            &call.context()?.with_detail(Detail { bounds: args.bounds, brief: false }),
             &args.target.0,
             args.window.as_deref(),
             args.limit,

@@ -3,7 +3,7 @@
 use desktop::Result;
 use engine::control::Access;
 use engine::observe::{self, Elements};
-use engine::{By, Locator, Target};
+use engine::{By, Detail, Locator, Target};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -27,6 +27,9 @@ pub struct Args {
     /// Add each element's box
     #[serde(default)]
     bounds: bool,
+    /// Leave out points and actions, for fewer tokens
+    #[serde(default)]
+    brief: bool,
     /// Add an image
     #[serde(default)]
     use_vision: bool,
@@ -76,8 +79,8 @@ impl Tool for Snapshot {
             picture: args.use_vision.then(|| args.frame.picture(args.use_annotation)),
             area: args.frame.area(),
         };
-        let (snapshot, image) =
-            observe::snapshot(&call.context()?.with_bounds(args.bounds), &request)?;
+        let detail = Detail { bounds: args.bounds, brief: args.brief };
+        let (snapshot, image) = observe::snapshot(&call.context()?.with_detail(detail), &request)?;
         Ok(Reply::of(snapshot).with_image(image))
     }
 }

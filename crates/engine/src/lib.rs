@@ -29,7 +29,7 @@ mod watch;
 mod widget;
 
 pub use client::ClientState;
-pub use context::{CallContext, Engine, Trace};
+pub use context::{CallContext, Detail, Engine, Trace};
 pub use locate::{By, Locator};
 pub use model::change::Change;
 pub use model::chord::Chord;

@@ -51,25 +51,26 @@ pub fn calls(sheet: &mut Sheet) {
 }
 
 pub fn snapshot_bytes(sheet: &mut Sheet) {
-    let mut bytes = [0, 0];
+    let mut bytes = [0, 0, 0];
     let mut add = |body: &dyn Fn(&Desktop) -> (String, Option<Gallery>)| {
         let (builder, desktop) =
             (Desktop::start(System::Linux, SCREEN), Desktop::start(System::Linux, SCREEN));
         let (body, _files) = body(&builder);
         let mut page = Page::start(&desktop, Desktop::chromium);
         page.open(&body);
-        let ours = Deskhand.start(&desktop).wait_for_reply(
-            "Snapshot",
-            json!({"window": "Case", "use_dom": true}),
-            "The end",
-        );
+        let (mut server, mut arguments) =
+            (Deskhand.start(&desktop), json!({"window": "Case", "use_dom": true}));
+        let ours = server.wait_for_reply("Snapshot", arguments.clone(), "The end");
+        arguments["brief"] = true.into();
+        let brief = server.ok("Snapshot", arguments);
         assert!(!ours.contains("[v:"), "the page does not fit:\n{ours}");
         let (site, mut peer) =
             (Site::pages(&[("/", &format!("<!doctype html>{body}"))]), Playwright.start(&desktop));
         peer.ok("browser_navigate", json!({"url": site.url("/")}));
         let theirs = peer.wait_for_reply("browser_snapshot", json!({}), "The end");
-        eprintln!("{:>6} bytes against {:>6}", ours.text().len(), theirs.text().len());
-        bytes = [bytes[0] + ours.text().len(), bytes[1] + theirs.text().len()];
+        let sizes = [ours, brief, theirs].map(|reply| reply.text().len());
+        eprintln!("{sizes:>6?} bytes: usual, brief and Playwright's");
+        bytes = std::array::from_fn(|at| bytes[at] + sizes[at]);
     };
     for (library, cases) in FORMS {
         add(&|desktop| {
@@ -80,8 +81,9 @@ pub fn snapshot_bytes(sheet: &mut Sheet) {
     for page in plain_pages() {
         add(&|_| (format!("{page}<p>The end"), None));
     }
-    let [ours, theirs] = bytes.map(|bytes| Ok(Figure::new(bytes as f64 / 1e3, " KB")));
-    sheet.compare("Snapshots of ten pages, size", ours, [(Playwright, 2.0, theirs)]);
+    let size = |at: usize| Ok(Figure::new(bytes[at] as f64 / 1e3, " KB"));
+    sheet.compare("Snapshots of ten pages, size", size(0), [(Playwright, 2.0, size(2))]);
+    sheet.compare("The same with `brief`", size(1), [(Playwright, 2.0, size(2))]);
 }
 
 /// An article, a list of results and a table.

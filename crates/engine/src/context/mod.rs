@@ -87,6 +87,15 @@ impl Trace {
     }
 }
 
+/// What a line says of its element, beyond or short of the usual.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Detail {
+    /// Its box too.
+    pub bounds: bool,
+    /// Neither its point nor its usual action, which a client that uses labels does not need.
+    pub brief: bool,
+}
+
 /// What one call may use: the engine, its client's memory and its permit.
 pub struct CallContext<'a> {
     pub(crate) backend: &'a Backend,
@@ -99,7 +108,7 @@ pub struct CallContext<'a> {
     pub(crate) trace: &'a Trace,
     pub(crate) waiter: Waiter<'a>,
     pub(crate) lists_changes: bool,
-    lists_bounds: bool,
+    detail: Detail,
     /// How long the caller lets us look for a target or an option.
     timeout: Option<Duration>,
     has_acted: Cell<bool>,
@@ -124,7 +133,7 @@ impl<'a> CallContext<'a> {
             trace,
             waiter: Waiter::new(&engine.backend, &*engine.clock, permit),
             lists_changes: true,
-            lists_bounds: false,
+            detail: Detail::default(),
             timeout: None,
             has_acted: Cell::new(false),
         }
@@ -138,10 +147,10 @@ impl<'a> CallContext<'a> {
         self
     }
 
-    /// The same context, in which each element that is listed has its box if `lists_bounds`.
+    /// The same context, which says this much of each element that it lists.
     #[must_use]
-    pub fn with_bounds(mut self, lists_bounds: bool) -> Self {
-        self.lists_bounds = lists_bounds;
+    pub fn with_detail(mut self, detail: Detail) -> Self {
+        self.detail = detail;
         self
     }
 
@@ -225,8 +234,13 @@ impl<'a> CallContext<'a> {
 
     /// The same, where only `area` of it counts.
     pub(crate) fn show_part(&self, element: &Element, area: Option<Rect>) -> ElementSummary {
-        let bounds = area.filter(|area| self.lists_bounds && !area.is_empty());
-        ElementSummary { bounds, ..element.summary(Some(self.labels.lock().assign(element)), area) }
+        let summary = element.summary(Some(self.labels.lock().assign(element)), area);
+        ElementSummary {
+            bounds: area.filter(|area| self.detail.bounds && !area.is_empty()),
+            loc: summary.loc.filter(|_| !self.detail.brief),
+            action: summary.action.filter(|_| !self.detail.brief),
+            ..summary
+        }
     }
 
     /// `difference` as it is about to be shown. A client is not told that something has gone unless

@@ -107,7 +107,7 @@ impl Bench {
         self.call_as(|context| context.without_element_diff(), call)
     }
 
-    fn call_as<T>(
+    pub fn call_as<T>(
         &self,
         adapt: fn(CallContext) -> CallContext,
         call: impl FnOnce(&CallContext) -> Result<T>,

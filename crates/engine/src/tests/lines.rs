@@ -4,7 +4,7 @@ use desktop::{Abilities, Code, NodeKey, Rect, Role};
 
 use super::click;
 use crate::fake::{Bench, target};
-use crate::observe;
+use crate::{Detail, observe};
 
 fn page(parts: &[(&str, Role, &str, Rect)]) -> Bench {
     let bench = Bench::new();
@@ -89,4 +89,15 @@ fn a_number_in_containing_is_never_the_start_of_another() {
     let found =
         bench.call(|context| observe::find(context, &row.parse().unwrap(), None, 20)).unwrap();
     assert!(found.to_string().starts_with("Found 0 matching"), "{found}");
+}
+
+#[test]
+fn a_brief_line_keeps_the_label_and_the_state() {
+    let bench = page(&[("gift", Role::CheckBox, "Gift", at(0, 0))]);
+    let target = "Gift".parse().unwrap();
+    let found = bench.call_as(
+        |context| context.with_detail(Detail { brief: true, ..Detail::default() }),
+        |context| observe::find(context, &target, None, 20),
+    );
+    assert!(found.unwrap().to_string().ends_with(r#"#0 check box "Gift" [toggle:off]"#));
 }
