@@ -48,9 +48,31 @@ jobs:
       - run: pip install --no-index ./*-win_amd64.whl
       - run: deskhand call Snapshot
 
+  windows-arm64:
+    name: Build and start the program for Windows on ARM64
+    runs-on: windows-11-arm
+    timeout-minutes: 60
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - run: rustup default 1.95
+      - run: cargo build --locked --release --target aarch64-pc-windows-msvc
+        env:
+          RUSTFLAGS: -Ctarget-feature=+crt-static
+      - run: target/aarch64-pc-windows-msvc/release/deskhand.exe call Snapshot
+      - uses: actions/upload-artifact@v7
+        with:
+          name: windows-arm64
+          path: target/aarch64-pc-windows-msvc/release/deskhand.exe
+          if-no-files-found: error
+
   draft:
     if: github.ref_type == 'tag'
-    needs: [build, windows]
+    needs: [build, windows, windows-arm64]
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:

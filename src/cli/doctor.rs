@@ -72,6 +72,15 @@ fn examine(report: &mut Report, toolbox: &Toolbox) {
             .need("audit log", finding.with_context(|| format!("cannot write {}", path.display())));
     }
 
+    if cfg!(windows) {
+        let finding =
+            system::container::check(&"the registry and AppData").map_err(|it| anyhow!(it.message));
+        report.want(
+            "container",
+            finding.map(|()| "changes reach the real registry and AppData".into()),
+        );
+    }
+
     let _desktop = match process::prepare(settings) {
         Ok(desktop) => desktop,
         Err(error) => return report.need("start", Err(error)),

@@ -8,7 +8,7 @@ use lab::{WINDOWS_TARGET, cache};
 
 use crate::process::{Run, python_module};
 use crate::report::Report;
-use crate::setup::{self, MACOS_TARGET};
+use crate::setup::{self, MACOS_TARGET, WINDOWS_ARM_TARGET};
 use crate::workspace;
 
 /// The packages with code that only a Windows build contains.
@@ -54,6 +54,11 @@ fn everything() -> Result<ExitCode> {
     if cfg!(target_os = "linux") {
         report.step("oxlint", oxlint);
         report.step("actionlint", actionlint);
+        report.step("ShellCheck", || {
+            Command::new(cache::release_tool("shellcheck"))
+                .arg("xtask/src/setup/wine-uia/build.sh")
+                .run()
+        });
         report.step("cargo deny", deny);
     }
     report.step("Clippy", || clippy(&["--workspace"]).run());
@@ -61,7 +66,10 @@ fn everything() -> Result<ExitCode> {
         report.step("Clippy for Windows", || {
             clippy(&["--workspace", "--target", WINDOWS_TARGET]).run()
         });
-        report.step("Clippy for macOS", clippy_for_macos);
+        report.step("Clippy for Windows on ARM64", || {
+            clippy_without_compiler(WINDOWS_ARM_TARGET, &select(&WINDOWS_PACKAGES))
+        });
+        report.step("Clippy for macOS", || clippy_without_compiler(MACOS_TARGET, &["--workspace"]));
     }
     report.step("tests", || test(&["--workspace", "--exclude", "xtask"]));
     if cfg!(target_os = "linux") {
@@ -100,10 +108,10 @@ fn clippy(selection: &[&str]) -> Command {
     cargo
 }
 
-/// A check links nothing, so `true` stands in for Apple's compiler on the C parts of `ring`.
-fn clippy_for_macos() -> Result<()> {
-    let stand_ins = ["CC", "AR"].map(|tool| (format!("{tool}_{MACOS_TARGET}"), "true"));
-    clippy(&["--workspace", "--target", MACOS_TARGET]).envs(stand_ins).run()
+/// A check links nothing, so `true` stands in for the target's compiler on the C parts of `ring`.
+fn clippy_without_compiler(target: &str, selection: &[&str]) -> Result<()> {
+    let stand_ins = ["CC", "AR"].map(|tool| (format!("{tool}_{target}"), "true"));
+    clippy(&[selection, &["--target", target]].concat()).envs(stand_ins).run()
 }
 
 fn test(selection: &[&str]) -> Result<()> {

@@ -21,6 +21,11 @@ pub trait Accessibility: Send + Sync {
     /// asked for it, and until that shows the tree has a [`DormantPage`](crate::Gap::DormantPage).
     fn read(&self, window: &Window, request: &TreeRequest, deadline: Instant) -> Result<Tree>;
 
+    /// How many times as long as other requests the reading of a tree or a table may take.
+    fn reading_timeouts(&self) -> u32 {
+        1
+    }
+
     /// Reads one element again, in full, whether it is on screen or not.
     fn refresh(&self, node: &NodeId, deadline: Instant) -> Result<Node>;
 

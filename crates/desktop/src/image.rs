@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Rect;
+
 /// Rows from the top, with no padding; each pixel is red, green, blue and straight alpha.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
@@ -25,6 +27,22 @@ impl Image {
             *pixel = (u32::from_be_bytes(*pixel) >> 8 | 0xFF00_0000).to_le_bytes();
         }
         Self { width, height, rgba: pixels }
+    }
+
+    /// Copies `part` of the desktop from `source`, which shows `source_area` of it, into this image
+    /// of `area`. What either lacks is left as it is.
+    pub fn paste(&mut self, area: Rect, source: &Self, source_area: Rect, part: Rect) {
+        let Some(part) = part.intersection(area).and_then(|it| it.intersection(source_area)) else {
+            return;
+        };
+        let row = |whole: Rect, y: i32| {
+            let start = (y - whole.top) as usize * whole.width() as usize
+                + (part.left - whole.left) as usize;
+            start * 4..(start + part.width() as usize) * 4
+        };
+        for y in part.top..part.bottom {
+            self.rgba[row(area, y)].copy_from_slice(&source.rgba[row(source_area, y)]);
+        }
     }
 }
 

@@ -61,7 +61,7 @@ pub struct Node {
     pub range: Option<Range>,
     /// That number, however [`value`](Self::value) shows it.
     pub number: Option<f64>,
-    /// A field's error message, or else its placeholder or description.
+    /// A field's error message, or else its placeholder or any element's description.
     pub hint: Option<String>,
     /// Set on the header of the column that its table is sorted by.
     pub sort: Option<Sort>,
@@ -168,6 +168,10 @@ bitflags! {
         const MULTISELECT = 1 << 21;
         /// It has no name, and its tooltip stands in.
         const GUESSED_NAME = 1 << 22;
+        /// Its own press may block its app's tree or skip its handlers, so a real click is better.
+        const CLICK_FIRST = 1 << 23;
+        /// Its app deals with input some time after it seems to have taken it.
+        const LAGS = 1 << 24;
     }
 
     /// The sides of a pane.

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use crate::{Image, Rect, Result};
+use crate::{Code, Image, Rect, Result, Window};
 
 /// A system's displays.
 pub trait Screen: Send + Sync {
@@ -24,6 +24,12 @@ pub trait Screen: Send + Sync {
     /// An opaque image of exactly `area`'s size, without the pointer or our overlay. What no display
     /// covers is black. It waits for no app.
     fn capture(&self, area: Rect) -> Result<Image>;
+
+    /// An opaque image of the bounds of `window`, with its own pixels where others cover it. The
+    /// window stays where it is among them.
+    fn capture_window(&self, _window: &Window, _deadline: Instant) -> Result<Image> {
+        Err(Code::Unsupported.because("this system gives only the pixels that show"))
+    }
 
     /// A word for how captures are made, such as `gdi`.
     fn capture_method(&self) -> &'static str;

@@ -25,6 +25,21 @@ pub fn powershell() -> PathBuf {
     root().join("powershell")
 }
 
+/// Wine's `uiautomationcore.dll`, rebuilt with control patterns.
+pub fn wine_uia() -> PathBuf {
+    root().join("wine-uia")
+}
+
+/// A Java Development Kit for Windows.
+pub fn java() -> PathBuf {
+    root().join("java")
+}
+
+/// Chromium and wxPython for Windows.
+pub fn windows_wheels() -> PathBuf {
+    root().join("windows-wheels")
+}
+
 /// Python for Windows, with PyQt6.
 pub fn windows_python() -> PathBuf {
     root().join("windows-python")

@@ -85,6 +85,14 @@ impl Desktop {
         Self::start(System::Windows, Self::SCREEN)
     }
 
+    /// A Windows desktop whose UI Automation has control patterns. Under Wine that takes a patch.
+    pub fn windows_with_patterns() -> Self {
+        #[cfg(target_os = "linux")]
+        return Self::of(System::Windows, Session::with_patterns(Self::SCREEN));
+        #[cfg(not(target_os = "linux"))]
+        Self::windows()
+    }
+
     /// A Mac's desktop.
     #[cfg(target_os = "macos")]
     pub fn mac() -> Self {
@@ -113,7 +121,11 @@ impl Desktop {
     }
 
     fn new(system: System, screen: Option<[u16; 2]>) -> Self {
-        match Session::start(system, screen) {
+        Self::of(system, Session::start(system, screen))
+    }
+
+    fn of(system: System, session: anyhow::Result<Session>) -> Self {
+        match session {
             Ok(session) => Self { system, session },
             Err(error) => panic!("no {system:?} desktop: {error:#}; has `cargo xtask setup` run?"),
         }

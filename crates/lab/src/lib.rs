@@ -32,7 +32,7 @@
 //! | Talk MCP | [`Desktop::serve`], [`Desktop::serve_with`] (flags), [`Client::start`] (any command, so any environment) |
 //! | Make a command | [`Desktop::deskhand`], [`Desktop::command`], [`Desktop::python`], [`Desktop::example`], `Desktop::chromium`, `Desktop::firefox` |
 //! | Start it | [`run`] (to its end), [`Desktop::launch`] (until its window shows), [`App::spawn`] (no window) |
-//! | Get an app that tells its state | [`on_each_form!`], [`Form`], `Page` |
+//! | Get an app that tells its state | [`on_each_form!`], [`Form`], `Page`, `Orders` |
 //! | Use files | [`Desktop::path`], [`Desktop::write`], [`Desktop::home`], and [`Desktop::spell`] to pass them on |
 //! | Judge from outside | [`App::wait_for_output`], [`Desktop::list_windows`], [`Desktop::held`], [`Desktop::screenshot`], [`Site::requests`] |
 //! | Interfere | [`Desktop::freeze`], [`Desktop::thaw`], [`App::kill`], `Desktop::person` |
@@ -56,7 +56,9 @@ mod host;
 mod image;
 #[cfg(not(target_os = "macos"))]
 mod keys;
-#[cfg(target_os = "linux")]
+#[cfg(not(target_os = "macos"))]
+mod orders;
+#[cfg(not(target_os = "macos"))]
 mod page;
 #[cfg(not(target_os = "macos"))]
 mod probe;
@@ -74,7 +76,9 @@ pub use gallery::{Case, Gallery};
 #[cfg(target_os = "linux")]
 pub use host::{Person, WINE_SETTINGS, create_wine_template};
 pub use image::Image;
-#[cfg(target_os = "linux")]
+#[cfg(not(target_os = "macos"))]
+pub use orders::{Framework, Orders};
+#[cfg(not(target_os = "macos"))]
 pub use page::{Browser, Page};
 pub use reply::{Line, Reply};
 pub use serde_json::{Value, json};

@@ -8,9 +8,9 @@ use parking_lot::Mutex;
 use serde_json::Value;
 
 use crate::wait::timeout;
-use crate::{App, Desktop, Request, Response, Site};
+use crate::{App, Desktop, Request, Response, Site, System};
 
-/// Makes the command that opens a URL: [`Desktop::chromium`] or [`Desktop::firefox`].
+/// Makes the command that opens a URL, such as `Desktop::chromium` or `Desktop::firefox`.
 pub type Browser = fn(&Desktop, &str) -> Command;
 
 /// Runs the test's scripts. Each request brings the last answer and waits for the next script.
@@ -24,10 +24,15 @@ const BRIDGE: &str = "<script>addEventListener('load', async () => {
     }
 })</script>";
 
+/// A font that Wine has too. It draws no text in one that it lacks.
+const WINDOWS_STYLE: &str = "<style>* { font-family: Tahoma !important }</style>";
+
 /// A browser that shows one page at a time. Its title is `Case` unless the page has its own.
 pub struct Page {
     _browser: App,
     _site: Site,
+    /// What each page has before its body.
+    style: &'static str,
     documents: Arc<Mutex<Vec<Arc<Document>>>>,
     scripts: Sender<String>,
     answers: Receiver<String>,
@@ -72,14 +77,15 @@ impl Page {
             document.and_then(|it| it.respond(request)).unwrap_or(Response::new(404, ""))
         });
         let browser = desktop.launch(&mut browser(desktop, &site.url("/0")), "Case");
-        Self { _browser: browser, _site: site, documents, scripts, answers }
+        let style = if desktop.system() == System::Windows { WINDOWS_STYLE } else { "" };
+        Self { _browser: browser, _site: site, style, documents, scripts, answers }
     }
 
     /// Goes to a new page with this body, and returns once it has loaded.
     #[track_caller]
     pub fn open(&mut self, body: &str) {
         let index = self.documents.lock().len();
-        let (scripts, answers) = Document::add(&self.documents, body);
+        let (scripts, answers) = Document::add(&self.documents, &format!("{}{body}", self.style));
         self.scripts.send(format!("location = '/{index}'")).expect("the site is there");
         (self.scripts, self.answers) = (scripts, answers);
         self.eval("0");

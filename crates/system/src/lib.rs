@@ -7,6 +7,7 @@
 mod account;
 pub mod autostart;
 pub mod clipboard;
+pub mod container;
 pub mod files;
 pub mod notification;
 pub mod private;

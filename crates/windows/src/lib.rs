@@ -12,6 +12,7 @@ mod error;
 mod events;
 mod handle;
 mod input;
+mod java;
 mod manager;
 mod msaa;
 mod ocr;

@@ -1,14 +1,18 @@
 //! What can be learnt about a process without its help.
 
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use desktop::Result;
-use windows::Win32::Foundation::{ERROR_INSUFFICIENT_BUFFER, HANDLE};
+use windows::Win32::Foundation::{ERROR_INSUFFICIENT_BUFFER, HANDLE, HMODULE};
 use windows::Win32::Security::{
     GetSidSubAuthority, GetSidSubAuthorityCount, GetTokenInformation, TOKEN_MANDATORY_LABEL,
     TOKEN_QUERY, TokenIntegrityLevel,
 };
 use windows::Win32::Storage::Packaging::Appx::{GetApplicationUserModelId, GetPackageFamilyName};
+use windows::Win32::System::ProcessStatus::{
+    EnumProcessModulesEx, GetModuleFileNameExW, LIST_MODULES_ALL,
+};
 use windows::Win32::System::Threading::{
     IsWow64Process, OpenProcess, OpenProcessToken, PROCESS_ACCESS_RIGHTS, PROCESS_NAME_WIN32,
     PROCESS_QUERY_LIMITED_INFORMATION, QueryFullProcessImageNameW,
@@ -88,6 +92,34 @@ impl Process {
     /// token that we may not even read counts as above.
     pub fn outranks_us(&self) -> bool {
         OWN_INTEGRITY.is_some_and(|ours| self.integrity().is_none_or(|theirs| theirs > ours))
+    }
+
+    /// Whether we have rights that it lacks.
+    pub fn is_outranked(&self) -> bool {
+        self.integrity().zip(*OWN_INTEGRITY).is_none_or(|(theirs, ours)| theirs < ours)
+    }
+
+    /// The paths of the libraries that it has loaded. It has to be open for reading its memory.
+    pub fn libraries(&self) -> Vec<PathBuf> {
+        let (mut modules, mut needed) = (vec![HMODULE::default(); 4096], 0);
+        let room = size_of_val(&modules[..]) as u32;
+        // SAFETY: the call is told the room in `modules`. A failure leaves `needed` at zero.
+        let _ = unsafe {
+            EnumProcessModulesEx(
+                self.raw(),
+                modules.as_mut_ptr(),
+                room,
+                &mut needed,
+                LIST_MODULES_ALL,
+            )
+        };
+        let path = |&module: &HMODULE| {
+            let mut path = [0; 2048];
+            // SAFETY: the slice carries its length.
+            unsafe { GetModuleFileNameExW(Some(self.raw()), Some(module), &mut path) };
+            PathBuf::from(wide::until_null(&path))
+        };
+        modules.iter().take(needed as usize / size_of::<HMODULE>()).map(path).collect()
     }
 
     fn integrity(&self) -> Option<u32> {

@@ -7,8 +7,8 @@ use windows::Win32::Foundation::{HINSTANCE, HWND, LPARAM, LRESULT, WPARAM};
 use windows::Win32::System::LibraryLoader::GetModuleHandleW;
 use windows::Win32::System::Threading::INFINITE;
 use windows::Win32::UI::WindowsAndMessaging::{
-    CreateWindowExW, DefWindowProcW, DestroyWindow, RegisterClassW, WINDOW_EX_STYLE, WNDCLASSW,
-    WNDPROC, WS_POPUP,
+    CreateWindowExW, DefWindowProcW, DestroyWindow, DispatchMessageW, GetMessageW, MSG,
+    RegisterClassW, WINDOW_EX_STYLE, WNDCLASSW, WNDPROC, WS_POPUP,
 };
 use windows_core::PCWSTR;
 
@@ -65,6 +65,17 @@ pub unsafe extern "system" fn default_procedure(
 ) -> LRESULT {
     // SAFETY: the arguments are those that Windows gave.
     unsafe { DefWindowProcW(window, message, wparam, lparam) }
+}
+
+/// Takes this thread's messages, for the life of the process.
+pub fn run() {
+    let mut message = MSG::default();
+    // SAFETY: `message` outlives the calls, and is dispatched as it came.
+    unsafe {
+        while GetMessageW(&mut message, None, 0, 0).0 > 0 {
+            DispatchMessageW(&message);
+        }
+    }
 }
 
 /// Our executable, as the owner of classes and hooks.

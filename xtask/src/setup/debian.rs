@@ -20,7 +20,10 @@ pub fn desktop() -> Part {
 }
 
 pub fn build_tools() -> Part {
-    packages("build tools", "gcc-mingw-w64-x86-64 python3-venv ca-certificates")
+    packages(
+        "build tools",
+        "gcc-mingw-w64-x86-64 mingw-w64-tools curl xz-utils python3-venv ca-certificates",
+    )
 }
 
 pub fn tools() -> Part {

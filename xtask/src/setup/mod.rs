@@ -1,6 +1,7 @@
 //! Installs what the lab needs. Each part knows whether it is there already, so a repeat is cheap.
 
 mod debian;
+mod frameworks;
 mod packages;
 mod rust;
 
@@ -12,6 +13,7 @@ use lab::{WINDOWS_TARGET, cache};
 
 use crate::report::Report;
 
+pub const WINDOWS_ARM_TARGET: &str = "aarch64-pc-windows-msvc";
 pub const MACOS_TARGET: &str = "aarch64-apple-darwin";
 
 /// Something to install.
@@ -58,8 +60,17 @@ pub fn everything() -> Result<Report> {
     let is_known = cfg!(any(target_os = "linux", target_os = "macos", windows));
     ensure!(is_known, "the tests need a Linux, Windows or Mac host");
     let mut parts = vec![rust::component("rustfmt", "fmt"), rust::component("clippy", "clippy")];
+    let windows_apps = || {
+        [
+            packages::windows_python(),
+            frameworks::powershell(),
+            frameworks::java(),
+            frameworks::wheels(),
+        ]
+    };
     if !cfg!(target_os = "linux") {
         parts.extend([packages::venv(), packages::nodejs(), packages::npm_project()]);
+        parts.extend(cfg!(windows).then(windows_apps).into_iter().flatten());
         return install(parts);
     }
     parts.extend([debian::desktop(), debian::build_tools(), debian::tools()]);
@@ -67,15 +78,18 @@ pub fn everything() -> Result<Report> {
     parts.extend([packages::venv(), packages::nodejs(), packages::npm_project()]);
     parts.extend([packages::mcpb(), packages::release_tools(), packages::widget_libraries()]);
     parts.extend([rust::target(WINDOWS_TARGET), debian::wine()]);
-    parts.extend([packages::powershell(), packages::windows_python()]);
+    parts.extend(windows_apps());
     #[cfg(target_os = "linux")]
-    parts.push(Part::folder(
-        "a Wine prefix",
-        cache::wine_template(),
-        &[lab::WINE_SETTINGS],
-        lab::create_wine_template,
-    ));
-    parts.push(rust::target(MACOS_TARGET));
+    parts.extend([
+        Part::folder(
+            "a Wine prefix",
+            cache::wine_template(),
+            &[lab::WINE_SETTINGS],
+            lab::create_wine_template,
+        ),
+        frameworks::uia_patterns(),
+    ]);
+    parts.extend([MACOS_TARGET, WINDOWS_ARM_TARGET].map(rust::target));
     install(parts)
 }
 

@@ -16,7 +16,7 @@ const PYTHON_TOOLS: [&str; 4] = ["mcp==2.4.1", "mypy==2.5.0", "py-rattler==0.30.
 /// Later releases do not load under Wine.
 const QT: [&str; 2] = ["PyQt6==6.7.1", "PyQt6-Qt6==6.7.3"];
 
-const WINDOWS_PYTHON: &str = "3.14";
+pub const WINDOWS_PYTHON: &str = "3.14";
 
 const NPM_PACKAGES: [&str; 2] =
     ["@modelcontextprotocol/conformance@0.1.16", "@modelcontextprotocol/sdk@1.32.3"];
@@ -57,13 +57,6 @@ pub fn venv() -> Part {
         };
         Command::new(python).args(["-m", "venv"]).arg(cache::venv()).run()?;
         pip_install().args(&wanted).run()
-    })
-}
-
-pub fn powershell() -> Part {
-    const SPEC: &str = "powershell=7.5";
-    Part::folder("PowerShell for Windows", cache::powershell(), &[SPEC], || {
-        conda(&cache::powershell(), "win-64", SPEC)
     })
 }
 
@@ -148,7 +141,7 @@ pub fn conda(folder: &Path, platform: &str, specs: &str) -> Result<()> {
     python.args(specs.split(' ')).run()
 }
 
-fn pip_install() -> Command {
+pub fn pip_install() -> Command {
     let mut pip = python_module("pip");
     pip.args(["install", "--quiet", "--disable-pip-version-check"]);
     pip

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use desktop::{App, Code, InstalledApp, Program, Result, Window};
+use desktop::{App, Code, InstalledApp, Program, Result, Window, WindowKind};
 
 use super::tracker::{Input, Tracker};
 use crate::CallContext;
@@ -44,6 +44,7 @@ pub fn launch(context: &CallContext, name: &str) -> Result<Report> {
         started(context, &apps.identify_installed(chosen), timeout, start)?;
     Ok(Deed::Launch {
         name: chosen.name.clone(),
+        elevated: window.as_ref().is_some_and(|window| window.elevated),
         window: window.map(|window| context.title(&window)),
     }
     .with(outcome))
@@ -99,7 +100,12 @@ fn started(
         Ok(windows.filter(|now| is_app_window(now) && now.state.is_shown()).find(|now| {
             match before.iter().find(|old| old.id == now.id) {
                 // A stub starts a process that had no window before, whatever it is called.
-                None => is_its(now) || before.iter().all(|old| old.app.pid != now.app.pid),
+                // One process may also serve several apps, and then brings the new window up.
+                None => {
+                    is_its(now)
+                        || before.iter().all(|old| old.app.pid != now.app.pid)
+                        || now.focused && now.kind == WindowKind::Main
+                }
                 // An app that runs only once brings up the window that it has.
                 Some(old) => is_its(now) && (now.title != old.title || now.focused && !old.focused),
             }

@@ -26,6 +26,52 @@ pub(crate) fn capture(context: &CallContext, windows: &[Window], area: Rect) -> 
     Ok(image)
 }
 
+/// The windows that lie over those that were asked for.
+#[derive(Default)]
+pub(crate) struct Covers<'a> {
+    /// One that the image no longer shows.
+    pub removed: Option<&'a Window>,
+    /// One that still hides something.
+    pub remaining: Option<&'a Window>,
+}
+
+/// Draws `windows` whole into `image`, which shows `area`. They still hide each other as they do on
+/// the screen.
+pub(crate) fn uncover<'a>(
+    context: &CallContext,
+    all: &'a [Window],
+    windows: &[&Window],
+    image: &mut Image,
+    area: Rect,
+) -> Covers<'a> {
+    let mut result = Covers::default();
+    for window in windows.iter().filter(|window| window.state.is_shown() && context.permits(window))
+    {
+        let (friends, covers): (Vec<_>, Vec<_>) = covering(all, window)
+            .into_iter()
+            .filter(|it| it.bounds.touches(area))
+            .partition(|it| windows.contains(it));
+        let Some(&front) = covers.first() else { continue };
+        // Until the app has drawn it, a window's copy may hold what lay over it.
+        let is_safe = covers.iter().all(|cover| context.permits(cover));
+        let own =
+            is_safe.then(|| context.backend.screen.capture_window(window, context.deadline()));
+        match own.and_then(|own| {
+            own.inspect_err(|error| tracing::debug!(%error, "a window stays covered")).ok()
+        }) {
+            Some(own) => {
+                result.removed = result.removed.or(Some(front));
+                let hidden = covers.iter().map(|cover| cover.bounds).collect();
+                outside(hidden, &friends)
+                    .into_iter()
+                    .for_each(|part| image.paste(area, &own, window.bounds, part));
+            }
+            None => result.remaining = result.remaining.or(Some(front)),
+        }
+    }
+    result
+}
+
 /// The windows in front of `window` that overlap it.
 pub(crate) fn covering<'a>(windows: &'a [Window], window: &Window) -> Vec<&'a Window> {
     let in_front = windows.iter().take_while(|other| other.id != window.id);
@@ -35,8 +81,12 @@ pub(crate) fn covering<'a>(windows: &'a [Window], window: &Window) -> Vec<&'a Wi
 /// The parts of `window` that no other covers.
 pub(crate) fn exposed_parts(windows: &[Window], window: &Window) -> Vec<Rect> {
     let whole = window.state.is_shown().then_some(window.bounds).into_iter().collect();
-    covering(windows, window).iter().fold(whole, |parts: Vec<Rect>, cover| {
-        parts.into_iter().flat_map(|part| without(part, cover.bounds)).collect()
+    outside(whole, &covering(windows, window))
+}
+
+fn outside(parts: Vec<Rect>, windows: &[&Window]) -> Vec<Rect> {
+    windows.iter().fold(parts, |parts, window| {
+        parts.into_iter().flat_map(|part| without(part, window.bounds)).collect()
     })
 }
 

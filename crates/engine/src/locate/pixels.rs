@@ -2,7 +2,7 @@
 
 use desktop::{Code, Node, NodeKey, Point, Rect, Result, Role, TextLine, Window, WindowKind};
 
-use super::capture::{capture, covering, whole};
+use super::capture::{capture, covering, uncover, whole};
 use super::{By, CANDIDATES_SHOWN, Locator, NEAR_MISSES_SHOWN, window};
 use crate::model::phrase::{Phrase, phrases};
 use crate::model::summary::WindowSummary;
@@ -21,6 +21,8 @@ pub(crate) struct Pixels {
     pub phrases: Vec<Phrase>,
     /// A window that hides part of what was to be read.
     pub cover: Option<WindowSummary>,
+    /// One that lies over it, and hid nothing.
+    pub behind: Option<WindowSummary>,
 }
 
 /// Reads `area` of `window`, or else all of it and its open menus, which come first.
@@ -37,7 +39,7 @@ pub(crate) fn read(context: &CallContext, window: &Window, area: Option<Rect>) -
             .because(format!("that is not on screen; bring {title} up with Window mode=focus"))
     })?;
     let parts = menus.iter().filter_map(|menu| Some((*menu, menu.bounds.intersection(desktop)?)));
-    let mut pixels = Pixels { phrases: Vec::new(), cover: None };
+    let mut pixels = Pixels { phrases: Vec::new(), cover: None, behind: None };
     for (owner, area) in parts.chain([(window, area)]) {
         // A frame that is close around a few words makes them a picture to some engines.
         let inset = if owner.kind == WindowKind::Popup { FRAME_WIDTH } else { 0 };
@@ -45,9 +47,12 @@ pub(crate) fn read(context: &CallContext, window: &Window, area: Option<Rect>) -
             Rect::new(area.left + inset, area.top + inset, area.right - inset, area.bottom - inset);
         let area = if inner.is_empty() { area } else { inner };
         let mut image = capture(context, &windows, area)?;
-        for cover in
-            covering(&windows, owner).into_iter().filter(|cover| cover.bounds.touches(area))
-        {
+        let covers = uncover(context, &windows, &[&menus[..], &[owner]].concat(), &mut image, area);
+        let is_hidden = covers.remaining.is_some();
+        pixels.behind = pixels.behind.or(covers.removed.map(|cover| context.title(cover)));
+        let hides =
+            |cover: &&Window| cover.bounds.touches(area) && (is_hidden || menus.contains(cover));
+        for cover in covering(&windows, owner).into_iter().filter(hides) {
             picture::blank(&mut image, area, cover.bounds);
             if !menus.contains(&cover) {
                 pixels.cover.get_or_insert_with(|| context.title(cover));

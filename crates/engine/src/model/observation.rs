@@ -123,6 +123,9 @@ pub struct Recognized {
     pub rest: Option<Rest>,
     /// A window that hides part of it.
     pub cover: Option<WindowSummary>,
+    /// A window that lies over it on the screen, where a click by `loc` alone would land.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub behind: Option<WindowSummary>,
 }
 
 /// One line of [`Recognized`] text.

@@ -79,6 +79,8 @@ pub enum Deed {
     Launch {
         name: String,
         window: Option<WindowSummary>,
+        #[serde(skip_serializing_if = "super::summary::is_false")]
+        elevated: bool,
     },
     Open {
         name: String,

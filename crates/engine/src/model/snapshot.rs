@@ -36,6 +36,9 @@ pub struct ImageInfo {
     pub method: &'static str,
     /// A window that lies over the one that was named.
     pub cover: Option<WindowSummary>,
+    /// A window that lies over it on the screen and not in the image, and would get a click.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub behind: Option<WindowSummary>,
 }
 
 /// One display.

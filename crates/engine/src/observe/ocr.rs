@@ -30,5 +30,12 @@ pub fn ocr(context: &CallContext, locator: &Locator, page: Page) -> Result<Recog
         .map(|phrase| RecognizedLine { loc: phrase.bounds().centre(), text: phrase.text() });
     let lines = page.fill(placed, |line| line.text.len() + LINE_OVERHEAD);
     let rest = page.rest(lines.len(), total, "lines");
-    Ok(Recognized { window: context.title(&window), total, lines, rest, cover: pixels.cover })
+    Ok(Recognized {
+        window: context.title(&window),
+        total,
+        lines,
+        rest,
+        cover: pixels.cover,
+        behind: pixels.behind,
+    })
 }

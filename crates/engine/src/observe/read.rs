@@ -192,8 +192,13 @@ fn lines_of(
             || element.node.is(States::TERMINAL);
         let own = if has_text { own_text(context, element, TextPart::Whole)? } else { None };
         missing = missing.or(shortfall(element, own.as_deref().unwrap_or_default()));
+        let value = own
+            .filter(|own| !own.is_empty() || element.node.is(States::EDITABLE))
+            .or_else(|| element.node.value.clone().filter(|_| element.node.role != Role::Link));
+        let is_box = matches!(element.node.role, Role::CheckBox | Role::RadioButton)
+            && !element.name.is_empty();
         let value =
-            own.or_else(|| element.node.value.clone().filter(|_| element.node.role != Role::Link));
+            element.node.toggle.filter(|_| is_box).map(|state| state.name().to_owned()).or(value);
         let value = value.filter(|value| {
             !value.is_empty() && *value != element.name && !element.node.is(States::WEB)
         });

@@ -6,11 +6,10 @@ use desktop::{Code, Display, NodeKey, Rect, Result, Scope, Window, WindowKind};
 
 use super::Area;
 use super::listing::Lister;
-use crate::locate::capture::{capture, covering, exposed_parts, whole};
+use crate::locate::capture::{capture, exposed_parts, uncover, whole};
 use crate::locate::{self, Found, Need, front};
 use crate::model::change;
 use crate::model::snapshot::{DisplayInfo, ImageInfo, Note, Overview, Snapshot, WindowRow};
-use crate::model::summary::WindowSummary;
 use crate::model::view::{Element, View};
 use crate::model::window;
 use crate::picture::{self, Encoded};
@@ -92,7 +91,7 @@ pub fn snapshot(
         let readings = read(context, &chosen, subject.as_ref());
         let root = subject.as_ref().map(|found| &found.element.node.key);
         list(context, &mut lister, &windows, readings, root, elements, region)?;
-        (tree, boxes) = (Some(lister.listing), exposed_boxes(&windows, &lister.boxes));
+        (tree, boxes) = (Some(lister.listing), lister.boxes);
     }
 
     let cursor = context.backend.input.pointer().ok();
@@ -103,23 +102,27 @@ pub fn snapshot(
             |region| Ok(Some(region)),
         )?;
         let area = region.unwrap_or_else(|| whole(&displays));
+        // Reading trees took time, so what has to be blanked is listed again.
+        let mut pixels = capture(context, &context.windows()?, area)?;
+        let covers =
+            uncover(context, &windows, named.as_deref().unwrap_or_default(), &mut pixels, area);
+        let drawn = named
+            .as_deref()
+            .filter(|_| covers.remaining.is_none())
+            .map_or_else(|| windows.iter().collect(), <[_]>::to_vec);
         let options = picture::Options {
             scale: context.settings.screenshot_scale,
-            boxes: if style.annotated { boxes } else { Vec::new() },
+            boxes: if style.annotated { exposed_boxes(&drawn, &boxes) } else { Vec::new() },
             cursor: cursor.filter(|_| style.annotated),
             grid: style.grid,
         };
-        // Reading trees took time, so what has to be blanked is listed again.
-        let picture = encoded.insert(picture::render(
-            capture(context, &context.windows()?, area)?,
-            area,
-            &options,
-        )?);
+        let picture = encoded.insert(picture::render(pixels, area, &options)?);
         image = Some(ImageInfo {
             area,
             scale: f64::from(area.width()) / f64::from(picture.width),
             method: context.backend.screen.capture_method(),
-            cover: named.as_deref().and_then(|named| cover(context, &windows, named)),
+            cover: covers.remaining.map(|cover| context.title(cover)),
+            behind: covers.removed.map(|cover| context.title(cover)),
         });
     }
     let is_sequel = request.elements.is_some_and(|elements| elements.diff || elements.offset > 0);
@@ -284,7 +287,7 @@ fn keep_browsers(readings: &mut Vec<Reading>) -> Result<()> {
 }
 
 /// A box over a covered control would seem to mark what covers it.
-fn exposed_boxes(windows: &[Window], boxes: &[(u32, Element, Rect)]) -> Vec<(u32, Rect)> {
+fn exposed_boxes(windows: &[&Window], boxes: &[(u32, Element, Rect)]) -> Vec<(u32, Rect)> {
     let is_exposed = |element: &Element, area: Rect| {
         let mut in_front = windows.iter().take_while(|window| window.id != element.window);
         !in_front.any(|window| window::is_solid(window) && window.bounds.contains(area.centre()))
@@ -306,9 +309,4 @@ fn around(
         let title = context.title(named[0]);
         Code::Covered.because(format!("{title} is not on screen; Window mode=focus shows it"))
     })
-}
-
-fn cover(context: &CallContext, windows: &[Window], named: &[&Window]) -> Option<WindowSummary> {
-    let mut covers = named.iter().flat_map(|window| covering(windows, window));
-    covers.find(|cover| !named.contains(cover)).map(|cover| context.title(cover))
 }

@@ -29,13 +29,13 @@ pub fn read_table(context: &CallContext, locator: &Locator, page: Page) -> Resul
     let rows =
         page.offset..page.offset.saturating_add(page.limit.unwrap_or(DEFAULT_ROWS).min(ROW_LIMIT));
     let accessibility = &context.backend.accessibility;
-    let table =
-        match accessibility.table(&found.element.id(), rows.clone().into(), context.deadline()) {
-            Err(error) if error.code == Code::Unsupported => {
-                from_children(context, &found, rows.clone())?
-            }
-            table => table?,
-        };
+    let deadline = context.now() + context.reader.reading_timeout();
+    let table = match accessibility.table(&found.element.id(), rows.clone().into(), deadline) {
+        Err(error) if error.code == Code::Unsupported => {
+            from_children(context, &found, rows.clone())?
+        }
+        table => table?,
+    };
     let is_drawn = |drawn: &Range<usize>| {
         drawn.start <= rows.start && rows.end.min(table.row_count) <= drawn.end && !table.open_ended
     };
@@ -186,6 +186,17 @@ fn from_children(
         );
     }
     let headers = view.elements.iter().filter(|each| each.node.role == Role::HeaderItem);
+    let is_grid = matches!(element.node.role, Role::Table | Role::DataGrid) && !element.in_page;
+    if is_grid
+        && positions.is_empty()
+        && headers.clone().next().is_none()
+        && element.node.row_count.is_none()
+    {
+        return Err(Code::Unsupported.because(format!(
+            "{} tells of no rows or columns, so it cannot be read; Read mode=ocr shows what it draws",
+            element.title()
+        )));
+    }
     let rows: Vec<_> =
         positions.iter().take(rows.end).skip(rows.start).map(|&at| row_cells(&view, at)).collect();
     let (row_count, is_partial) =

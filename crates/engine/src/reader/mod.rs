@@ -50,6 +50,11 @@ impl Reader {
         Self { backend, clock, settings, slow, pages, history }
     }
 
+    /// How long the reading of a window or a table may take.
+    pub fn reading_timeout(&self) -> Duration {
+        self.settings.app_timeout * self.backend.accessibility.reading_timeouts()
+    }
+
     /// The windows of this virtual desktop, front to back.
     pub fn windows(&self) -> Result<Vec<Window>> {
         let windows = self.backend.windows.list()?;
@@ -60,7 +65,7 @@ impl Reader {
 
     /// What `window` shows now.
     pub fn visible(&self, window: &Window) -> Result<Arc<View>> {
-        self.timed(window, self.settings.app_timeout)
+        self.timed(window, self.reading_timeout())
     }
 
     /// What `window` shows now, if that can be had quickly.
@@ -75,12 +80,12 @@ impl Reader {
 
     /// Any part of `window`.
     pub fn part(&self, window: &Window, root: Option<&NodeKey>, scope: Scope) -> Result<Arc<View>> {
-        let (node_limit, timeouts) = match scope {
-            Scope::Visible => (VISIBLE_NODES, 1),
-            Scope::Everything => (SEARCH_NODES, SEARCH_TIMEOUTS),
+        let (node_limit, timeout) = match scope {
+            Scope::Visible => (VISIBLE_NODES, self.reading_timeout()),
+            Scope::Everything => (SEARCH_NODES, self.settings.app_timeout * SEARCH_TIMEOUTS),
         };
         let request = TreeRequest { root: root.cloned(), scope, node_limit };
-        self.read(window, &request, self.settings.app_timeout * timeouts)
+        self.read(window, &request, timeout)
     }
 
     /// The first levels under `root`, where an editor that has just opened is found quickly.
@@ -169,7 +174,7 @@ impl Reader {
         let mut slow = self.slow.lock();
         let position = slow.iter().position(|&(id, _)| id == window.id);
         let earlier = position.and_then(|at| slow.remove(at)).map_or(0, |(_, reads)| reads);
-        if now - started >= self.settings.reaction_timeout() {
+        if now - started >= self.reading_timeout() / 2 {
             slow.push_front((window.id, earlier + 1));
             slow.truncate(SLOW_WINDOWS_KEPT);
         }

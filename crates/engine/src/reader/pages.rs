@@ -39,8 +39,11 @@ impl Pages {
             let is_filling =
                 has_shown.is_none() && tree.gap().is_none() && previous.as_ref() != Some(&tree);
             let next_would_end = clock.now() + POLL_INTERVAL + (clock.now() - read_at);
-            if !(is_filling || is_dormant && has_shown != Some(false)) || next_would_end >= end {
-                self.0.lock().insert(window.app.pid, !is_dormant);
+            // A browser may drop the page of a window that is behind others.
+            let may_come = has_shown.is_none_or(|has_shown| has_shown && window.focused);
+            if !(is_filling || is_dormant && may_come) || next_would_end >= end {
+                let is_behind = has_shown == Some(true) && !window.focused;
+                self.0.lock().insert(window.app.pid, !is_dormant || is_behind);
                 return Ok(tree);
             }
             clock.pause(POLL_INTERVAL);

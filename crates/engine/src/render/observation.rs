@@ -141,6 +141,12 @@ impl Display for Recognized {
             self.cover
                 .as_ref()
                 .map(|cover| format!("[{cover} covers part of it, which was not read]")),
+        )?;
+        write_line(
+            f,
+            self.behind
+                .as_ref()
+                .map(|cover| format!("[it is behind {cover}, so pass `window` with `loc`]")),
         )
     }
 }

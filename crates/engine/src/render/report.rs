@@ -91,7 +91,14 @@ impl Display for Deed {
             Self::Switch { window, .. } => {
                 write!(f, "Switched to {} window.", title_case(&window.title))
             }
-            Self::Launch { name, window: Some(_) } => write!(f, "{} launched.", title_case(name)),
+            Self::Launch { name, elevated: true, .. } => write!(
+                f,
+                "{} launched. It runs as administrator, so no input reaches any app while it is in front.",
+                title_case(name)
+            ),
+            Self::Launch { name, window: Some(_), .. } => {
+                write!(f, "{} launched.", title_case(name))
+            }
             Self::Launch { name, .. } => {
                 write!(f, "Launching {} sent, but no window was seen.", title_case(name))
             }

@@ -66,6 +66,12 @@ impl Display for ImageInfo {
                 writeln!(f, "Screen point = {origin} + image pixel.")?;
             }
         }
+        self.behind.iter().try_for_each(|cover| {
+            writeln!(
+                f,
+                "The image leaves out {cover}, which is in front; pass `window` with `loc`."
+            )
+        })?;
         self.cover.iter().try_for_each(|cover| {
             writeln!(f, "The image shows {cover} in front; Window mode=focus uncovers it.")
         })
@@ -177,7 +183,7 @@ impl Display for Note {
             Self::Interrupted => f.write_str("unresponsive: the app stopped answering part of the way; retry, or narrow with `target`"),
             Self::TooLarge => f.write_str("truncated: the window has too many elements to read; narrow with `target`"),
             Self::TooDeep => f.write_str("truncated: a branch is nested too deeply; read it with `target`"),
-            Self::NoPage => f.write_str("no page: the browser has not published it; retry, or start the browser with --force-renderer-accessibility"),
+            Self::NoPage => f.write_str("no page: the browser has not published it; bring it to the front, or start the browser with --force-renderer-accessibility"),
             Self::Bare => write!(f, "no tree: this window {NO_TREE}"),
             Self::Undescribed(area) => write!(f, "undescribed: the app lists nothing in {area}; Read mode=ocr or Screenshot shows it"),
             Self::Unresponsive(why) => write!(f, "unresponsive: {}; it is hung or busy, and Screenshot still shows it", escaped(why)),

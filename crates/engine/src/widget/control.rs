@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use desktop::{Action, Button, Code, Details, Error, Point, Result, Role};
+use desktop::{Action, Button, Code, Details, Error, Point, Result, Role, States};
 
 use crate::CallContext;
 use crate::context::InputTarget;
@@ -74,6 +74,13 @@ impl<'a> Control<'a> {
     pub fn perform_or_click(&mut self, action: &Action) -> Result<()> {
         if self.background {
             return self.perform(action);
+        }
+        let is_click = matches!(action, Action::Press | Action::Select);
+        if is_click
+            && self.element().node.is(States::CLICK_FIRST)
+            && self.element().visible.is_some()
+        {
+            return self.click_or_press();
         }
         if !self.try_perform(action)? {
             self.click()?.point()?;

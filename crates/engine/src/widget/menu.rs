@@ -1,6 +1,6 @@
 //! Following a menu path, such as `File > Save As`.
 
-use desktop::{Abilities, Action, Code, Error, Result, Role, Scope, Window};
+use desktop::{Abilities, Action, Code, Error, Result, Role, Scope, States, Window};
 
 use super::choice::{named, with_options};
 use super::popup::{self, Popup, Route};
@@ -73,7 +73,10 @@ fn press_closed(
         background,
     )?;
     // An app may enable an item only as its menu opens, so a disabled one is tried that way too.
-    let is_pressable = item.element().is_enabled() && item.element().node.can(Abilities::PRESS);
+    let node = &item.element().node;
+    let is_pressable = item.element().is_enabled()
+        && node.can(Abilities::PRESS)
+        && (background || !node.is(States::CLICK_FIRST));
     Ok((is_pressable && item.try_perform(&Action::Press)?).then_some(item.found))
 }
 

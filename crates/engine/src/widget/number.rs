@@ -55,14 +55,23 @@ pub(super) fn set(control: &mut Control, value: &str) -> Result<Effect> {
     if !is_set {
         dial.turn()?;
     }
-    let effect = control.confirm(value, |now| {
-        let Some(shown) = &now.node.value else { return Seen::Nothing };
-        Seen::compare(
-            read(now).is_some_and(|now| is_close(now, goal))
-                || fit("", value.trim(), shown).is_some(),
-            shown,
-        )
-    });
+    let confirm = |control: &Control| {
+        control.confirm(value, |now| {
+            let Some(shown) = &now.node.value else { return Seen::Nothing };
+            let is_there = read(now).is_some_and(|now| is_close(now, goal));
+            Seen::compare(is_there || fit("", value.trim(), shown).is_some(), shown)
+        })
+    };
+    let mut effect = confirm(dial.control);
+    // A busy page may have shown the goal on its way past it.
+    if !is_set
+        && dial.is_there()
+        && effect.as_ref().is_err_and(|error| error.code == Code::Mismatch)
+    {
+        dial.now = read(&dial.control.found.again(dial.control.context())?);
+        dial.turn()?;
+        effect = confirm(dial.control);
+    }
     effect.map_err(|error| with_old_value(error, element.node.value.as_deref().unwrap_or_default()))
 }
 

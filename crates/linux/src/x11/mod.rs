@@ -3,6 +3,7 @@
 //! Positions are those of the root window, as AT-SPI's are.
 
 mod capture;
+mod covered;
 mod devices;
 mod events;
 mod frame;

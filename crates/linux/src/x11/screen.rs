@@ -1,8 +1,9 @@
 //! Monitors, workspaces and captures.
 
 use std::sync::Arc;
+use std::time::Instant;
 
-use desktop::{Display, Image, Rect, Result, Screen, Workspace};
+use desktop::{Display, Image, Rect, Result, Screen, Window, Workspace};
 use x11rb::CURRENT_TIME;
 use x11rb::protocol::randr::{ConnectionExt as _, MonitorInfo};
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, GrabMode, GrabStatus, MapState};
@@ -10,7 +11,7 @@ use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, GrabMode, GrabStatus
 use super::capture::Camera;
 use super::overlay::Stage;
 use super::server::{Answer, Server, unless_gone};
-use super::stack;
+use super::{covered, stack};
 
 const MAX_WORKSPACES: u32 = 256;
 
@@ -158,13 +159,13 @@ impl Screen for Randr {
         let mut image = Image::filled(width, height, [0, 0, 0, 255]);
         if let Some(span) = lit.iter().copied().reduce(Rect::union) {
             let shot = self.camera.shoot(span)?;
-            for part in lit {
-                for y in part.top..part.bottom {
-                    image.rgba[row(area, part, y)].copy_from_slice(&shot.rgba[row(span, part, y)]);
-                }
-            }
+            lit.into_iter().for_each(|part| image.paste(area, &shot, span, part));
         }
         Ok(image)
+    }
+
+    fn capture_window(&self, window: &Window, deadline: Instant) -> Result<Image> {
+        Ok(covered::capture(&self.server, window, deadline)?)
     }
 
     fn capture_method(&self) -> &'static str {
@@ -174,13 +175,6 @@ impl Screen for Randr {
 
 fn bounds_of(monitor: &MonitorInfo) -> Rect {
     Rect::sized(monitor.x.into(), monitor.y.into(), monitor.width.into(), monitor.height.into())
-}
-
-/// The bytes of row `y` of `part`, in an image of `whole`.
-fn row(whole: Rect, part: Rect, y: i32) -> std::ops::Range<usize> {
-    let start =
-        (y - whole.top) as usize * whole.width() as usize + (part.left - whole.left) as usize;
-    start * 4..(start + part.width() as usize) * 4
 }
 
 /// X has one scale for all monitors, which desktops publish as the resolution of fonts.

@@ -185,6 +185,7 @@ pub(super) fn expect(path: &Path, expected: Kind) -> Result<Metadata> {
 }
 
 pub(super) fn create_parent(path: &Path) -> Result<&Path> {
+    crate::container::check_new_file(path)?;
     let parent = path.parent().unwrap_or(path);
     fs::create_dir_all(parent).map_err(failed("create the folder", parent))?;
     Ok(parent)

@@ -27,6 +27,7 @@ pub fn get(path: &KeyPath, name: &str) -> Result<Value> {
 /// Writes a value, creating its key if need be.
 pub fn set(path: &KeyPath, name: &str, value: &Value) -> Result<()> {
     let stored = stored_name(name)?;
+    check_is_real(path)?;
     root(path)
         .create(&path.subkey)
         .and_then(|key| key.set_bytes(stored, value.type_id.into(), &value.bytes))
@@ -36,6 +37,7 @@ pub fn set(path: &KeyPath, name: &str, value: &Value) -> Result<()> {
 /// Removes a value.
 pub fn delete_value(path: &KeyPath, name: &str) -> Result<()> {
     let stored = stored_name(name)?;
+    check_is_real(path)?;
     let key = root(path).options().write().open(&path.subkey);
     key.map_err(|error| key_failure("change", path, &error))?
         .remove_value(stored)
@@ -48,6 +50,7 @@ pub fn delete_key(path: &KeyPath) -> Result<()> {
         return Err(Code::PolicyDenied
             .because(format!("Windows cannot work without {path}; name a key below it")));
     }
+    check_is_real(path)?;
     root(path).remove_tree(&path.subkey).map_err(|error| key_failure("delete", path, &error))
 }
 
@@ -63,6 +66,14 @@ pub fn list(path: &KeyPath) -> Result<Listing> {
     values.sort_by_cached_key(|(name, _)| name.to_lowercase());
     subkeys.sort_by_cached_key(|name| name.to_lowercase());
     Ok(Listing { values, subkeys })
+}
+
+/// These hives are, or hold, the user's own.
+fn check_is_real(path: &KeyPath) -> Result<()> {
+    match path.hive {
+        Hive::CurrentUser | Hive::ClassesRoot | Hive::Users => crate::container::check(path),
+        Hive::LocalMachine | Hive::CurrentConfig => Ok(()),
+    }
 }
 
 fn root(path: &KeyPath) -> &'static Key {

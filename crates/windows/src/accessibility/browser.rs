@@ -1,27 +1,31 @@
 //! Waking a browser, which builds a page's tree only for a client that shows an interest in it.
 
-use desktop::{Gap, Result, States, Tree};
-use windows::Win32::UI::WindowsAndMessaging::WM_GETOBJECT;
+use desktop::{Gap, Point, Result, States, Tree};
+use windows::Win32::UI::WindowsAndMessaging::{GW_OWNER, WM_GETOBJECT, WS_MINIMIZEBOX};
 
 use super::walk::{Progress, walk};
 use super::{Call, source};
-use crate::msaa;
 use crate::win32::Hwnd;
+use crate::{manager, msaa};
 
 /// Chromium announces this object to learn whether a screen reader listens.
 const CHROMIUM_PROBE: isize = 1;
 
-/// Where a window's web page is found.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Page {
-    /// In the first source that has anything, if at all.
-    #[default]
-    InFirstSource,
-    /// Only MSAA has it.
-    InMsaa,
+/// What a reading of a browser's window came to.
+#[derive(PartialEq, Eq)]
+enum Reading {
+    WithPage,
+    WithoutPage,
+    CutShort,
 }
 
-/// The windows that draw pages, if `window` is Chromium's, Electron's, a WebView2 host or Firefox's.
+/// Whether it is a window of Chromium, Electron, WebView2 or Firefox, or a part of one.
+pub fn is_browsers(window: Hwnd) -> bool {
+    let class = window.class();
+    class.starts_with("Chrome_") || class.starts_with("Mozilla")
+}
+
+/// The windows that draw pages in `window`.
 pub fn page_windows(window: Hwnd) -> Vec<Hwnd> {
     if window.class() == "MozillaWindowClass" {
         return vec![window];
@@ -31,25 +35,55 @@ pub fn page_windows(window: Hwnd) -> Vec<Hwnd> {
     inside
 }
 
-/// Reads a browser's window. A page that is missing is asked for, and sought in MSAA too.
-pub fn read(pages: &[Hwnd], call: &Call, progress: &Progress) -> Result<()> {
-    let read_as = |page| {
-        *call.memory.page.lock() = page;
-        walk(source::root(call)?, call, progress)?;
-        Ok::<_, desktop::Error>(
-            progress.lock().as_ref().is_none_or(|tree| tree.gap().is_some() || has_page(tree, 1)),
+pub fn has_pages(window: Hwnd) -> bool {
+    // Chromium takes a page's window away while others cover all of it.
+    let may_be_covered = || {
+        window.class().starts_with("Chrome_WidgetWin_")
+            && window.has_style(WS_MINIMIZEBOX.0)
+            && window.related(GW_OWNER).is_none()
+            && manager::foreground() != Some(window)
+    };
+    !page_windows(window).is_empty() || may_be_covered()
+}
+
+/// Whether other windows seem to cover all of a browser's. Its tree then stops following its page.
+pub fn is_asleep(window: Hwnd) -> bool {
+    let bounds = window.client_bounds();
+    let at = |(column, row)| {
+        Point::new(
+            bounds.left + bounds.width() * column / 8,
+            bounds.top + bounds.height() * row / 8,
         )
     };
-    let known = *call.memory.page.lock();
-    if !read_as(known)? {
-        wake(pages, call)?;
-        if known == Page::InFirstSource
-            && call.memory.uia.has_provider(call.window, call.deadline)?
-        {
-            // Both come from one tree, so what UIA still lacks once MSAA has it, it will never have.
-            let is_in_msaa = read_as(Page::InMsaa)?;
-            if !read_as(Page::InFirstSource)? && is_in_msaa {
-                read_as(Page::InMsaa)?;
+    let mut samples = (1..8).flat_map(|column| (1..8).map(move |row| (column, row))).map(at);
+    has_pages(window)
+        && samples.all(|point| Hwnd::at(point).and_then(Hwnd::top_level) != Some(window))
+}
+
+/// Reads a browser's window. A page that is missing is asked for, and sought in MSAA too.
+pub fn read(call: &Call, progress: &Progress) -> Result<()> {
+    let read = |in_msaa| -> Result<Reading> {
+        call.pages_in_msaa.set(in_msaa);
+        walk(source::root(call)?, call, progress)?;
+        Ok(match &*progress.lock() {
+            Some(tree) if tree.gap().is_none() && has_page(tree, 1) => Reading::WithPage,
+            Some(tree) if tree.gap().is_none() => Reading::WithoutPage,
+            _ => Reading::CutShort,
+        })
+    };
+    // Another page has new labels anyway, so UI Automation gets another try then.
+    let title = call.window.title();
+    let is_in_msaa = call.memory.msaa_title.lock().take_if(|known| *known != title).is_none()
+        && call.pages_in_msaa.get();
+    if read(is_in_msaa)? == Reading::WithoutPage {
+        let pages = page_windows(call.window);
+        wake(&pages, call)?;
+        // Both come from one tree, so what UIA still lacks once MSAA has it, it will never have.
+        if !is_in_msaa && !pages.is_empty() && call.memory.uia.has_any_provider() {
+            let in_msaa = read(true)?;
+            if read(false)? == Reading::WithoutPage && in_msaa == Reading::WithPage {
+                *call.memory.msaa_title.lock() = Some(title);
+                read(true)?;
             }
         }
     }

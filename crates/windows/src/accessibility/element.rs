@@ -1,6 +1,6 @@
-//! What the three sources have in common.
+//! What the sources have in common.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::iter::once;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -11,12 +11,12 @@ use desktop::{
     Table, TextPart, Tree,
 };
 
-use super::memory::Memory;
+use super::{Background, Memory};
 use crate::win32::{Hwnd, Remote};
 use crate::{error, wide};
 
 /// A live element of any source. Its methods are those of [`desktop::Accessibility`], and all but
-/// `acts_in_background` may block, so they run on a worker.
+/// `background` may block, so they run on a worker.
 pub trait Element: Send + Sync {
     /// Reads it afresh, or gives `STALE`.
     fn describe(&self, call: &Call) -> Result<Node>;
@@ -33,10 +33,15 @@ pub trait Element: Send + Sync {
         Ok(Hit::Unknown)
     }
 
+    /// What a page draws at `point`, and all around that, innermost first. Each takes a call.
+    fn stack_at<'a>(&self, _: Point, _: &'a Call) -> Box<dyn Iterator<Item = Found> + 'a> {
+        Box::new(std::iter::empty())
+    }
+
     fn act(&self, action: &Action, call: &Call) -> Result<()>;
 
-    fn acts_in_background(&self, _: &Action) -> bool {
-        false
+    fn background(&self, _: &Action) -> Background {
+        Background::Never
     }
 
     fn text(&self, part: TextPart, limit: usize, call: &Call) -> Result<String> {
@@ -110,6 +115,10 @@ pub struct Call<'a> {
     pub scope: Scope,
     /// The most nodes that the request can use.
     pub node_limit: usize,
+    /// Whether UI Automation would not answer now.
+    pub avoids_uia: bool,
+    /// Whether a browser's windows are read through MSAA.
+    pub pages_in_msaa: Cell<bool>,
     focus: OnceCell<Option<Hwnd>>,
     remote: RefCell<Option<Rc<Remote>>>,
 }
@@ -124,6 +133,8 @@ impl<'a> Call<'a> {
             deadline,
             scope: Scope::Visible,
             node_limit: usize::MAX,
+            avoids_uia: false,
+            pages_in_msaa: Cell::new(memory.msaa_title.lock().is_some()),
             focus,
             remote,
         }

@@ -1,6 +1,7 @@
 //! What is kept about a window between calls: its elements, and how best to read it.
 
 use std::collections::HashMap;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -8,7 +9,6 @@ use desktop::NodeKey;
 use parking_lot::Mutex;
 
 use super::Element;
-use super::browser::Page;
 use crate::uia;
 use crate::win32::{Hwnd, MenuTemplate};
 use crate::workers::Workers;
@@ -22,11 +22,14 @@ type Elements = HashMap<NodeKey, Arc<dyn Element>>;
 
 /// What is known of one top-level window.
 pub struct Memory {
-    window: Hwnd,
+    pub window: Hwnd,
     /// The process that calls about it go to.
     pub app: u32,
     pub uia: uia::ReadStrategyCache,
-    pub page: Mutex<Page>,
+    /// Its title when its web page proved to be in MSAA alone.
+    pub msaa_title: Mutex<Option<String>>,
+    /// Whether its provider has brought it to the front for an action.
+    pub takes_foreground: AtomicBool,
     menu_template: OnceLock<Option<MenuTemplate>>,
     /// The newer generation, then the older.
     elements: Mutex<[Elements; 2]>,
@@ -34,8 +37,8 @@ pub struct Memory {
 
 impl Memory {
     pub fn new(window: Hwnd, app: u32) -> Self {
-        let (uia, page, menu_template, elements) = Default::default();
-        Self { window, app, uia, page, menu_template, elements }
+        let (uia, msaa_title, takes_foreground, menu_template, elements) = Default::default();
+        Self { window, app, uia, msaa_title, takes_foreground, menu_template, elements }
     }
 
     pub fn menu_template(&self) -> Option<&MenuTemplate> {

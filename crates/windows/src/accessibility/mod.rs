@@ -1,8 +1,9 @@
-//! One tree for each window, merged from UI Automation, MSAA and window messages.
+//! One tree for each window, merged from UI Automation, MSAA, window messages and Java's bridge.
 //!
-//! The sources (`uia`, `msaa`, `win32`) each implement [`Element`]. This module picks among them,
+//! The sources (`uia`, `msaa`, `win32`, `java`) each implement [`Element`]. This module picks among them,
 //! walks them, keeps their elements, and holds every call to its deadline.
 
+mod acting;
 mod browser;
 mod element;
 mod memory;
@@ -10,14 +11,18 @@ mod source;
 mod walk;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use desktop::{
     Accessibility, Action, Cells, ChangeSink, Code, Details, Gap, Hit, Node, NodeId, Point, Result,
     Subscription, Table, TextPart, Tree, TreeRequest, Window,
 };
-use windows::Win32::UI::WindowsAndMessaging::{GUI_INMENUMODE, WM_NULL};
+use windows::Win32::UI::WindowsAndMessaging::WM_NULL;
 
+pub use self::acting::Background;
+use self::acting::HeldActions;
+pub use self::browser::is_browsers;
 pub use self::element::{
     Call, Children, Element, Found, judge_hit, not_a_table, outcome, plain_text, secret,
     unsupported,
@@ -28,16 +33,17 @@ pub use self::source::{child_windows, window_element};
 pub use self::walk::{Progress, walk};
 use crate::win32::Hwnd;
 use crate::workers::{Pending, Workers};
-use crate::{error, events};
+use crate::{error, events, java, manager};
 
-/// How often an action that has not returned is checked for a dialog that holds it.
-const MODAL_CHECK: Duration = Duration::from_millis(10);
+/// A provider takes about 1 ms an element, so a tree or a table gets this many timeouts.
+const READING_TIMEOUTS: u32 = 3;
 
 /// The controls of every app.
 #[derive(Default)]
 pub struct Controls {
     workers: Workers,
     memories: Memories,
+    held: HeldActions,
 }
 
 impl Controls {
@@ -65,25 +71,44 @@ impl Controls {
     ) -> Result<T> {
         self.start(node, deadline, job)?.finish(deadline)
     }
+
+    fn background(&self, node: &NodeId, action: &Action) -> Background {
+        let Some(memory) = self.memories.get(node.window.into()) else { return Background::Never };
+        match memory.element(&node.key).map(|element| element.background(action)) {
+            Some(Background::Mostly)
+                if memory.takes_foreground.load(Ordering::Relaxed)
+                    || browser::is_asleep(memory.window) =>
+            {
+                Background::Never
+            }
+            known => known.unwrap_or(Background::Never),
+        }
+    }
 }
 
 impl Accessibility for Controls {
+    fn reading_timeouts(&self) -> u32 {
+        READING_TIMEOUTS
+    }
+
     fn read(&self, window: &Window, request: &TreeRequest, deadline: Instant) -> Result<Tree> {
         if window.elevated {
             return Err(error::elevated());
         }
         let handle = Hwnd::from(window.id).alive()?;
         // Unlike a COM call, this can be given up, so a hung app seldom costs a worker.
-        handle.send(WM_NULL, 0, 0, deadline)?;
+        let time = deadline.saturating_duration_since(Instant::now());
+        handle.send(WM_NULL, 0, 0, Instant::now() + time / READING_TIMEOUTS)?;
 
         let memory = self.memories.visit(handle, window.app.pid, &self.workers);
         let progress = Arc::new(Progress::default());
         let job = {
             let (request, progress) = (request.clone(), Arc::clone(&progress));
+            let is_held = self.held.holds(handle.pid());
             move || {
                 // The worker stops a little early, to hand over the level that it was reading.
-                let margin = deadline.saturating_duration_since(Instant::now()) / 20;
-                let mut call = Call::new(handle, &memory, deadline - margin);
+                let mut call = Call::new(handle, &memory, deadline - time / 20);
+                call.avoids_uia = is_held;
                 (call.scope, call.node_limit) = (request.scope, request.node_limit);
                 fill(&request, &call, &progress)
             }
@@ -123,29 +148,19 @@ impl Accessibility for Controls {
     }
 
     fn act(&self, node: &NodeId, action: &Action, deadline: Instant) -> Result<()> {
-        let window = Hwnd::from(node.window);
-        let is_held =
-            || !window.is_enabled() || window.thread_info().flags.contains(GUI_INMENUMODE);
-        let was_held = is_held();
+        let front =
+            manager::foreground().filter(|_| self.background(node, action) == Background::Mostly);
         let action = action.clone();
-        let pending =
-            self.start(node, deadline, move |element, call| element.act(&action, call))?;
-        // Some providers return from a press only when the dialog or menu that it opened closes.
-        loop {
-            match pending.wait(deadline.min(Instant::now() + MODAL_CHECK)) {
-                Some(result) => return result,
-                None if !was_held && is_held() => return Ok(()),
-                None if Instant::now() >= deadline => return Err(error::unresponsive()),
-                None => {}
-            }
+        let start = || self.start(node, deadline, move |element, call| element.act(&action, call));
+        let result = self.held.run(node.window.into(), deadline, start);
+        if let Some((front, memory)) = front.zip(self.memories.get(node.window.into())) {
+            acting::keep_in_front(front, &memory);
         }
+        result
     }
 
     fn acts_in_background(&self, node: &NodeId, action: &Action) -> bool {
-        let memory = self.memories.get(node.window.into());
-        memory
-            .and_then(|memory| memory.element(&node.key))
-            .is_some_and(|element| element.acts_in_background(action))
+        self.background(node, action) != Background::Never
     }
 
     fn text(
@@ -159,11 +174,16 @@ impl Accessibility for Controls {
     }
 
     fn table(&self, node: &NodeId, wanted: Cells, deadline: Instant) -> Result<Table> {
-        self.ask(node, deadline, move |element, call| element.table(wanted, call))
+        // The worker stops early, to hand over the rows that it has.
+        let early = deadline - deadline.saturating_duration_since(Instant::now()) / 5;
+        self.start(node, early, move |element, call| element.table(wanted, call))?.finish(deadline)
     }
 
     fn subscribe(&self, window: &Window, sink: ChangeSink) -> Result<Subscription> {
-        events::subscribe_to_content(window, sink)
+        match java::is_window(window.id.into()) {
+            true => Ok(java::subscribe(sink)),
+            false => events::subscribe_to_content(window, sink),
+        }
     }
 
     fn find_item(&self, container: &NodeId, name: &str, deadline: Instant) -> Result<Option<Node>> {
@@ -183,9 +203,8 @@ fn fill(request: &TreeRequest, call: &Call, progress: &Progress) -> Result<()> {
         let root = Found { node: element.describe(call)?, element, children: Children::Unread };
         return walk(root, call, progress);
     }
-    let pages = browser::page_windows(call.window);
-    if !pages.is_empty() {
-        return browser::read(&pages, call, progress);
+    if browser::has_pages(call.window) {
+        return browser::read(call, progress);
     }
     walk(source::root(call)?, call, progress)?;
     progress.lock().iter().for_each(|tree| call.memory.uia.learn_size(tree));

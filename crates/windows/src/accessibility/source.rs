@@ -1,15 +1,16 @@
 //! Choosing a source for each native window, by what the window answers.
 //!
 //! A classic control is read by its messages. Any other window is read through UI Automation if it
-//! has a provider, else through MSAA if it has an object, else as a plain holder of windows.
+//! has a provider, else through MSAA if it has an object, else as a plain holder of windows. Java
+//! draws a whole window itself, and only its bridge knows what is in it.
 
 use desktop::{Action, Code, Hit, Node, Point, Result, Role, Scope, States, TextPart};
 use windows::Win32::UI::WindowsAndMessaging::{WS_CHILD, WS_VISIBLE};
 
-use super::browser::Page;
+use super::browser;
 use super::{Call, Children, Element, Found, plain_text, unsupported};
 use crate::win32::{self, Control, Hwnd, Kind, Menu};
-use crate::{msaa, uia};
+use crate::{java, msaa, uia};
 
 /// A window that is no control: a frame, a dialog's page, a splitter, a canvas.
 struct Pane(Hwnd);
@@ -27,7 +28,8 @@ pub fn root(call: &Call) -> Result<Found> {
 /// The windows directly inside `parent`, with those inside a group box under that box.
 pub fn child_windows(parent: Hwnd, call: &Call) -> Result<Vec<Found>> {
     // Hidden pages and dialogs hold controls that the person cannot reach in any way.
-    let shown = parent.children().filter(|child| child.has_style(WS_VISIBLE.0));
+    let shown =
+        parent.children().filter(|child| child.has_style(WS_VISIBLE.0) && !child.is_back_tab());
     call.gather(shown.map(|child| adopt(child, call))).map(nest_in_groups)
 }
 
@@ -38,15 +40,17 @@ pub fn window_element(window: Hwnd, call: &Call) -> Result<Found> {
 
 fn adopt(window: Hwnd, call: &Call) -> Result<Found> {
     let class = window.class();
-    if let Some(kind) = Kind::named(&class) {
-        return Found::read(Control::new(window, kind), call);
-    }
-    let control =
-        Kind::underlying(window, call.deadline)?.map(|kind| Control::derived(window, kind));
-    // A toolkit draws its buttons and labels itself, so only it knows what they are.
-    if let Some(control) =
-        control.filter(|control| !matches!(control.kind(), Kind::Button | Kind::Label))
-    {
+    let named = Kind::named(&class).map(|kind| Control::new(window, kind));
+    let control = match named {
+        None => Kind::underlying(window, call.deadline)?.map(|kind| Control::derived(window, kind)),
+        named => named,
+    };
+    // A toolkit draws its buttons, labels and checked lists itself, so only it knows what they are.
+    let is_drawn = |control: &Control| {
+        named.is_none() && matches!(control.kind(), Kind::Button | Kind::Label)
+            || control.draws_own_items()
+    };
+    if let Some(control) = control.filter(|control| !is_drawn(control)) {
         return Found::read(control, call);
     }
     if let Some(found) = through_uia(window, call)? {
@@ -60,7 +64,10 @@ fn adopt(window: Hwnd, call: &Call) -> Result<Found> {
     } else {
         msaa::Object::own(window, call)?
     };
-    match (object, control) {
+    let lists_items = |object: &msaa::Object| {
+        control.is_none_or(|it| !it.draws_own_items()) || object.has_children()
+    };
+    match (object.filter(lists_items), control) {
         (Some(object), _) => Found::read(object, call),
         (None, Some(control)) => Found::read(control, call),
         (None, None) => {
@@ -73,7 +80,8 @@ fn adopt(window: Hwnd, call: &Call) -> Result<Found> {
 
 /// `None` if the window has no provider, or one that fails.
 fn through_uia(window: Hwnd, call: &Call) -> Result<Option<Found>> {
-    if *call.memory.page.lock() == Page::InMsaa
+    if call.avoids_uia
+        || call.pages_in_msaa.get() && browser::is_browsers(window)
         || !call.memory.uia.has_provider(window, call.deadline)?
     {
         return Ok(None);
@@ -98,7 +106,22 @@ fn content(window: Hwnd, call: &Call) -> Result<Vec<Found>> {
         let children = host.map(|host| unless_failed(host.into_children(call))).transpose()?;
         Ok(children.flatten().filter(|children| !children.is_empty()))
     };
-    if let Some(children) = inside(through_uia(window, call)?)? {
+    if java::is_window(window) {
+        // AWT's own controls are native windows, which need no bridge.
+        return java::content(window, call).or_else(|error| {
+            let native = child_windows(window, call)?;
+            native.iter().any(|found| found.node.role != Role::Pane).then_some(native).ok_or(error)
+        });
+    }
+    if let Some(mut children) = inside(through_uia(window, call)?)? {
+        // A host keeps its own provider when its web view's page is in MSAA alone.
+        if call.pages_in_msaa.get() {
+            children.extend(
+                call.gather(
+                    browser::page_windows(window).into_iter().map(|page| adopt(page, call)),
+                )?,
+            );
+        }
         return Ok(children);
     }
     let object = msaa::Object::own(window, call)?.map(|object| Found::read(object, call));

@@ -89,7 +89,8 @@ fn shortcut(path: &Path) -> Option<InstalledApp> {
         name: name.to_owned(),
         aliases: (name != stem).then(|| stem.to_owned()).into_iter().collect(),
         id: path.to_str()?.to_owned(),
-        executable: shell::shortcut_target(path).as_deref().and_then(executable_name),
+        executable: (shell::shortcut_target(path).as_deref().and_then(executable_name))
+            .or_else(|| shell_executable(stem)),
     })
 }
 
@@ -125,9 +126,20 @@ fn apps_folder_entry(item: &IShellItem2) -> Option<InstalledApp> {
     Some(InstalledApp {
         name,
         aliases,
+        executable: target.as_deref().and_then(executable_name).or_else(|| shell_executable(&id)),
         id,
-        executable: target.as_deref().and_then(executable_name),
     })
+}
+
+/// For the shell's own folders, whose entries have no path. `name` is an id, or that of a shortcut's file.
+fn shell_executable(name: &str) -> Option<String> {
+    let folders = [
+        "Control Panel",
+        "File Explorer",
+        "Microsoft.Windows.ControlPanel",
+        "Microsoft.Windows.Explorer",
+    ];
+    folders.contains(&name).then(|| "explorer.exe".to_owned())
 }
 
 /// What the manifest in `folder` says that the app `id` runs.

@@ -16,7 +16,7 @@ use windows::Win32::UI::Input::KeyboardAndMouse::{INPUT, SendInput};
 use self::keyboard::{Keyboard, Layout};
 use self::lock::InputLock;
 use self::recovery::CallMarker;
-use crate::error;
+use crate::{error, manager};
 
 /// Marks every event from any deskhand server. It fits the 32 bits that Raw Input passes on.
 pub(crate) const TAG: usize = u32::from_be_bytes(*b"DHND") as usize;
@@ -55,6 +55,7 @@ impl Input for SystemInput {
     }
 
     fn exclusive(&self, deadline: Instant) -> Result<Box<dyn Any>> {
+        manager::check_foreground()?;
         let lock = InputLock::take(deadline)?;
         Ok(Box::new((CallMarker::set()?, lock)))
     }

@@ -3,6 +3,10 @@
 use std::time::{Duration, Instant};
 
 use desktop::{Code, Rect, Result, WindowCommand};
+use windows::Win32::Foundation::RECT;
+use windows::Win32::Graphics::Gdi::{
+    HMONITOR, MONITOR_DEFAULTTONEAREST, MonitorFromRect, MonitorFromWindow,
+};
 use windows::Win32::UI::Input::KeyboardAndMouse::{
     INPUT, INPUT_0, INPUT_KEYBOARD, INPUT_MOUSE, KEYBD_EVENT_FLAGS, KEYBDINPUT, KEYEVENTF_KEYUP,
     MOUSEINPUT, SendInput, VIRTUAL_KEY, VK_MENU,
@@ -17,10 +21,11 @@ use super::list;
 use crate::error::{self, Context};
 use crate::input::TAG;
 use crate::process::Process;
+use crate::screen;
 use crate::win32::Hwnd;
 
-/// How long a window gets to leave its maximized state before its border is measured.
-const RESTORING_TIME: Duration = Duration::from_millis(500);
+/// How long a window gets to leave its maximized state, or to adopt a display's scale.
+const REACTION_TIME: Duration = Duration::from_millis(500);
 /// A key that no layout uses. It keeps a tap of Alt from opening a menu.
 const UNASSIGNED: VIRTUAL_KEY = VIRTUAL_KEY(0xE8);
 
@@ -29,7 +34,7 @@ pub fn run(window: Hwnd, command: WindowCommand) -> Result<()> {
         return Err(error::elevated());
     }
     match command {
-        WindowCommand::Focus => focus(window),
+        WindowCommand::Focus => return focus(window),
         WindowCommand::Place(bounds) => return place(window, bounds),
         WindowCommand::Minimize => show(window, SW_MINIMIZE),
         WindowCommand::Maximize => show(window, SW_MAXIMIZE),
@@ -59,11 +64,44 @@ fn place(window: Hwnd, wanted: Rect) -> Result<()> {
     let is_free = || !window.has_style((WS_MINIMIZE | WS_MAXIMIZE).0);
     if !is_free() {
         restore(window);
-        let give_up = Instant::now() + RESTORING_TIME;
-        while !is_free() && Instant::now() < give_up {
-            std::thread::sleep(Duration::from_millis(5));
-        }
+        await_app(is_free);
     }
+    let (dpi, display) = (window.dpi(), display_of(window));
+    set_bounds(window, wanted)?;
+    // On a display with another scale, the app resizes itself once it is there.
+    // SAFETY: the rectangle outlives the call.
+    let goal = unsafe {
+        MonitorFromRect(
+            &RECT {
+                left: wanted.left,
+                top: wanted.top,
+                right: wanted.right,
+                bottom: wanted.bottom,
+            },
+            MONITOR_DEFAULTTONEAREST,
+        )
+    };
+    if screen::dpi(goal) != screen::dpi(display) && await_app(|| window.dpi() != dpi) {
+        set_bounds(window, wanted)?;
+    }
+    Ok(())
+}
+
+fn display_of(window: Hwnd) -> HMONITOR {
+    // SAFETY: the call takes only values.
+    unsafe { MonitorFromWindow(window.raw(), MONITOR_DEFAULTTONEAREST) }
+}
+
+/// Whether `condition` comes to hold in the time that an app gets.
+fn await_app(condition: impl Fn() -> bool) -> bool {
+    let give_up = Instant::now() + REACTION_TIME;
+    while !condition() && Instant::now() < give_up {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    condition()
+}
+
+fn set_bounds(window: Hwnd, wanted: Rect) -> Result<()> {
     // The system counts the invisible border, and the caller does not.
     let (outer, drawn) = (window.bounds(), list::frame(window));
     let left = wanted.left.saturating_add(outer.left - drawn.left);
@@ -77,7 +115,7 @@ fn place(window: Hwnd, wanted: Rect) -> Result<()> {
 }
 
 /// Windows lets a process set the foreground only if it sent the last input, or after Alt.
-fn focus(window: Hwnd) {
+pub fn focus(window: Hwnd) -> Result<()> {
     if window.has_style(WS_MINIMIZE.0) {
         show(window, SW_RESTORE);
     }
@@ -98,7 +136,8 @@ fn focus(window: Hwnd) {
             SetForegroundWindow(window.raw())
         };
         if granted.as_bool() {
-            return;
+            return Ok(());
         }
     }
+    list::check_foreground()
 }

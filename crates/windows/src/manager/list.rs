@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use desktop::{App, Rect, Window, WindowKind, WindowState};
+use desktop::{App, Code, Rect, Result, Window, WindowKind, WindowState};
 use parking_lot::Mutex;
 use windows::Win32::Foundation::RECT;
 use windows::Win32::Graphics::Dwm::{
@@ -21,6 +21,15 @@ use crate::win32::{self, Hwnd};
 
 /// The overlay of any deskhand server, the shadow of a menu, and the stand-in for a hung window.
 const NEVER_LISTED: [&str; 3] = ["DeskhandOverlay", "SysShadow", "Ghost"];
+
+/// The processes that show Start, Search, flyouts and toasts.
+const SHELL_HOSTS: [&str; 5] = [
+    "SearchApp.exe",
+    "SearchHost.exe",
+    "ShellExperienceHost.exe",
+    "ShellHost.exe",
+    "StartMenuExperienceHost.exe",
+];
 
 /// The processes that own the listed windows.
 #[derive(Default)]
@@ -47,6 +56,20 @@ impl Owner {
 pub fn foreground() -> Option<Hwnd> {
     // A Store app's content can be the foreground window itself, inside its frame.
     Hwnd::foreground()?.top_level()
+}
+
+/// Fails while an elevated window is in front. Windows then drops all our input, for any window,
+/// and reports success.
+pub fn check_foreground() -> Result<()> {
+    let front = foreground().and_then(|window| Process::open(window.pid()).ok());
+    match front.filter(Process::outranks_us) {
+        None => Ok(()),
+        Some(process) => Err(Code::PermissionDenied.because(format!(
+            "{} runs as administrator and is in front, so Windows drops all input from deskhand; \
+             ask the person to click another window",
+            process.executable().unwrap_or_else(|| "an app".into())
+        ))),
+    }
 }
 
 /// The windows front to back. Hidden ones and those of other desktops come only with `everything`.
@@ -101,7 +124,11 @@ fn describe(
     Some(Window {
         id: window.id(),
         title: window.title(),
-        kind: kind(&class, style, window.extended_style(), is_owned, focused),
+        kind: match SHELL_HOSTS.iter().any(|host| host.eq_ignore_ascii_case(&owner.app.executable))
+        {
+            true => WindowKind::Panel,
+            false => kind(&class, style, window.extended_style(), is_owned, focused),
+        },
         owner: parent.or_else(|| opener(window, &class)).map(Hwnd::id),
         class,
         app: App { id: framed_id.or_else(|| owner.app.id.clone()), ..owner.app.clone() },

@@ -13,7 +13,9 @@ use desktop::{
 };
 use windows::Win32::UI::WindowsAndMessaging::WM_SETTEXT;
 
+pub use self::command::focus;
 use self::list::Apps;
+pub use self::list::{check_foreground, foreground};
 use crate::accessibility::{Call, Element, Memory, secret};
 use crate::events;
 use crate::win32::{self, Control, Hwnd, Kind};
@@ -47,7 +49,7 @@ impl Windows for Manager {
     }
 
     fn foreground(&self) -> Result<Option<WindowId>> {
-        Ok(list::foreground().map(Hwnd::id))
+        Ok(foreground().map(Hwnd::id))
     }
 
     fn at(&self, point: Point) -> Result<Option<WindowId>> {

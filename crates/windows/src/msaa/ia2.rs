@@ -7,6 +7,7 @@
 use std::ffi::c_void;
 
 use windows::Win32::System::Com::IServiceProvider;
+use windows::Win32::System::Variant::VARIANT;
 use windows::Win32::UI::Accessibility::{IAccessible, IAccessible_Vtbl};
 use windows_core::{BSTR, GUID, HRESULT, IUnknown, IUnknown_Vtbl, Interface, interface};
 
@@ -120,6 +121,15 @@ pub unsafe trait EditableText: IUnknown {
     fn cut_text(&self) -> HRESULT;
     fn paste_text(&self) -> HRESULT;
     pub fn replace_text(&self, start: i32, end: i32, text: *const BSTR) -> HRESULT;
+}
+
+/// `IAccessibleValue`.
+#[interface("35855b5b-c566-4fd0-a7b1-e65465600394")]
+pub unsafe trait Gauge: IUnknown {
+    pub fn current(&self, value: *mut VARIANT) -> HRESULT;
+    fn set_current(&self) -> HRESULT;
+    pub fn maximum(&self, value: *mut VARIANT) -> HRESULT;
+    pub fn minimum(&self, value: *mut VARIANT) -> HRESULT;
 }
 
 /// `IAccessibleTable2`.

@@ -12,8 +12,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::iter::successors;
 
 use desktop::{
-    Abilities, Action, Cells, Code, Expansion, Hit, Node, NodeKey, Point, Rect, Result, Role,
-    Scope, Sort, States, Table, TextPart, Toggle,
+    Abilities, Action, Cells, Code, Expansion, Hit, Node, NodeKey, Point, Range, Rect, Result,
+    Role, Scope, Sort, States, Table, TextPart, Toggle,
 };
 use windows::Win32::Foundation::{LRESULT, WPARAM};
 use windows::Win32::System::Variant::VARIANT;
@@ -25,7 +25,9 @@ use windows::Win32::UI::WindowsAndMessaging::{OBJID_CLIENT, WM_GETOBJECT};
 use windows_core::{BSTR, Interface};
 
 use self::ia2::Extended;
-use crate::accessibility::{Call, Element, Found, child_windows, judge_hit, outcome, unsupported};
+use crate::accessibility::{
+    Background, Call, Element, Found, child_windows, is_browsers, judge_hit, outcome, unsupported,
+};
 use crate::com::{self, Mta, Value};
 use crate::win32::Hwnd;
 use crate::{error, wide};
@@ -47,6 +49,7 @@ pub struct Object {
     /// The name of a simple item, whose number passes to another when the list changes.
     item_name: Option<String>,
     is_host: bool,
+    role: Role,
 }
 
 /// The name that the app itself gives `window`, if it gives one.
@@ -87,7 +90,16 @@ impl Object {
         let extended = Extended::of(&raw).map(Mta);
         let key = unique_key(host, extended.as_deref())
             .unwrap_or_else(|| NodeKey::new(format!("a{}", host.id())));
-        Some(Self { raw: Mta(raw), child: 0, extended, host, key, item_name: None, is_host: true })
+        Some(Self {
+            raw: Mta(raw),
+            child: 0,
+            extended,
+            host,
+            key,
+            item_name: None,
+            is_host: true,
+            role: Role::Pane,
+        })
     }
 
     /// A child of this object, which keeps this key until it is given its own.
@@ -103,7 +115,13 @@ impl Object {
             key: self.key.clone(),
             item_name: None,
             is_host: false,
+            role: Role::Pane,
         }
+    }
+
+    pub fn has_children(&self) -> bool {
+        // SAFETY: the call takes no arguments.
+        unsafe { self.raw.accChildCount() }.is_ok_and(|count| count > 0)
     }
 
     fn id(&self) -> VARIANT {
@@ -153,9 +171,7 @@ impl Object {
         if node.is(States::EDITABLE) && self.facet::<ia2::EditableText>().is_some() {
             node.abilities |= Abilities::INSERT_TEXT;
         }
-        let is_browser =
-            || ["Mozilla", "Chrome_"].iter().any(|prefix| self.host.class().starts_with(prefix));
-        if node.role == Role::Document && is_browser() {
+        if node.role == Role::Document && is_browsers(self.host) {
             node.states |= States::WEB | States::CLIPS;
         }
         if node.role == Role::Table {
@@ -164,8 +180,32 @@ impl Object {
         }
         if call.scope == Scope::Visible {
             self.add_details(&mut node);
+        } else if matches!(node.role, Role::ComboBox | Role::Slider | Role::Spinner) {
+            self.add_value(&mut node);
         }
         Ok(node)
+    }
+
+    fn add_value(&self, node: &mut Node) {
+        let value = self.string(IAccessible::get_accValue).filter(|_| !node.is(States::PASSWORD));
+        let value = value.map(|value| wide::cut(value, Node::VALUE_LIMIT));
+        node.value = value.or_else(|| node.is(States::EDITABLE).then(String::new));
+        if matches!(node.role, Role::ProgressBar | Role::Slider | Role::Spinner)
+            && let Some(gauge) = self.facet::<ia2::Gauge>()
+        {
+            let [mut current, mut min, mut max] = [(); 3].map(|()| Value::default());
+            // SAFETY: each call is given an empty value to fill.
+            let _ = unsafe {
+                [
+                    gauge.current(&mut current.0),
+                    gauge.minimum(&mut min.0),
+                    gauge.maximum(&mut max.0),
+                ]
+            };
+            let number = |value: Value| value.number().or(value.int().map(f64::from));
+            node.number = number(current);
+            node.range = number(min).zip(number(max)).map(|(min, max)| Range { min, max });
+        }
     }
 
     fn add_details(&self, node: &mut Node) {
@@ -177,10 +217,7 @@ impl Object {
             node.bounds = Rect::sized(left, top, width, height);
         }
         if describe::has_value(node) {
-            let value = self
-                .string(IAccessible::get_accValue)
-                .map(|value| wide::cut(value, Node::VALUE_LIMIT));
-            node.value = value.or_else(|| node.is(States::EDITABLE).then(String::new));
+            self.add_value(node);
         }
         let attribute = |name| self.extended.as_ref()?.attribute(name);
         match node.role {
@@ -188,6 +225,9 @@ impl Object {
                 node.hint = self
                     .string(IAccessible::get_accDescription)
                     .or_else(|| attribute("placeholder"));
+            }
+            Role::Button | Role::SplitButton => {
+                node.hint = self.string(IAccessible::get_accDescription)
             }
             Role::HeaderItem => node.sort = attribute("sort").and_then(|order| Sort::named(&order)),
             Role::TreeItem => node.level = attribute("level").and_then(|level| level.parse().ok()),
@@ -253,7 +293,7 @@ impl Object {
                 seen.entry(likeness.finish()).and_modify(|count| *count += 1).or_default();
             NodeKey::new(format!("a{:x}.{earlier}", likeness.finish()))
         });
-        self.key = node.key.clone();
+        (self.key, self.role) = (node.key.clone(), node.role);
         self.item_name = (is_item && self.child != 0).then(|| node.name.clone());
         if self.child != 0 || describe::is_whole(&node) {
             Found::leaf(node, self)
@@ -262,12 +302,32 @@ impl Object {
         }
     }
 
-    /// The keys of this object and its ancestors, as far as the app gives them ids.
-    fn lineage(&self) -> impl Iterator<Item = NodeKey> {
+    /// This object and its ancestors, as far as the app gives them ids.
+    fn lineage(&self) -> impl Iterator<Item = Self> + use<> {
         // SAFETY: the call takes no arguments.
         let parent = |object: &IAccessible| unsafe { object.accParent() }.ok()?.cast().ok();
-        successors(Some(self.raw.0.clone()), parent)
-            .map_while(|object| unique_key(self.host, Extended::of(&object).as_ref()))
+        let own = self.clone();
+        successors(Some(self.raw.0.clone()), parent).map_while(move |raw| {
+            let object = own.offspring(raw, 0);
+            Some(Self { key: unique_key(own.host, object.extended.as_deref())?, ..object })
+        })
+    }
+
+    /// The innermost object that is drawn at `point` in its native window.
+    fn reach(&self, point: Point, call: &Call) -> Result<Option<Self>> {
+        let root =
+            self.extended.is_some().then(|| Self::own(self.host, call)).transpose()?.flatten();
+        let Some(root) = root else { return Ok(None) };
+        let mut reached = root.raw.0;
+        for _ in 0..desktop::Tree::DEPTH_LIMIT {
+            // SAFETY: the call takes only values.
+            let inner = unsafe { reached.accHitTest(point.x, point.y) }.map(Value);
+            match inner.ok().and_then(|inner| inner.object()) {
+                Some(inner) if inner != reached => reached = inner,
+                _ => break,
+            }
+        }
+        Ok(self.offspring(reached, 0).lineage().next())
     }
 }
 
@@ -310,23 +370,16 @@ impl Element for Object {
     }
 
     fn hit(&self, point: Point, call: &Call) -> Result<Hit> {
-        let root =
-            self.extended.is_some().then(|| Self::own(self.host, call)).transpose()?.flatten();
-        let Some(root) = root else { return Ok(Hit::Unknown) };
-        let mut reached = root.raw.0;
-        for _ in 0..desktop::Tree::DEPTH_LIMIT {
-            // SAFETY: the call takes only values.
-            let inner = unsafe { reached.accHitTest(point.x, point.y) }.map(Value);
-            match inner.ok().and_then(|inner| inner.object()) {
-                Some(inner) if inner != reached => reached = inner,
-                _ => break,
-            }
-        }
-        let mut reached = self.offspring(reached, 0);
-        let Some(key) = reached.lineage().next() else { return Ok(Hit::Unknown) };
-        reached.key = key;
-        let found = Found::read(reached.clone(), call)?;
-        Ok(judge_hit(found, reached.lineage().skip(1), self.lineage(), call))
+        let Some(reached) = self.reach(point, call)? else { return Ok(Hit::Unknown) };
+        let keys = |object: &Self| object.lineage().map(|it| it.key);
+        Ok(judge_hit(Found::read(reached.clone(), call)?, keys(&reached).skip(1), keys(self), call))
+    }
+
+    fn stack_at<'a>(&self, point: Point, call: &'a Call) -> Box<dyn Iterator<Item = Found> + 'a> {
+        let stack = self.reach(point, call).ok().flatten().into_iter().flat_map(|it| it.lineage());
+        Box::new(stack.map_while(|it| {
+            it.describe(call).ok().map(|node| it.into_found(node, &mut HashMap::new()))
+        }))
     }
 
     fn act(&self, action: &Action, call: &Call) -> Result<()> {
@@ -361,6 +414,14 @@ impl Element for Object {
                 _ => return Err(unsupported(action)),
             }
         })
+    }
+
+    /// A plain MSAA object may act by sending real input.
+    fn background(&self, action: &Action) -> Background {
+        match self.extended {
+            Some(_) => Background::of_provider(self.role, action),
+            None => Background::Never,
+        }
     }
 
     fn text(&self, part: TextPart, limit: usize, call: &Call) -> Result<String> {

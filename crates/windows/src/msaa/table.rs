@@ -48,9 +48,17 @@ pub fn read(table: &Object, wanted: &Cells, call: &Call) -> Result<Table> {
             })
             .unwrap_or_default())
     };
-    let rows = (wanted.rows_of(row_count))
-        .map(|row| columns.clone().map(|column| text(row, column)).collect())
-        .collect::<Result<_>>()?;
+    let row = |row| columns.clone().map(|column| text(row, column)).collect::<Result<Vec<_>>>();
+    // Browsers count the headers as a row.
+    let is_header =
+        |column| cell(table, &grid, 0, column).is_some_and(|it| role(&it) == Role::HeaderItem);
+    let header_rows =
+        usize::from(row_count > 0 && columns.clone().next_back().is_some_and(is_header));
+    if header_rows == 1 {
+        headers = row(0)?;
+    }
+    let row_count = row_count - header_rows;
+    let rows = wanted.rows_of(row_count).map_while(|at| row(at + header_rows).ok()).collect();
     Ok(Table { headers, rows, row_count, column_count, ..Table::default() })
 }
 
@@ -74,11 +82,6 @@ fn cell(table: &Object, grid: &ia2::Grid, row: usize, column: usize) -> Option<O
 
 /// Reads a table whose children are rows, the first of which may hold the headers.
 fn read_children(table: &Object, wanted: &Cells, call: &Call) -> Result<Table> {
-    let role = |object: &Object| {
-        // SAFETY: the child id outlives the call.
-        let role = unsafe { object.raw.get_accRole(&object.id()) }.map(Value);
-        describe::role(role.ok().and_then(|role| role.int()).unwrap_or(0))
-    };
     let cells = |row: &Object| -> Result<Vec<Object>> {
         let cells: Vec<_> = row.offspring_all(call)?.collect();
         Ok(if cells.is_empty() { vec![row.clone()] } else { cells })
@@ -95,10 +98,22 @@ fn read_children(table: &Object, wanted: &Cells, call: &Call) -> Result<Table> {
     };
     let headers = if titled { texts(&first) } else { Vec::new() };
     let body = &rows[usize::from(titled)..];
-    let rows = body[wanted.rows_of(body.len())].iter().map(|row| Ok(texts(&cells(row)?)));
-    let rows = rows.collect::<Result<_>>()?;
-    let (row_count, column_count) = (body.len(), first.len());
+    let row = |row: &Object| {
+        let mut texts = texts(&cells(row)?);
+        // An item with no cells has its other columns in its description, as in `Size: 2 KB`.
+        texts.extend(row.string(IAccessible::get_accDescription).filter(|_| row.child != 0));
+        Ok(texts)
+    };
+    let rows: Vec<_> = body[wanted.rows_of(body.len())].iter().map(row).collect::<Result<_>>()?;
+    let (row_count, column_count) =
+        (body.len(), rows.iter().map(Vec::len).fold(first.len(), usize::max));
     Ok(Table { headers, rows, row_count, column_count, ..Table::default() })
+}
+
+fn role(object: &Object) -> Role {
+    // SAFETY: the child id outlives the call.
+    let role = unsafe { object.raw.get_accRole(&object.id()) }.map(Value);
+    describe::role(role.ok().and_then(|role| role.int()).unwrap_or(0))
 }
 
 fn shown(cell: &Object) -> String {

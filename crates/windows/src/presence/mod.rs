@@ -6,6 +6,7 @@ mod hook;
 mod keys;
 mod motion;
 mod raw;
+mod touch;
 mod watcher;
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -40,7 +41,7 @@ impl Presence for Hooks {
         spawn("hooks", move || {
             let result = watcher::install(signals);
             if outcome.send(result.clone()).is_ok() && result.is_ok() {
-                watcher::run();
+                crate::pump::run();
             }
         })?;
         installed.recv().map_err(|_| Code::Io.because("the input watcher stopped early"))??;

@@ -17,11 +17,11 @@ use windows::Win32::System::Threading::{
 use windows::Win32::UI::Accessibility::{HWINEVENTHOOK, SetWinEventHook};
 use windows::Win32::UI::Input::KeyboardAndMouse::VIRTUAL_KEY;
 use windows::Win32::UI::WindowsAndMessaging::{
-    CallNextHookEx, DispatchMessageW, EVENT_SYSTEM_DESKTOPSWITCH, GetMessageW, HC_ACTION,
-    HWND_MESSAGE, KBDLLHOOKSTRUCT, LLKHF_UP, MSG, MSLLHOOKSTRUCT, WH_KEYBOARD_LL, WH_MOUSE_LL,
-    WINDOW_EX_STYLE, WINEVENT_OUTOFCONTEXT, WM_INPUT, WM_LBUTTONDOWN, WM_LBUTTONUP, WM_MBUTTONDOWN,
-    WM_MBUTTONUP, WM_MOUSEHWHEEL, WM_MOUSEMOVE, WM_MOUSEWHEEL, WM_RBUTTONDOWN, WM_RBUTTONUP,
-    WM_WTSSESSION_CHANGE, WM_XBUTTONDOWN, WM_XBUTTONUP,
+    CallNextHookEx, EVENT_SYSTEM_DESKTOPSWITCH, HC_ACTION, HWND_MESSAGE, KBDLLHOOKSTRUCT, LLKHF_UP,
+    MSLLHOOKSTRUCT, WH_KEYBOARD_LL, WH_MOUSE_LL, WINDOW_EX_STYLE, WINEVENT_OUTOFCONTEXT, WM_INPUT,
+    WM_LBUTTONDOWN, WM_LBUTTONUP, WM_MBUTTONDOWN, WM_MBUTTONUP, WM_MOUSEHWHEEL, WM_MOUSEMOVE,
+    WM_MOUSEWHEEL, WM_RBUTTONDOWN, WM_RBUTTONUP, WM_WTSSESSION_CHANGE, WM_XBUTTONDOWN,
+    WM_XBUTTONUP,
 };
 use windows_core::w;
 
@@ -30,6 +30,7 @@ use super::hook::{Hook, Pulse};
 use super::keys::Keystrokes;
 use super::motion::Odometer;
 use super::raw::{self, RawEvent};
+use super::touch::Touch;
 use crate::input::{TAG, keys, mouse};
 use crate::pump::{self, OwnWindow};
 
@@ -48,10 +49,11 @@ struct Watcher {
     mouse: Hook,
     keystrokes: Keystrokes,
     odometer: Odometer,
+    touch: Touch,
     _window: OwnWindow,
 }
 
-/// Makes this thread the watcher. It has to call [`run`] next.
+/// Makes this thread the watcher. It has to call [`pump::run`] next.
 pub fn install(signals: Sender<Signal>) -> Result<()> {
     let (class, style) = (w!("DeskhandPresence"), WINDOW_EX_STYLE(0));
     let window = OwnWindow::new(class, Some(on_message), style, Some(HWND_MESSAGE))?;
@@ -70,20 +72,10 @@ pub fn install(signals: Sender<Signal>) -> Result<()> {
         mouse: Hook::install(WH_MOUSE_LL, Some(on_mouse))?,
         keystrokes: Keystrokes::default(),
         odometer: Odometer::new(mouse::position().ok()),
+        touch: Touch::default(),
         _window: window,
     }));
     Ok(())
-}
-
-/// Sleeps until there is input, for the life of the process.
-pub fn run() {
-    let mut message = MSG::default();
-    // SAFETY: `message` outlives the calls, and is dispatched as it came.
-    unsafe {
-        while GetMessageW(&mut message, None, 0, 0).0 > 0 {
-            DispatchMessageW(&message);
-        }
-    }
 }
 
 impl Watcher {
@@ -116,11 +108,16 @@ impl Watcher {
         let now = Instant::now();
         let hook = match event {
             RawEvent::Keyboard => &mut self.keyboard,
+            RawEvent::Touch => {
+                let is_gesture = self.touch.reported(now);
+                return self.report(is_gesture.then_some(PersonEvent::Scrolled));
+            }
             RawEvent::OwnMouse(point) => {
                 self.odometer.moved_by_us(point, now);
                 &mut self.mouse
             }
             RawEvent::Mouse { device, report, stamp } => {
+                self.touch.moved_pointer();
                 let motion = self.odometer.measure(device, report, stamp, now);
                 self.report(motion.map(|motion| PersonEvent::Moved { device, motion }));
                 &mut self.mouse
@@ -248,7 +245,7 @@ mod tests {
         thread::spawn(|| {
             install(signals).unwrap();
             with_watcher(|watcher| watcher.keyboard.remove());
-            run();
+            pump::run();
         });
         let ours = Held::Key(Key::Function(23));
         let deadline = Instant::now() + Duration::from_secs(120);

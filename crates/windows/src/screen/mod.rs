@@ -1,9 +1,12 @@
 //! Displays and their pixels, through GDI.
 
+mod covered;
 pub mod session;
 mod workspaces;
 
-use desktop::{Code, Display, Image, Rect, Result, Screen, Workspace};
+use std::time::Instant;
+
+use desktop::{Code, Display, Image, Rect, Result, Screen, Window, Workspace};
 use windows::Win32::Foundation::{LPARAM, RECT};
 use windows::Win32::Graphics::Gdi::{
     BitBlt, CAPTUREBLT, EnumDisplayMonitors, GetDC, GetMonitorInfoW, HDC, HMONITOR, MONITORINFOEXW,
@@ -62,6 +65,10 @@ impl Screen for GdiScreen {
         Ok(Image::from_bgrx(width, height, canvas.pixels().to_vec()))
     }
 
+    fn capture_window(&self, window: &Window, deadline: Instant) -> Result<Image> {
+        covered::capture(window, deadline)
+    }
+
     fn capture_method(&self) -> &'static str {
         "gdi"
     }
@@ -105,19 +112,22 @@ fn monitors() -> Vec<HMONITOR> {
 fn describe(monitor: HMONITOR) -> Option<Display> {
     let mut info = MONITORINFOEXW::default();
     info.monitorInfo.cbSize = size_of::<MONITORINFOEXW>() as u32;
-    let (mut dpi, mut vertical_dpi) = (0, 0);
-    // SAFETY: `info` states its size, and all three outlive the calls.
-    let has_dpi = unsafe {
-        GetMonitorInfoW(monitor, (&raw mut info).cast()).ok().ok()?;
-        GetDpiForMonitor(monitor, MDT_EFFECTIVE_DPI, &mut dpi, &mut vertical_dpi).is_ok()
-    };
+    // SAFETY: `info` states its size, and outlives the call.
+    unsafe { GetMonitorInfoW(monitor, (&raw mut info).cast()) }.ok().ok()?;
     Some(Display {
         device: wide::until_null(&info.szDevice),
         primary: info.monitorInfo.dwFlags & MONITORINFOF_PRIMARY != 0,
         bounds: rect(info.monitorInfo.rcMonitor),
         work_area: rect(info.monitorInfo.rcWork),
-        dpi: if has_dpi { dpi } else { USER_DEFAULT_SCREEN_DPI },
+        dpi: dpi(monitor),
     })
+}
+
+pub fn dpi(monitor: HMONITOR) -> u32 {
+    let (mut across, mut down) = (0, 0);
+    // SAFETY: both numbers outlive the call.
+    let told = unsafe { GetDpiForMonitor(monitor, MDT_EFFECTIVE_DPI, &mut across, &mut down) };
+    told.map_or(USER_DEFAULT_SCREEN_DPI, |()| across)
 }
 
 /// Copies `part` of the screen to its place on a canvas that stands for `area`.

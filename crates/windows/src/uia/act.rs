@@ -1,6 +1,6 @@
 //! Actions through control patterns.
 
-use desktop::{Action, Result, Tree};
+use desktop::{Action, Result, Role, Tree};
 use windows::Win32::UI::Accessibility::{
     self as sys, ExpandCollapseState_Collapsed, IUIAutomationElement,
     IUIAutomationExpandCollapsePattern, IUIAutomationInvokePattern,
@@ -10,7 +10,7 @@ use windows::Win32::UI::Accessibility::{
 };
 use windows_core::BSTR;
 
-use super::{Automated, pattern, text};
+use super::{Automated, Framework, pattern, text};
 use crate::accessibility::{Call, outcome, unsupported};
 use crate::com;
 
@@ -26,8 +26,21 @@ pub fn act(element: &Automated, action: &Action, call: &Call) -> Result<()> {
             }
         };
     }
+    let is_box = matches!(element.role, Role::CheckBox | Role::RadioButton);
+    // There `Select` does nothing, and `Toggle` runs no click handler.
+    if element.framework == Framework::WinForms
+        && is_box
+        && matches!(action, Action::Press | Action::Select)
+    {
+        through!(UIA_LegacyIAccessiblePatternId, |it: IUIAutomationLegacyIAccessiblePattern| it
+            .DoDefaultAction());
+    }
     match action {
         Action::Press => {
+            // `Invoke` on an item with a box also selects it or closes it.
+            if matches!(element.role, Role::DataItem | Role::ListItem | Role::TreeItem) {
+                through!(UIA_TogglePatternId, |it: IUIAutomationTogglePattern| it.Toggle());
+            }
             through!(UIA_InvokePatternId, |it: IUIAutomationInvokePattern| it.Invoke());
             through!(UIA_TogglePatternId, |it: IUIAutomationTogglePattern| it.Toggle());
             through!(UIA_SelectionItemPatternId, |it: IUIAutomationSelectionItemPattern| it

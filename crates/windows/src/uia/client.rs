@@ -7,8 +7,8 @@ use windows::Win32::System::Com::{CLSCTX_INPROC_SERVER, CoCreateInstance};
 use windows::Win32::UI::Accessibility::{
     CUIAutomation8, IUIAutomation, IUIAutomation2, IUIAutomationCacheRequest,
     IUIAutomationCondition, TreeScope, TreeScope_Element, TreeScope_Subtree,
-    UIA_IsOffscreenPropertyId, UIA_NamePropertyId, UIA_PROPERTY_ID, UIA_RuntimeIdPropertyId,
-    UIA_ValueValuePropertyId,
+    UIA_GridItemColumnPropertyId, UIA_GridItemRowPropertyId, UIA_IsOffscreenPropertyId,
+    UIA_NamePropertyId, UIA_PROPERTY_ID, UIA_RuntimeIdPropertyId, UIA_ValueValuePropertyId,
 };
 use windows_core::Interface;
 
@@ -26,8 +26,9 @@ pub struct Client {
     pub(super) element: Mta<IUIAutomationCacheRequest>,
     /// The same for a whole subtree, where the system can do that.
     pub(super) subtree: Option<Mta<IUIAutomationCacheRequest>>,
-    /// Only the identity and text of one element.
+    /// Only the identity and text of one element, and its place in a grid.
     pub(super) brief: Mta<IUIAutomationCacheRequest>,
+    pub(super) brief_subtree: Option<Mta<IUIAutomationCacheRequest>>,
     pub(super) anything: Mta<IUIAutomationCondition>,
     pub(super) on_screen: Mta<IUIAutomationCondition>,
 }
@@ -46,7 +47,13 @@ impl Client {
 
     pub(super) fn new(automation: IUIAutomation) -> windows_core::Result<Arc<Self>> {
         let request = |properties, scope| request(&automation, properties, scope).map(Mta);
-        let brief = &[UIA_RuntimeIdPropertyId, UIA_NamePropertyId, UIA_ValueValuePropertyId];
+        let brief = &[
+            UIA_RuntimeIdPropertyId,
+            UIA_NamePropertyId,
+            UIA_ValueValuePropertyId,
+            UIA_GridItemRowPropertyId,
+            UIA_GridItemColumnPropertyId,
+        ];
         // SAFETY: the calls take only values and live interfaces.
         unsafe {
             if let Ok(settings) = automation.cast::<IUIAutomation2>() {
@@ -59,6 +66,7 @@ impl Client {
                 element: request(PROPERTIES, TreeScope_Element)?,
                 subtree: request(PROPERTIES, TreeScope_Subtree).ok(),
                 brief: request(brief, TreeScope_Element)?,
+                brief_subtree: request(brief, TreeScope_Subtree).ok(),
                 anything: Mta(automation.CreateTrueCondition()?),
                 on_screen: Mta(automation.CreateNotCondition(&off_screen)?),
                 automation: Mta(automation),

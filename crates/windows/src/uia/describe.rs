@@ -1,13 +1,15 @@
 //! From an element's cached properties to a node. Nothing here crosses to the app.
 
 use desktop::{
-    Abilities, Expansion, Node, NodeKey, Range, Rect, Role, Scroll, Sort, States, Toggle,
+    Abilities, CellAddress, Expansion, Node, NodeKey, Range, Rect, Role, Scroll, Sort, States,
+    Toggle,
 };
 use windows::Win32::UI::Accessibility::{self as sys, IUIAutomationElement, UIA_PROPERTY_ID};
 
+use super::framework::Framework;
 use crate::com::Value;
 use crate::wide;
-use crate::win32::{Control, Hwnd, Kind};
+use crate::win32::{self, Control, Hwnd, Kind};
 
 /// All that is read below. A pattern's own properties are absent unless the element has it.
 pub const PROPERTIES: &[UIA_PROPERTY_ID] = &[
@@ -46,6 +48,9 @@ pub const PROPERTIES: &[UIA_PROPERTY_ID] = &[
     sys::UIA_ScrollHorizontalScrollPercentPropertyId,
     sys::UIA_GridRowCountPropertyId,
     sys::UIA_HelpTextPropertyId,
+    sys::UIA_FullDescriptionPropertyId,
+    sys::UIA_LegacyIAccessibleDescriptionPropertyId,
+    sys::UIA_AccessKeyPropertyId,
     sys::UIA_IsRequiredForFormPropertyId,
     sys::UIA_SelectionCanSelectMultiplePropertyId,
 ];
@@ -121,21 +126,47 @@ impl Cached<'_> {
         value.or_else(|| self.words(sys::UIA_NamePropertyId)).unwrap_or_default()
     }
 
+    /// Its row and column, if it is a cell of a grid.
+    pub fn place(self) -> Option<(usize, usize)> {
+        let index = |property| usize::try_from(self.get(property).int()?).ok();
+        index(sys::UIA_GridItemRowPropertyId).zip(index(sys::UIA_GridItemColumnPropertyId))
+    }
+
+    /// Its own native window, if it has one.
+    pub fn window(self) -> Option<Hwnd> {
+        Hwnd::from_bits(self.get(sys::UIA_NativeWindowHandlePropertyId).int()? as isize)
+    }
+
     /// The classic edit or push button that it stands for, whose messages can do more than its
     /// patterns: insert text, and press without waiting for a dialog.
     pub fn control(self) -> Option<Control> {
-        let window =
-            Hwnd::from_bits(self.get(sys::UIA_NativeWindowHandlePropertyId).int()? as isize)?;
-        let kind = Kind::named(&window.base_class())?;
-        matches!(kind, Kind::Edit | Kind::RichEdit | Kind::Button)
-            .then(|| Control::new(window, kind))
+        let (window, role) = (self.window()?, self.role());
+        // A Save dialog shows a name that was set on its combo box, and uses that of the edit inside.
+        let window = if role == Role::ComboBox { win32::combo_field(window)? } else { window };
+        match Kind::beneath(window)? {
+            // WinForms draws its check boxes itself, and ignores their notifications.
+            Kind::Button
+                if role != Role::Button
+                    || self.get(sys::UIA_ToggleToggleStatePropertyId).int().is_some() =>
+            {
+                None
+            }
+            kind @ (Kind::Edit | Kind::RichEdit | Kind::Button) => Some(Control::new(window, kind)),
+            _ => None,
+        }
     }
 
     pub fn node(self, key: NodeKey) -> Node {
         let mut node = Node::new(key, self.role());
         node.name = self.words(sys::UIA_NamePropertyId).unwrap_or_default();
         node.identifier = self.words(sys::UIA_AutomationIdPropertyId);
-        node.shortcut = self.words(sys::UIA_AcceleratorKeyPropertyId);
+        node.shortcut =
+            self.first_words(&[sys::UIA_AcceleratorKeyPropertyId, sys::UIA_AccessKeyPropertyId]);
+        node.hint = self.first_words(&[
+            sys::UIA_FullDescriptionPropertyId,
+            sys::UIA_HelpTextPropertyId,
+            sys::UIA_LegacyIAccessibleDescriptionPropertyId,
+        ]);
         if let &[left, top, width, height] =
             self.get(sys::UIA_BoundingRectanglePropertyId).numbers()
         {
@@ -155,23 +186,41 @@ impl Cached<'_> {
             node.states.set(state, self.get(property).flag() == Some(when));
         }
         node.states.set(States::TERMINAL, self.is_terminal(&node));
-        self.add_value(&mut node);
         self.add_patterns(&mut node);
+        self.add_value(&mut node);
         self.add_aria(&mut node);
+        self.framework().amend(&mut node, self);
         node
     }
 
     /// Whether an element like `node` can hold anything worth a call of its own.
     pub fn is_container(self, node: &Node) -> bool {
+        /// A button that is wider than this is a card, which may hold a switch.
+        const WIDEST_PLAIN_BUTTON: i32 = 240;
+        let framework = self.framework();
         match node.role {
-            Role::Edit
-            | Role::ProgressBar
-            | Role::ScrollBar
-            | Role::Separator
-            | Role::Slider
-            | Role::Thumb => false,
+            // Word's page holds its tables and pictures.
+            Role::Edit => self.has_only_text(),
+            Role::ProgressBar | Role::ScrollBar | Role::Separator | Role::Slider | Role::Thumb => {
+                false
+            }
             // XAML's text holds its links.
-            Role::Text if self.is_from(&["XAML", "WPF"]) => true,
+            Role::Text if framework.has_templates() => true,
+            Role::Button
+                if framework.has_templates() && node.bounds.width() > WIDEST_PLAIN_BUTTON =>
+            {
+                true
+            }
+            Role::Cell | Role::DataItem
+                if CellAddress::parse(&node.name).is_some() && node.value.is_some() =>
+            {
+                false
+            }
+            Role::Cell | Role::DataItem
+                if self.holds(sys::UIA_IsGridItemPatternAvailablePropertyId) =>
+            {
+                node.value.is_none() || framework.has_templates() || framework.is_browser()
+            }
             // Without a name, the words are in a child.
             Role::Button
             | Role::CheckBox
@@ -184,7 +233,19 @@ impl Cached<'_> {
         }
     }
 
-    fn role(self) -> Role {
+    /// Whether only its text pattern tells what it holds, as with a terminal or a page in Word.
+    pub fn has_only_text(self) -> bool {
+        self.holds(sys::UIA_IsTextPatternAvailablePropertyId)
+            && self.get(sys::UIA_ValueValuePropertyId).text().is_none()
+            && !self.holds(sys::UIA_IsPasswordPropertyId)
+            && !self.framework().is_browser()
+    }
+
+    pub fn framework(self) -> Framework {
+        Framework::of(self)
+    }
+
+    pub fn role(self) -> Role {
         const NO_HEADING: i32 = 80_050;
         let kind = self.get(sys::UIA_ControlTypePropertyId).int().unwrap_or(0);
         let role = usize::try_from(kind.saturating_sub(50_000)).ok().and_then(|at| ROLES.get(at));
@@ -210,23 +271,28 @@ impl Cached<'_> {
     fn add_value(self, node: &mut Node) {
         let read_only = self.get(sys::UIA_ValueIsReadOnlyPropertyId).flag();
         node.abilities.set(Abilities::SET_VALUE, read_only == Some(false));
-        if node.role == Role::Document
-            && read_only != Some(false)
-            && self.is_from(&["Chrome", "Gecko"])
+        if node.role == Role::Document && read_only != Some(false) && self.framework().is_browser()
         {
             node.states |= States::WEB | States::CLIPS;
         }
         let takes_text = match node.role {
             Role::Edit => read_only != Some(true),
             // Chromium calls a `<select>` writable too.
-            Role::ComboBox if self.is_from(&["Chrome"]) => {
+            Role::ComboBox if self.framework() == Framework::Chromium => {
                 read_only == Some(false) && self.holds(sys::UIA_IsTextPatternAvailablePropertyId)
             }
             Role::ComboBox | Role::Document | Role::Spinner => read_only == Some(false),
             _ => false,
         };
         let aria = self.words(sys::UIA_AriaPropertiesPropertyId).unwrap_or_default();
-        let multiline = node.role == Role::Document || aria.contains("multiline=true");
+        let text = self.get(sys::UIA_ValueValuePropertyId).text();
+        let multiline = node.role == Role::Document
+            || aria.contains("multiline=true")
+            || node.role == Role::Edit
+                && (self.has_only_text()
+                    || node.scroll.vertical.is_some()
+                    || text.as_ref().is_some_and(|text| text.contains('\n'))
+                    || self.control().is_some_and(Control::is_multiline));
         node.states.set(States::EDITABLE, takes_text);
         node.states.set(States::MULTILINE, takes_text && multiline);
         if let Some(kind @ (Kind::Edit | Kind::RichEdit)) = self.control().map(Control::kind) {
@@ -238,7 +304,6 @@ impl Cached<'_> {
             return;
         }
         let number = |property| self.get(property).number();
-        let text = self.get(sys::UIA_ValueValuePropertyId).text();
         node.value = text.map(|text| wide::cut(text, Node::VALUE_LIMIT));
         if let Some(value) = number(sys::UIA_RangeValueValuePropertyId) {
             (node.value, node.number) = (Some(value.to_string()), Some(value));
@@ -306,23 +371,19 @@ impl Cached<'_> {
         match node.role {
             Role::TreeItem => node.level = get("level").and_then(|level| level.parse().ok()),
             Role::MenuItem if node.expansion.is_some() => node.states |= States::HAS_POPUP,
-            Role::ComboBox | Role::Edit | Role::Spinner => {
-                node.hint = self.words(sys::UIA_HelpTextPropertyId)
-            }
             _ => {}
         }
     }
 
-    fn holds(self, property: UIA_PROPERTY_ID) -> bool {
+    pub fn holds(self, property: UIA_PROPERTY_ID) -> bool {
         self.get(property).flag() == Some(true)
     }
 
-    fn words(self, property: UIA_PROPERTY_ID) -> Option<String> {
+    pub fn words(self, property: UIA_PROPERTY_ID) -> Option<String> {
         self.get(property).text().filter(|text| !text.is_empty())
     }
 
-    fn is_from(self, frameworks: &[&str]) -> bool {
-        self.words(sys::UIA_FrameworkIdPropertyId)
-            .is_some_and(|name| frameworks.contains(&name.as_str()))
+    fn first_words(self, properties: &[UIA_PROPERTY_ID]) -> Option<String> {
+        properties.iter().find_map(|&property| self.words(property))
     }
 }

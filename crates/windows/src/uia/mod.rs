@@ -1,113 +1,54 @@
 //! UI Automation, for windows that have a provider of their own.
 //!
-//! A call that crosses to the app brings back a whole level with all its properties, or a whole
-//! window that is known to be small. Patterns are fetched only to act.
+//! A call that crosses to the app brings back many elements with all their properties. Patterns are
+//! fetched only to act, and for the few values that are no property.
 
 mod act;
 mod client;
 mod describe;
 mod details;
+mod framework;
 mod grid;
+mod items;
 mod strategy;
 #[cfg(test)]
 mod tests;
 mod text;
+mod walk;
 
 use std::sync::Arc;
 
 use desktop::{
-    Action, Cells, Code, Details, Hit, Node, NodeKey, Point, Result, Scope, Table, TextPart, Tree,
+    Action, Cells, Code, Details, Hit, Node, NodeKey, Point, Result, Role, Scope, States, Table,
+    TextPart,
 };
-use windows::Win32::Foundation::{E_NOTIMPL, POINT};
+use windows::Win32::Foundation::POINT;
 use windows::Win32::UI::Accessibility::{
-    IUIAutomationElement, IUIAutomationElementArray, TreeScope_Children, UIA_PATTERN_ID,
+    IUIAutomationCacheRequest, IUIAutomationElement, IUIAutomationElementArray, UIA_PATTERN_ID,
 };
 use windows_core::Interface;
 
 pub use self::client::Client;
 use self::describe::Cached;
+use self::framework::Framework;
 pub use self::strategy::ReadStrategyCache;
-use crate::accessibility::{Call, Children, Element, Found, judge_hit};
+pub use self::walk::root;
+use crate::accessibility::{Background, Call, Element, Found, judge_hit};
 use crate::com::{self, Mta};
 use crate::error;
 use crate::win32::{Control, Hwnd, Kind};
 
-/// An element of a UI Automation tree.
+/// An element of a UI Automation tree. Its cache holds what it was when it was met.
+#[derive(Clone)]
 struct Automated {
     client: Arc<Client>,
     raw: Mta<IUIAutomationElement>,
     key: NodeKey,
+    role: Role,
+    framework: Framework,
+    /// The native window that it is drawn in.
+    host: Hwnd,
     control: Option<Control>,
-}
-
-/// The element of a window that has a provider.
-pub fn root(client: Arc<Client>, window: Hwnd, call: &Call) -> Result<Found> {
-    let fetch = |request| {
-        // SAFETY: the calls take only a handle and a live interface.
-        com::read("read the window", call, || unsafe {
-            match client.automation.ElementFromHandleBuildCache(window.raw(), request) {
-                Err(source) if source.code() == E_NOTIMPL => {
-                    client.automation.ElementFromHandle(window.raw())?.BuildUpdatedCache(request)
-                }
-                result => result,
-            }
-        })
-    };
-    let key = || NodeKey::new(format!("u{}", window.id()));
-    if let Some(request) = &client.subtree {
-        let whole = call.memory.uia.if_small(|| {
-            let mut room = strategy::SUBTREE_LIMIT;
-            unpack(&client, fetch(&request.0).ok()?, key(), 0, &mut room)
-        });
-        if let Some(found) = whole {
-            return Ok(found);
-        }
-    }
-    Ok(found(&client, fetch(&client.element.0)?, key))
-}
-
-/// Describes an element from its cache. `place` names it if the provider does not.
-fn found(
-    client: &Arc<Client>,
-    raw: IUIAutomationElement,
-    place: impl FnOnce() -> NodeKey,
-) -> Found {
-    let cached = Cached(&raw);
-    let node = cached.node(cached.key().unwrap_or_else(place));
-    let (is_container, control) = (cached.is_container(&node), cached.control());
-    let element =
-        Automated { client: Arc::clone(client), raw: Mta(raw), key: node.key.clone(), control };
-    if is_container { Found::branch(node, element) } else { Found::leaf(node, element) }
-}
-
-/// Describes a cached subtree, or gives `None` if it proves larger than `room`.
-fn unpack(
-    client: &Arc<Client>,
-    raw: IUIAutomationElement,
-    place: NodeKey,
-    depth: usize,
-    room: &mut usize,
-) -> Option<Found> {
-    *room = room.checked_sub(1).filter(|_| depth <= Tree::DEPTH_LIMIT)?;
-    let mut found = found(client, raw.clone(), || place);
-    if matches!(found.children, Children::Unread) {
-        // SAFETY: the call takes no arguments.
-        let children = match unsafe { raw.GetCachedChildren() } {
-            Ok(children) => elements(&children).collect(),
-            // No children is a success without an array.
-            Err(source) if source.code().is_ok() => Vec::new(),
-            Err(_) => return None,
-        };
-        let children = children.into_iter().enumerate().map(|(at, child)| {
-            unpack(client, child, nth_place(&found.node.key, at), depth + 1, room)
-        });
-        found.children = Children::Known(children.collect::<Option<_>>()?);
-    }
-    Some(found)
-}
-
-fn nth_place(parent: &NodeKey, index: usize) -> NodeKey {
-    NodeKey::new(format!("{}/{index}", parent.as_str()))
 }
 
 fn elements(array: &IUIAutomationElementArray) -> impl Iterator<Item = IUIAutomationElement> {
@@ -142,6 +83,77 @@ fn pattern<T: Interface>(
 }
 
 impl Automated {
+    /// `place` names it if its provider does not.
+    fn new(
+        client: &Arc<Client>,
+        raw: IUIAutomationElement,
+        host: Hwnd,
+        place: impl FnOnce() -> NodeKey,
+    ) -> Self {
+        let cached = Cached(&raw);
+        Self {
+            client: Arc::clone(client),
+            key: cached.key().unwrap_or_else(place),
+            role: cached.role(),
+            framework: cached.framework(),
+            host: cached.window().unwrap_or(host),
+            control: cached.control(),
+            raw: Mta(raw),
+        }
+    }
+
+    /// Another element of its window.
+    fn relative(&self, raw: IUIAutomationElement, place: impl FnOnce() -> NodeKey) -> Self {
+        Self::new(&self.client, raw, self.host, place)
+    }
+
+    fn into_found(self, call: &Call) -> Found {
+        let node = self.node(Cached(&self.raw), call);
+        match Cached(&self.raw).is_container(&node) {
+            true => Found::branch(node, self),
+            false => Found::leaf(node, self),
+        }
+    }
+
+    /// Describes it from `cached`, and asks for what no cache holds.
+    fn node(&self, cached: Cached, call: &Call) -> Node {
+        let mut node = cached.node(self.key.clone());
+        if node.role == Role::ComboBox
+            && self.control.is_some_and(|field| call.focus() == Some(field.window()))
+        {
+            node.states |= States::FOCUSED;
+        }
+        // A WinForms grid says that its current cell has the focus, wherever that is.
+        if self.framework == Framework::WinForms
+            && !call.focus().is_some_and(|focus| focus.lineage().any(|around| around == self.host))
+        {
+            node.states -= States::FOCUSED;
+        }
+        let shows_text = node.is(States::TERMINAL) || node.is(States::MULTILINE);
+        if node.role == Role::ComboBox && node.value.is_none() {
+            node.value = items::selected_name(self, call).ok().flatten();
+        } else if shows_text && call.scope == Scope::Visible && cached.has_only_text() {
+            node.value = text::on_screen(self, node.is(States::TERMINAL), call).ok();
+        }
+        node
+    }
+
+    /// The element with a fresh cache of all that describes it.
+    fn afresh(&self, call: &Call) -> Result<IUIAutomationElement> {
+        // SAFETY: the call takes only a live interface.
+        com::read("read the element", call, || unsafe {
+            self.raw.BuildUpdatedCache(&self.client.element.0)
+        })
+    }
+
+    /// `other`, with a cache of its identity and text.
+    fn briefly(&self, other: &IUIAutomationElement, call: &Call) -> Result<IUIAutomationElement> {
+        // SAFETY: the call takes only a live interface.
+        com::read("read the item", call, || unsafe {
+            other.BuildUpdatedCache(&self.client.brief.0)
+        })
+    }
+
     fn pattern<T: Interface>(&self, id: UIA_PATTERN_ID, call: &Call) -> Result<Option<T>> {
         pattern(&self.raw, id, call)
     }
@@ -157,54 +169,54 @@ impl Automated {
         })
     }
 
-    /// The keys of `element` and its ancestors, as far as the provider gives them ids.
-    fn lineage(&self, element: IUIAutomationElement) -> impl Iterator<Item = NodeKey> {
+    /// `element` and its ancestors, with what `request` caches, as far as the provider gives them ids.
+    fn lineage(
+        &self,
+        element: IUIAutomationElement,
+        request: &IUIAutomationCacheRequest,
+    ) -> impl Iterator<Item = IUIAutomationElement> + use<> {
         // SAFETY: the call takes no arguments.
-        let walker = unsafe { self.client.automation.RawViewWalker() }.ok();
-        let mut next = Some(element);
-        let mut started = false;
+        let (walker, request) =
+            (unsafe { self.client.automation.RawViewWalker() }.ok(), request.clone());
+        let (mut next, mut started) = (Some(element), false);
         // Each step crosses to the app, so it is taken only when it is asked for.
         std::iter::from_fn(move || {
             if std::mem::replace(&mut started, true) {
                 // SAFETY: the call takes only live interfaces.
                 next = unsafe {
-                    walker
-                        .as_ref()?
-                        .GetParentElementBuildCache(next.as_ref()?, &self.client.brief.0)
+                    walker.as_ref()?.GetParentElementBuildCache(next.as_ref()?, &request)
                 }
                 .ok();
             }
-            Cached(next.as_ref()?).key()
+            next.clone().filter(|element| Cached(element).key().is_some())
         })
+    }
+
+    /// The innermost element at `point`, unless another window is on top there.
+    fn reach(&self, point: Point, call: &Call) -> Option<IUIAutomationElement> {
+        Hwnd::at(point).and_then(Hwnd::top_level).filter(|&top| top == call.window)?;
+        let point = POINT { x: point.x, y: point.y };
+        // SAFETY: the call takes only a value and a live interface.
+        let reached = unsafe {
+            self.client.automation.ElementFromPointBuildCache(point, &self.client.element.0)
+        };
+        reached.ok().filter(|reached| Cached(reached).key().is_some())
     }
 }
 
 impl Element for Automated {
     fn describe(&self, call: &Call) -> Result<Node> {
-        // SAFETY: the call takes only a live interface.
-        let fresh = com::read("read the element", call, || unsafe {
-            self.raw.BuildUpdatedCache(&self.client.element.0)
-        })?;
+        let fresh = self.afresh(call)?;
         let cached = Cached(&fresh);
         // A recycled row keeps its provider and changes its id.
         if cached.key().is_some_and(|key| key != self.key) {
             return Err(error::gone());
         }
-        Ok(cached.node(self.key.clone()))
+        Ok(self.node(cached, call))
     }
 
     fn children(&self, call: &Call) -> Result<Vec<Found>> {
-        let client = &self.client;
-        let wanted =
-            if call.scope == Scope::Visible { &client.on_screen } else { &client.anything };
-        let level = com::read("read the element's children", call, || {
-            // SAFETY: the call takes only a value and live interfaces.
-            optional(unsafe {
-                self.raw.FindAllBuildCache(TreeScope_Children, &wanted.0, &client.element.0)
-            })
-        })?;
-        let children = level.iter().flat_map(elements).take(call.node_limit).enumerate();
-        Ok(children.map(|(at, child)| found(client, child, || nth_place(&self.key, at))).collect())
+        walk::children(self, call)
     }
 
     fn details(&self, call: &Call) -> Result<Details> {
@@ -212,22 +224,20 @@ impl Element for Automated {
     }
 
     fn hit(&self, point: Point, call: &Call) -> Result<Hit> {
-        // The question goes to whichever window is on top there.
-        if Hwnd::at(point).and_then(Hwnd::top_level) != Some(call.window)
-            || Cached(&self.raw).key().is_none()
-        {
-            return Ok(Hit::Unknown);
-        }
-        let point = POINT { x: point.x, y: point.y };
-        // SAFETY: the call takes only a value and a live interface.
-        let reached = unsafe {
-            self.client.automation.ElementFromPointBuildCache(point, &self.client.element.0)
+        let reached = Cached(&self.raw).key().and_then(|_| self.reach(point, call));
+        let Some(reached) = reached else { return Ok(Hit::Unknown) };
+        let top = self.relative(reached.clone(), || self.key.clone()).into_found(call);
+        let keys = |element| {
+            self.lineage(element, &self.client.brief.0).filter_map(|it| Cached(&it).key())
         };
-        let Some(reached) = reached.ok().filter(|reached| Cached(reached).key().is_some()) else {
-            return Ok(Hit::Unknown);
-        };
-        let top = found(&self.client, reached.clone(), || self.key.clone());
-        Ok(judge_hit(top, self.lineage(reached).skip(1), self.lineage(self.raw.0.clone()), call))
+        Ok(judge_hit(top, keys(reached).skip(1), keys(self.raw.0.clone()), call))
+    }
+
+    fn stack_at<'a>(&self, point: Point, call: &'a Call) -> Box<dyn Iterator<Item = Found> + 'a> {
+        let (own, reached) = (self.clone(), self.reach(point, call));
+        let stack =
+            reached.map(|it| self.lineage(it, &self.client.element.0)).into_iter().flatten();
+        Box::new(stack.map(move |raw| own.relative(raw, || own.key.clone()).into_found(call)))
     }
 
     fn act(&self, action: &Action, call: &Call) -> Result<()> {
@@ -237,9 +247,13 @@ impl Element for Automated {
         }
     }
 
-    /// A provider may bring its window to the front for any pattern.
-    fn acts_in_background(&self, action: &Action) -> bool {
-        self.classic_for(action).is_some()
+    fn background(&self, action: &Action) -> Background {
+        match self.classic_for(action) {
+            Some(_) => Background::Always,
+            // Office selects a cell or a range to act on it.
+            None if self.framework == Framework::Win32 => Background::Never,
+            None => Background::of_provider(self.role, action),
+        }
     }
 
     fn text(&self, part: TextPart, limit: usize, call: &Call) -> Result<String> {
@@ -255,6 +269,6 @@ impl Element for Automated {
     }
 
     fn find_item(&self, name: &str, call: &Call) -> Result<Option<Found>> {
-        grid::find_item(self, name, call)
+        items::find(self, name, call)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use desktop::{Node, Result, Role, States, Tree};
+use desktop::{Node, NodeKey, Result, Role, States, Tree};
 use parking_lot::Mutex;
 use windows::Win32::UI::Accessibility::{UiaHasServerSideProvider, UiaRootObjectId};
 use windows::Win32::UI::WindowsAndMessaging::WM_GETOBJECT;
@@ -15,11 +15,15 @@ const SMALL: usize = 300;
 /// If that call brings more than this, it is never made again.
 pub const SUBTREE_LIMIT: usize = 1_000;
 
+const LISTS_KEPT: usize = 1_000;
+
 /// Knowledge of one top-level window.
 #[derive(Default)]
 pub struct ReadStrategyCache {
     providers: Mutex<HashMap<Hwnd, bool>>,
     size: Mutex<Size>,
+    /// For each list that was read with the contents of its rows, whether that went well.
+    lists: Mutex<HashMap<NodeKey, bool>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -53,6 +57,11 @@ impl ReadStrategyCache {
         Ok(has_one)
     }
 
+    /// Whether any window that was asked has had one.
+    pub fn has_any_provider(&self) -> bool {
+        self.providers.lock().values().any(|&has_one| has_one)
+    }
+
     /// Judges from a read of the whole window whether the next can be one call. No budget can cut
     /// such a call short, and a grid or page can hold far more than it shows.
     pub fn learn_size(&self, tree: &Tree) {
@@ -70,6 +79,18 @@ impl ReadStrategyCache {
         if *size != Size::Distrusted {
             *size = if small { Size::Small } else { Size::Open };
         }
+    }
+
+    pub(super) fn holds_rows(&self, list: &NodeKey) -> Option<bool> {
+        self.lists.lock().get(list).copied()
+    }
+
+    pub(super) fn note_rows(&self, list: &NodeKey, went_well: bool) {
+        let mut lists = self.lists.lock();
+        if lists.len() >= LISTS_KEPT {
+            lists.clear();
+        }
+        lists.insert(list.clone(), went_well);
     }
 
     /// Runs `read_whole` if the window is known to be small, and never again once that fails.

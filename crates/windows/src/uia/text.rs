@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use desktop::{Action, Result, States, TextPart};
+use desktop::{Action, Node, Result, States, TextPart};
 use windows::Win32::UI::Accessibility::{
     IUIAutomationTextPattern, IUIAutomationTextRange, IUIAutomationValuePattern,
     TextPatternRangeEndpoint_End as END, TextPatternRangeEndpoint_Start as START,
@@ -11,7 +11,7 @@ use windows::Win32::UI::Accessibility::{
 
 use super::{Automated, optional};
 use crate::accessibility::{Call, Element, outcome, plain_text, secret, unsupported};
-use crate::{com, wide};
+use crate::{com, error, wide};
 
 pub fn read(element: &Automated, part: TextPart, limit: usize, call: &Call) -> Result<String> {
     let node = element.describe(call)?;
@@ -33,7 +33,7 @@ pub fn read(element: &Automated, part: TextPart, limit: usize, call: &Call) -> R
                     None => Vec::new(),
                 },
             };
-            ranges.iter().map(|range| Ok(com::string(&range.GetText(units)?))).collect()
+            ranges.iter().map(|range| text_of(range, units)).collect()
         })?
     } else if part == TextPart::Whole
         && let Some(pattern) =
@@ -45,6 +45,53 @@ pub fn read(element: &Automated, part: TextPart, limit: usize, call: &Call) -> R
         return plain_text(node, part, limit);
     };
     Ok(wide::cut(text, limit))
+}
+
+/// What is in view, cut to the length of a value. Of a terminal that is its `last` lines.
+pub fn on_screen(element: &Automated, last: bool, call: &Call) -> Result<String> {
+    /// More than any screen shows.
+    const MOST_UNITS: i32 = 50_000;
+    let pattern: IUIAutomationTextPattern =
+        element.pattern(UIA_TextPatternId, call)?.ok_or_else(error::gone)?;
+    // SAFETY: the calls take only values, and the indices are within the array.
+    let text: String = com::read("read the text", call, || unsafe {
+        let ranges = pattern.GetVisibleRanges()?;
+        (0..ranges.Length()?)
+            .map(|at| Ok(com::string(&ranges.GetElement(at)?.GetText(MOST_UNITS)?)))
+            .collect()
+    })?;
+    // A terminal pads each line to its width.
+    let text = text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
+    let text = text.trim_end();
+    let skipped = if last { text.chars().count().saturating_sub(Node::VALUE_LIMIT) } else { 0 };
+    Ok(text.chars().skip(skipped).take(Node::VALUE_LIMIT).collect())
+}
+
+/// Up to about `units` of the text of `range`.
+fn text_of(range: &IUIAutomationTextRange, units: i32) -> windows_core::Result<String> {
+    /// Word may stop an answer at such a length, with no sign that there is more.
+    const SUSPECT_LENGTHS: Range<usize> = 64_000..65_537;
+    const PIECE: i32 = 30_000;
+    // SAFETY: the calls take only values and live interfaces.
+    unsafe {
+        let whole = range.GetText(units)?;
+        if !SUSPECT_LENGTHS.contains(&whole.len()) || whole.len() >= units as usize {
+            return Ok(com::string(&whole));
+        }
+        let (piece, mut text) = (range.Clone()?, Vec::new());
+        piece.MoveEndpointByRange(END, range, START)?;
+        while text.len() < units as usize && piece.CompareEndpoints(END, range, END)? < 0 {
+            piece.MoveEndpointByRange(START, &piece, END)?;
+            if piece.MoveEndpointByUnit(END, TextUnit_Character, PIECE)? == 0 {
+                break;
+            }
+            if piece.CompareEndpoints(END, range, END)? > 0 {
+                piece.MoveEndpointByRange(END, range, END)?;
+            }
+            text.extend_from_slice(&piece.GetText(-1)?);
+        }
+        Ok(String::from_utf16_lossy(&text))
+    }
 }
 
 pub fn select(element: &Automated, characters: &Range<usize>, call: &Call) -> Result<()> {

@@ -178,7 +178,7 @@ impl Class for ComboBox {
 }
 
 /// The edit control of a combo box that can be typed in.
-fn field(combo: Hwnd) -> Option<Hwnd> {
+pub fn field(combo: Hwnd) -> Option<Hwnd> {
     combo
         .children()
         .find(|child| child.is_visible() && Kind::named(&child.class()) == Some(Kind::Edit))

@@ -6,11 +6,14 @@ use std::ops::Range;
 use desktop::{
     Action, Cells, Code, Hit, Node, NodeKey, Point, Result, Role, Scope, States, Table, TextPart,
 };
+use windows::Win32::UI::WindowsAndMessaging::{
+    ES_MULTILINE, LBS_OWNERDRAWFIXED, LBS_OWNERDRAWVARIABLE,
+};
 
 use super::window::{focus, hit, hit_item, operate, window_node};
 use super::{Hwnd, Kind, button, choice, edit, gauge, label, list_view, strips, tree_view};
 use crate::accessibility::{
-    Call, Element, Found, child_windows, not_a_table, plain_text, unsupported,
+    Background, Call, Element, Found, child_windows, not_a_table, plain_text, unsupported,
 };
 use crate::{error, msaa};
 
@@ -98,6 +101,21 @@ impl Control {
         self.kind
     }
 
+    pub fn window(self) -> Hwnd {
+        self.window
+    }
+
+    pub fn is_multiline(self) -> bool {
+        matches!(self.kind, Kind::Edit | Kind::RichEdit)
+            && self.window.has_style(ES_MULTILINE as u32)
+    }
+
+    /// Whether it is a list box whose app draws the items, so that only it knows their boxes.
+    pub fn draws_own_items(self) -> bool {
+        self.kind == Kind::ListBox
+            && self.window.has_style((LBS_OWNERDRAWFIXED | LBS_OWNERDRAWVARIABLE) as u32)
+    }
+
     fn class(self) -> &'static dyn Class {
         match self.kind {
             Kind::Button => &button::Button,
@@ -172,11 +190,11 @@ impl Element for Control {
         })
     }
 
-    fn acts_in_background(&self, action: &Action) -> bool {
+    fn background(&self, action: &Action) -> Background {
         // A drop-down list takes the pointer and closes when its window is not in front.
         let opens_list =
             self.kind == Kind::ComboBox && matches!(action, Action::Press | Action::Expand);
-        *action != Action::Focus && !opens_list
+        Background::always_if(*action != Action::Focus && !opens_list)
     }
 
     fn text(&self, part: TextPart, limit: usize, call: &Call) -> Result<String> {
@@ -237,8 +255,8 @@ impl Element for Item {
         })
     }
 
-    fn acts_in_background(&self, action: &Action) -> bool {
-        *action != Action::Focus
+    fn background(&self, action: &Action) -> Background {
+        Background::always_if(*action != Action::Focus)
     }
 }
 

@@ -106,6 +106,19 @@ impl Hwnd {
         unsafe { IsWindowVisible(self.raw()) }.as_bool()
     }
 
+    /// Whether it is a tab of File Explorer behind another. All of them count as visible.
+    pub fn is_back_tab(self) -> bool {
+        let is_tab = |window: &Self| window.class() == "ShellTabWindowClass" && window.is_visible();
+        is_tab(&self)
+            && self.parent().and_then(|parent| parent.children().find(is_tab)) != Some(self)
+    }
+
+    /// The dots per inch that its app draws it for.
+    pub fn dpi(self) -> u32 {
+        // SAFETY: the call takes only the handle.
+        unsafe { GetDpiForWindow(self.raw()) }
+    }
+
     pub fn is_enabled(self) -> bool {
         // SAFETY: the call takes only the handle.
         unsafe { IsWindowEnabled(self.raw()) }.as_bool()

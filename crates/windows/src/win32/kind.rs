@@ -56,9 +56,17 @@ impl Kind {
         KINDS.iter().find(|(_, name, _)| *name == stem).map(|&(kind, ..)| kind)
     }
 
+    /// The kind that the window's class is built on, as far as that shows without asking its app.
+    pub fn beneath(window: Hwnd) -> Option<Self> {
+        // WinForms calls its classes `WindowsForms10.Edit.app.0.141b42a_r6_ad1`.
+        let in_name =
+            || Self::named(window.class().strip_prefix("WindowsForms10.")?.split('.').next()?);
+        Self::named(&window.base_class()).or_else(in_name)
+    }
+
     /// The kind that a toolkit's own class is built on, as in WinForms and Delphi.
     pub fn underlying(window: Hwnd, deadline: Instant) -> Result<Option<Self>> {
-        if let Some(kind) = Self::named(&window.base_class()) {
+        if let Some(kind) = Self::beneath(window) {
             return Ok(Some(kind));
         }
         let question = OBJID_QUERYCLASSNAMEIDX.0.cast_unsigned() as isize;

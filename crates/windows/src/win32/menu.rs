@@ -18,7 +18,7 @@ use windows_core::{BOOL, HSTRING, PCWSTR, PWSTR};
 use super::hwnd::rect;
 use super::window::operate;
 use super::{Hwnd, caption};
-use crate::accessibility::{Call, Element, Found, unsupported};
+use crate::accessibility::{Background, Call, Element, Found, unsupported};
 use crate::process::Process;
 use crate::{error, wide};
 
@@ -198,8 +198,10 @@ impl Element for Menu {
         operate(self.window, action, call, || self.run(action, call))
     }
 
-    fn acts_in_background(&self, action: &Action) -> bool {
-        self.origin != Origin::Popup && self.path.len() > 1 && *action == Action::Press
+    fn background(&self, action: &Action) -> Background {
+        Background::always_if(
+            self.origin != Origin::Popup && self.path.len() > 1 && *action == Action::Press,
+        )
     }
 }
 

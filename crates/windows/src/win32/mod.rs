@@ -18,6 +18,7 @@ mod strips;
 mod tree_view;
 mod window;
 
+pub use choice::field as combo_field;
 pub use control::Control;
 pub use edit::is_password;
 pub use hwnd::{Hwnd, rect};

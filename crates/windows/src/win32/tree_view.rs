@@ -20,7 +20,7 @@ use super::list_view::check_box;
 use super::remote::Field::{Int, Text, Word};
 use super::window::{focus, hit_item, operate};
 use super::{Hwnd, Remote};
-use crate::accessibility::{Call, Children, Element, Found, unsupported};
+use crate::accessibility::{Background, Call, Children, Element, Found, unsupported};
 use crate::error;
 
 pub struct TreeView;
@@ -164,8 +164,8 @@ impl Element for Branch {
         })
     }
 
-    fn acts_in_background(&self, action: &Action) -> bool {
-        *action != Action::Focus
+    fn background(&self, action: &Action) -> Background {
+        Background::always_if(*action != Action::Focus)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use desktop::{Result, Role, WindowKind};
+use desktop::{Result, Role, States, WindowKind};
 
 use super::{Input, Tracker, Watch};
 use crate::model::facts::{Slot, slots};
@@ -49,8 +49,14 @@ impl Tracker<'_> {
     fn time_left(&self, watch: &Watch, awaits_reaction: bool) -> Option<Duration> {
         let (settings, now) = (self.context.settings, self.context.now());
         let is_in_page = self.is_in_page();
-        let lag = if is_in_page { settings.short_timeout() } else { NATIVE_LAG };
-        let steady_time = if is_in_page { PAGE_STEADY_TIME } else { Duration::ZERO };
+        let lags = is_in_page
+            || self
+                .view()
+                .is_some_and(|view| view.elements.iter().any(|it| it.node.is(States::LAGS)));
+        // The desktop's own keys are answered by another process.
+        let lag =
+            if lags || self.input == Input::System { settings.short_timeout() } else { NATIVE_LAG };
+        let steady_time = if lags { PAGE_STEADY_TIME } else { Duration::ZERO };
         let is_restless =
             watch.first_news.is_some_and(|first| now - first >= settings.short_timeout());
         let ends = [

@@ -208,7 +208,10 @@ fn has_caption(view: &View, item: usize, loose_name: &str) -> bool {
 /// the order of their positions.
 fn keep_innermost_holders<Rank>(matches: &mut Vec<(Rank, usize)>, view: &View, content: &str) {
     fn texts(element: &Element) -> impl Iterator<Item = &String> {
-        [&element.name].into_iter().chain(&element.node.value)
+        [&element.name]
+            .into_iter()
+            .chain(&element.node.value)
+            .chain(element.node.hint.iter().filter(|_| !element.is_field()))
     }
     let sayers_by = |says: &dyn Fn(&str) -> bool| -> Vec<_> {
         (0..view.elements.len())

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use desktop::{Abilities, Expansion, Node, NodeId, Rect, Role, States, Toggle, Window, WindowId};
+use desktop::{
+    Abilities, CellAddress, Expansion, Node, NodeId, Rect, Role, States, Toggle, Window, WindowId,
+};
 
 use super::{Row, is_same_row};
 use crate::text::plain_name;
@@ -313,7 +315,9 @@ impl Element {
             }
             Role::Cell | Role::DataItem => {
                 // A sheet names each of its empty cells.
-                let is_blank = !has_value && node.value.is_some() && node.is(States::EDITABLE);
+                let is_sheets =
+                    node.is(States::EDITABLE) || CellAddress::parse(&node.name).is_some();
+                let is_blank = !has_value && node.value.is_some() && is_sheets;
                 let matters = says_something && !is_blank || node.toggle.is_some();
                 when(matters || node.is(States::FOCUSED), Prominence::Control)
             }

@@ -35,6 +35,7 @@ impl View {
         view.add(tree, Tree::ROOT, None, clip);
         sentence::join(&mut view.elements);
         naming::lend_names(&mut view.elements);
+        naming::keep_telling_hints(&mut view.elements);
         view.note_widget_values();
         view.rank();
         view.note_rows();

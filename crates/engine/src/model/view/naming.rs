@@ -1,6 +1,6 @@
 //! Names for controls that their app left without one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use desktop::{Point, Rect, Role, States};
 
@@ -36,6 +36,26 @@ pub(super) fn lend_names(elements: &mut [Element]) {
     for (position, (name, is_guess)) in names {
         elements[position].name = name;
         elements[position].node.states.set(States::GUESSED_NAME, is_guess);
+    }
+}
+
+/// Drops the descriptions that would only cost tokens: all but those of fields, and those that tell
+/// namesakes apart.
+pub(super) fn keep_telling_hints(elements: &mut [Element]) {
+    if elements.iter().all(|each| each.node.hint.is_none() || each.is_field()) {
+        return;
+    }
+    let mut hints: HashMap<_, HashSet<_>> = HashMap::new();
+    for each in elements.iter() {
+        hints
+            .entry((each.node.role, each.name.clone()))
+            .or_default()
+            .insert(each.node.hint.clone());
+    }
+    for each in elements.iter_mut().filter(|each| !each.is_field() && !each.name.is_empty()) {
+        if hints[&(each.node.role, each.name.clone())].len() < 2 {
+            each.node.hint = None;
+        }
     }
 }
 

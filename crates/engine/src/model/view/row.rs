@@ -125,7 +125,9 @@ impl View {
             }
             if is_operated(element) || element.is_row() && position != holder {
                 resume_at = element.end;
-            } else if element.is_leaf && !element.name.is_empty() {
+            } else if (element.is_leaf || element.node.role == Role::TreeItem)
+                && !element.name.is_empty()
+            {
                 texts.push(element.name.clone());
             }
         }

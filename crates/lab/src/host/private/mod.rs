@@ -42,9 +42,19 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) fn start(system: System, size: Option<[u16; 2]>) -> Result<Self> {
+        Self::new(system, size, false)
+    }
+
+    pub(crate) fn with_patterns(size: [u16; 2]) -> Result<Self> {
+        Self::new(System::Windows, Some(size), true)
+    }
+
+    fn new(system: System, size: Option<[u16; 2]>, has_patterns: bool) -> Result<Self> {
         let mut login = Login::new()?;
         let screen = size.map(|size| Screen::start(&mut login, size)).transpose()?;
-        let wine = (system == System::Windows).then(|| Wine::start(&mut login)).transpose()?;
+        let wine = (system == System::Windows)
+            .then(|| Wine::start(&mut login, has_patterns))
+            .transpose()?;
         if system == System::Linux && screen.is_some() {
             start_buses(&mut login)?;
         }

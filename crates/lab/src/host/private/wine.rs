@@ -16,6 +16,7 @@ use super::screen::Screen;
 use crate::{Desktop, cache, run};
 
 const USER: &str = "lab";
+const UIA: &str = "uiautomationcore.dll";
 
 /// The bulk of a prefix. A copy links to the template's, which the namespace makes read-only.
 const SHARED: [&str; 6] =
@@ -30,10 +31,10 @@ pub(super) struct Wine {
 }
 
 impl Wine {
-    pub(super) fn start(login: &mut Login) -> Result<Self> {
+    pub(super) fn start(login: &mut Login, has_patterns: bool) -> Result<Self> {
         let prefix = login.folder().join("wine");
         copy_prefix(&cache::wine_template(), &prefix).context("cannot copy the Wine prefix")?;
-        let wine = Self::serve(login, prefix)?;
+        let wine = Self::serve(login, prefix, has_patterns)?;
         login.set("WINEPATH", wine.spell(&cache::powershell().join("powershell")));
         login.set("POWERSHELL_TELEMETRY_OPTOUT", "1");
         login.set("POWERSHELL_UPDATECHECK", "Off");
@@ -42,7 +43,7 @@ impl Wine {
         Ok(wine)
     }
 
-    fn serve(login: &mut Login, prefix: PathBuf) -> Result<Self> {
+    fn serve(login: &mut Login, prefix: PathBuf, has_patterns: bool) -> Result<Self> {
         login.set("USER", USER);
         login.set("WINEPREFIX", &prefix);
         login.set("WINEDEBUG", "-all");
@@ -52,6 +53,10 @@ impl Wine {
         bwrap.args(["--dev-bind", "/", "/", "--ro-bind"]).args([cache::root(), cache::root()]);
         for path in ["usr", "etc/fonts", "etc/ld.so.cache", "var/cache/fontconfig"] {
             bwrap.arg("--ro-bind").arg(cache::wine().join(path)).arg(Path::new("/").join(path));
+        }
+        if has_patterns {
+            let stock = cache::wine_template().join("drive_c/windows/system32").join(UIA);
+            bwrap.arg("--ro-bind").arg(cache::installed(cache::wine_uia().join(UIA))).arg(stock);
         }
         // Debian's Wine keeps its socket here. Without the folder it tries `TMPDIR`, and crashes.
         let runtime = format!("/run/user/{}", rustix::process::getuid().as_raw());
@@ -133,7 +138,7 @@ pub fn create_wine_template() -> Result<()> {
     let _screen = Screen::start(&mut login, Desktop::SCREEN)?;
     let prefix = login.folder().join("wine");
     fs::create_dir(&prefix)?;
-    let wine = Wine::serve(&mut login, prefix)?;
+    let wine = Wine::serve(&mut login, prefix, false)?;
 
     // Without the overrides, Wine offers to download .NET and a browser engine.
     let mut boot = wine.command(&login, "wineboot".as_ref());

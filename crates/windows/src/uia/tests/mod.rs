@@ -229,7 +229,6 @@ fn each_action_uses_its_pattern_once() {
         let deeds: Vec<_> =
             calls().into_iter().filter(|call| call != "GetCurrentPattern").collect();
         assert_eq!(deeds, [expected]);
-        assert!(!element.acts_in_background(&action));
     }
 }
 
