@@ -207,6 +207,20 @@ fn fill_in_a_covered_form_while_the_person_types_elsewhere() {
 }
 
 #[test]
+fn look_at_a_covered_form_without_raising_it() {
+    let desktop = Desktop::linux();
+    let _order = order(&desktop);
+    let _cover = fixture(&desktop, "canvas", &["Cover", "noise"], "Cover");
+    wait_until("the cover has the keys", || desktop.wait_for_window("Cover").active);
+    let mut server = serve(&desktop);
+
+    let words = server.ok("Read", json!({"window": "Order", "mode": "ocr"}));
+    words.assert_contains("Gift").assert_contains("it is behind");
+    server.ok("Screenshot", json!({"window": "Order"})).assert_contains("leaves out");
+    assert!(desktop.wait_for_window("Cover").active);
+}
+
+#[test]
 fn see_only_what_changed_since_the_last_snapshot() {
     let desktop = Desktop::linux();
     let order = order(&desktop);

@@ -81,6 +81,18 @@ jobs:
       - uses: actions/download-artifact@v7
         with:
           name: packages
+      - uses: actions/download-artifact@v7
+        with:
+          name: windows-arm64
+      - name: Add the program for ARM64
+        run: |
+          archive="deskhand-${GITHUB_REF_NAME#v}-windows-aarch64.zip"
+          unzip -q ./*-windows-x86_64.zip -d unpacked
+          mv unpacked/* "${archive%.zip}"
+          mv deskhand.exe "${archive%.zip}"
+          zip -q --recurse-paths --move "$archive" "${archive%.zip}"
+          rmdir unpacked
+          sha256sum "$archive" >> SHA256SUMS
       - run: sha256sum --check SHA256SUMS
       - run: gh release create "$GITHUB_REF_NAME" ./* --draft --verify-tag --generate-notes
         env:

@@ -1,17 +1,19 @@
+//! wxWidgets, through messages and MSAA.
+
 use lab::{Desktop, Framework, json};
 
-use crate::Shop;
+use crate::shop::Shop;
 
 #[test]
-fn all() {
+fn an_order_is_filled_in_and_saved() {
     let mut shop = Shop::open(Desktop::windows(), Framework::Wx);
-    shop.step("Type", json!({"target": r#"edit "City""#, "text": "Oslo"}), json!({"city": "Oslo"}));
+    shop.type_in(r#"edit "City""#, "Oslo", json!({"city": "Oslo"}));
     shop.act(r#"check box "Gift""#, "check", json!({"gift": true}));
     shop.act_with(r#"combo box "Size""#, "select", "Large", json!({"size": "Large"}));
     shop.act_with(r#"edit "Count""#, "set_value", "7", json!({"count": 7}));
-    shop.act(r#""Olives""#, "check", json!({"extras": ["Olives"]}));
-    shop.read("table:1", "table");
-    shop.read("table:2", "table");
-    shop.read("list:2", "table");
-    shop.run("Act", json!({"target": r#"button "Save""#, "action": "press"}), "save");
+    shop.reads("list:2", "table", &["file2.txt", "200"]);
+    // It draws a list's boxes and a grid itself, and tells nothing of them.
+    shop.refused("Act", json!({"target": r#""Olives""#, "action": "check"}), "UNSUPPORTED");
+    shop.refused("Read", json!({"target": "table", "mode": "table"}), "UNSUPPORTED");
+    shop.save();
 }

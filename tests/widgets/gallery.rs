@@ -2,12 +2,13 @@
 //!
 //! `LAB_CASE` narrows a run to the cases whose names hold it, and prints their replies.
 
-use lab::{Browser, Desktop, Gallery};
+use lab::{Browser, Desktop, Gallery, System};
 
 /// Runs the cases with the names in `sample`, or else all.
-fn check(library: &str, browser: Browser, sample: &[&str]) {
-    let desktop = Desktop::linux();
-    let (mut gallery, mut server) = (Gallery::start(&desktop, library, browser), desktop.serve());
+fn check(desktop: Desktop, library: &str, browser: Browser, sample: &[&str]) {
+    let mut gallery = Gallery::start(&desktop, library, browser);
+    let is_windows = desktop.system() == System::Windows;
+    let mut server = if is_windows { desktop.serve_patiently() } else { desktop.serve() };
     let (mut cases, part) = (gallery.cases(), std::env::var("LAB_CASE").ok());
     cases.retain(|case| sample.is_empty() || sample.contains(&case.name.as_str()));
     assert!(cases.len() >= sample.len().max(1), "a case is missing");
@@ -37,12 +38,12 @@ macro_rules! galleries {
         mod $test {
             #[test]
             fn chromium() {
-                super::check($library, lab::Desktop::chromium, &[]);
+                super::check(lab::Desktop::linux(), $library, lab::Desktop::chromium, &[]);
             }
 
             #[test]
             fn firefox() {
-                super::check($library, lab::Desktop::firefox, &$sample);
+                super::check(lab::Desktop::linux(), $library, lab::Desktop::firefox, &$sample);
             }
         }
     )*};
@@ -56,4 +57,21 @@ galleries! {
     mui: "mui", in Firefox ["select", "autocomplete", "slider", "check box"];
     radix: "radix", in Firefox ["select", "menu", "context menu", "slider"];
     react_aria: "react-aria", in Firefox ["combo box", "date", "tree grid"];
+}
+
+/// A sample in Chromium for Windows, through each of its interfaces.
+mod windows {
+    use super::*;
+
+    const SAMPLE: [&str; 4] = ["select", "autocomplete", "slider", "check box"];
+
+    #[test]
+    fn iaccessible2() {
+        check(Desktop::windows(), "mui", Desktop::windows_chromium, &SAMPLE);
+    }
+
+    #[test]
+    fn uia() {
+        check(Desktop::windows_with_patterns(), "mui", Desktop::windows_chromium_with_uia, &SAMPLE);
+    }
 }

@@ -198,6 +198,14 @@ impl Desktop {
         Client::start(self.deskhand(&["serve"]).args(flags))
     }
 
+    /// As [`serve`](Self::serve), with 10 s for an app to answer under Wine, whose UI Automation
+    /// takes 20 to 70 ms an element.
+    #[track_caller]
+    pub fn serve_patiently(&self) -> Client {
+        let timeout = cfg!(target_os = "linux").then_some(("DESKHAND_APP_TIMEOUT", "10"));
+        Client::start(self.deskhand(&["serve"]).envs(timeout))
+    }
+
     /// Starts an app and waits for a new window whose title contains `title`.
     #[track_caller]
     pub fn launch(&self, command: &mut Command, title: &str) -> App {

@@ -8,7 +8,8 @@ use windows::Win32::System::LibraryLoader::GetModuleHandleW;
 use windows::Win32::System::Threading::INFINITE;
 use windows::Win32::UI::WindowsAndMessaging::{
     CreateWindowExW, DefWindowProcW, DestroyWindow, DispatchMessageW, GetMessageW, MSG,
-    RegisterClassW, WINDOW_EX_STYLE, WNDCLASSW, WNDPROC, WS_POPUP,
+    PM_NOREMOVE, PM_QS_SENDMESSAGE, PeekMessageW, RegisterClassW, WINDOW_EX_STYLE, WNDCLASSW,
+    WNDPROC, WS_POPUP,
 };
 use windows_core::PCWSTR;
 
@@ -69,13 +70,26 @@ pub unsafe extern "system" fn default_procedure(
 
 /// Takes this thread's messages, for the life of the process.
 pub fn run() {
+    run_guarded(|| ());
+}
+
+/// Like [`run`], and holds what `guard` gives while each posted message is handled.
+pub fn run_guarded<Guard>(guard: impl Fn() -> Guard) {
     let mut message = MSG::default();
     // SAFETY: `message` outlives the calls, and is dispatched as it came.
     unsafe {
         while GetMessageW(&mut message, None, 0, 0).0 > 0 {
+            let _guard = guard();
             DispatchMessageW(&message);
         }
     }
+}
+
+/// Answers the threads that have sent this one a message, and leaves its queue as it is.
+pub fn answer_senders() {
+    // SAFETY: the message outlives the call.
+    let _ =
+        unsafe { PeekMessageW(&mut MSG::default(), None, 0, 0, PM_NOREMOVE | PM_QS_SENDMESSAGE) };
 }
 
 /// Our executable, as the owner of classes and hooks.

@@ -6,6 +6,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak, mpsc};
+use std::time::Duration;
 
 use desktop::{ChangeSink, Code, Error, Result, Subscription};
 use parking_lot::{Mutex, MutexGuard};
@@ -23,6 +24,8 @@ use crate::pump;
 pub type Vm = i32;
 /// A reference to an object in one, which keeps it alive until it is released.
 pub type Reference = i64;
+
+const TURN_POLL: Duration = Duration::from_millis(1);
 
 pub const LONG_TEXT: usize = 1024;
 pub const SHORT_TEXT: usize = 256;
@@ -204,7 +207,17 @@ impl Bridge {
             // SAFETY: each kind of callback starts with these arguments, and its caller removes them.
             unsafe { listen(on_change) };
         }
-        pump::run();
+        // The library lists a new machine before it has mapped that one's memory, and frees one that
+        // ends, so no question may be under way meanwhile. Java's answer may wait on an event that
+        // it is sending to us.
+        pump::run_guarded(|| {
+            loop {
+                match self.turn.try_lock_for(TURN_POLL) {
+                    Some(turn) => break turn,
+                    None => pump::answer_senders(),
+                }
+            }
+        });
     }
 
     /// Its functions, for as long as the guard is held.

@@ -108,11 +108,23 @@ impl Automated {
     }
 
     fn into_found(self, call: &Call) -> Found {
+        if let Some(found) = self.better_by_messages().and_then(|it| Found::read(it, call).ok()) {
+            return found;
+        }
         let node = self.node(Cached(&self.raw), call);
         match Cached(&self.raw).is_container(&node) {
             true => Found::branch(node, self),
             false => Found::leaf(node, self),
         }
+    }
+
+    /// WinForms takes the values of these from the system's MSAA, which gives a slider's as a
+    /// percentage.
+    fn better_by_messages(&self) -> Option<Control> {
+        let window =
+            Cached(&self.raw).window().filter(|_| self.framework == Framework::WinForms)?;
+        let kind = Kind::beneath(window)?;
+        matches!(kind, Kind::ComboBox | Kind::Trackbar).then(|| Control::derived(window, kind))
     }
 
     /// Describes it from `cached`, and asks for what no cache holds.

@@ -134,7 +134,7 @@ fn unpack(element: Automated, depth: usize, room: &mut usize, call: &Call) -> Op
     *room = room.checked_sub(1).filter(|_| depth <= Tree::DEPTH_LIMIT)?;
     let parent = element.clone();
     let mut found = element.into_found(call);
-    if matches!(found.children, Children::Unread) {
+    if matches!(found.children, Children::Unread) && found.node.key == parent.key {
         // SAFETY: the call takes no arguments.
         let cached = optional(unsafe { parent.raw.GetCachedChildren() }).ok()?;
         let children = adopt(&parent, cached.iter().flat_map(elements), call).into_iter();

@@ -10,7 +10,7 @@ use std::mem::ManuallyDrop;
 
 use windows::Win32::Foundation::{E_INVALIDARG, E_NOINTERFACE, E_NOTIMPL, HWND, S_OK};
 use windows::Win32::System::Ole::SafeArrayCreateVector;
-use windows::Win32::System::Variant::{VARIANT, VT_ARRAY, VT_I4};
+use windows::Win32::System::Variant::{VARENUM, VARIANT, VT_ARRAY, VT_I4, VT_R8};
 use windows::Win32::UI::Accessibility as sys;
 use windows_core::{BOOL, BSTR, GUID, HRESULT, IUnknown, IUnknown_Vtbl, Interface};
 
@@ -35,11 +35,16 @@ fn log(call: impl Into<String>) {
 #[derive(Default)]
 pub struct Widget {
     pub properties: RefCell<HashMap<i32, VARIANT>>,
+    pub parent: Cell<Option<&'static Widget>>,
     pub children: RefCell<Vec<&'static Widget>>,
     pub patterns: RefCell<Vec<sys::UIA_PATTERN_ID>>,
     /// The text pattern's character units.
     pub units: RefCell<Vec<Vec<u16>>>,
     pub selection: Cell<[usize; 2]>,
+    /// The units that are in view.
+    pub in_view: Cell<[usize; 2]>,
+    /// The most UTF-16 units in one answer, past which it is cut with no sign.
+    pub longest_answer: Cell<Option<usize>>,
     /// A grid's rows, of which the first holds the headers.
     pub rows: RefCell<Vec<Vec<&'static Widget>>>,
     /// A virtualized item, or a removed one.
@@ -49,18 +54,24 @@ pub struct Widget {
 
 pub fn widget(kind: sys::UIA_CONTROLTYPE_ID, name: &str) -> &'static Widget {
     let widget: &Widget = Box::leak(Box::default());
-    let mut id = VARIANT::default();
-    // SAFETY: the array has room for the one number, and the variant is told that it owns it.
-    unsafe {
-        let array = SafeArrayCreateVector(VT_I4, 0, 1);
-        *(*array).pvData.cast() = std::ptr::from_ref(widget) as i32;
-        let inner = &mut *id.Anonymous.Anonymous;
-        (inner.vt, inner.Anonymous.parray) = (VT_ARRAY | VT_I4, array);
-    }
+    let id = array_variant(VT_I4, &[std::ptr::from_ref(widget) as i32]);
     widget
         .with(sys::UIA_RuntimeIdPropertyId, id)
         .with(sys::UIA_ControlTypePropertyId, kind.0)
         .with(sys::UIA_NamePropertyId, name)
+}
+
+/// `kind` has to be that of `T`.
+fn array_variant<T: Copy>(kind: VARENUM, items: &[T]) -> VARIANT {
+    let mut variant = VARIANT::default();
+    // SAFETY: the array has room for the items, and the variant is told that it owns it.
+    unsafe {
+        let array = SafeArrayCreateVector(kind, 0, items.len() as u32);
+        (*array).pvData.cast::<T>().copy_from(items.as_ptr(), items.len());
+        let inner = &mut *variant.Anonymous.Anonymous;
+        (inner.vt, inner.Anonymous.parray) = (VT_ARRAY | kind, array);
+    }
+    variant
 }
 
 impl Widget {
@@ -69,9 +80,30 @@ impl Widget {
         self
     }
 
-    pub fn holding(&self, children: impl IntoIterator<Item = &'static Self>) -> &Self {
+    pub fn holding(
+        &'static self,
+        children: impl IntoIterator<Item = &'static Self>,
+    ) -> &'static Self {
+        let children = children.into_iter().inspect(|child| child.parent.set(Some(self)));
         self.children.borrow_mut().extend(children);
         self
+    }
+
+    /// Gives it its left, top, width and height.
+    pub fn placed(&self, bounds: [f64; 4]) -> &Self {
+        self.with(sys::UIA_BoundingRectanglePropertyId, array_variant(VT_R8, &bounds))
+    }
+
+    /// Gives it the text pattern, with all of `text` in view.
+    pub fn showing(&self, text: &str) -> &Self {
+        self.units.replace(text.encode_utf16().map(|unit| vec![unit]).collect());
+        self.in_view.set([0, self.units.borrow().len()]);
+        self.with(sys::UIA_IsTextPatternAvailablePropertyId, true).offering(sys::UIA_TextPatternId)
+    }
+
+    fn next_sibling(&self) -> Option<&'static Self> {
+        let siblings = self.parent.get()?.children.borrow();
+        siblings.iter().skip_while(|&&it| !std::ptr::eq(it, self)).nth(1).copied()
     }
 
     pub fn offering(&self, pattern: sys::UIA_PATTERN_ID) -> &Self {
@@ -175,9 +207,25 @@ pub fn automation(root: &'static Widget) -> sys::IUIAutomation {
             answer(out, condition(false))
         }
         CreateNotCondition(inner: Raw, out: *mut Raw) { answer(out, condition(true)) }
+        RawViewWalker(out: *mut Raw) { answer(out, walker()) }
         ElementFromHandleBuildCache(window: HWND, request: Raw, out: *mut Raw) {
             log("ElementFromHandle");
             answer(out, element(root, state_of(request)))
+        }
+    })
+}
+
+fn walker() -> sys::IUIAutomationTreeWalker {
+    double!(sys::IUIAutomationTreeWalker, (), |nothing: ()| {
+        GetParentElementBuildCache(from: Raw, request: Raw, out: *mut Raw) {
+            log("GetParent");
+            let parent = state_of::<Handle>(from).widget.parent.get();
+            answer(out, parent.map(|it| element(it, state_of(request))))
+        }
+        GetNextSiblingElementBuildCache(from: Raw, request: Raw, out: *mut Raw) {
+            log("GetNextSibling");
+            let next = state_of::<Handle>(from).widget.next_sibling();
+            answer(out, next.map(|it| element(it, state_of(request))))
         }
     })
 }
@@ -311,6 +359,7 @@ fn pattern(widget: &'static Widget, id: sys::UIA_PATTERN_ID) -> IUnknown {
             CurrentRowCount(out: *mut i32) { answer(out, it.rows.borrow().len() as i32 - 1) }
             CurrentColumnCount(out: *mut i32) { answer(out, it.rows.borrow()[0].len() as i32) }
             GetItem(row: i32, column: i32, out: *mut Raw) {
+                log("GetItem");
                 let rows = it.rows.borrow();
                 match rows.get(row as usize + 1).and_then(|row| row.get(column as usize)) {
                     Some(cell) => answer(out, element(cell, &Request::default())),
@@ -325,16 +374,27 @@ fn pattern(widget: &'static Widget, id: sys::UIA_PATTERN_ID) -> IUnknown {
         }),
         sys::UIA_TextPatternId => pattern!(IUIAutomationTextPattern, |it| {
             DocumentRange(out: *mut Raw) { answer(out, range(it, [0, it.units.borrow().len()])) }
-            GetSelection(out: *mut Raw) { answer(out, selection(it)) }
+            GetSelection(out: *mut Raw) { answer(out, ranges(it, it.selection.get())) }
+            GetVisibleRanges(out: *mut Raw) { answer(out, ranges(it, it.in_view.get())) }
+        }),
+        sys::UIA_SpreadsheetPatternId => pattern!(IUIAutomationSpreadsheetPattern, |it| {
+            GetItemByName(name: Raw, out: *mut Raw) {
+                let name = Some((*(&raw const name).cast::<BSTR>()).to_string());
+                let is_named = |cell: &&Widget| Value(cell.get(sys::UIA_NamePropertyId)).text() == name;
+                match it.rows.borrow().iter().flatten().copied().find(is_named) {
+                    Some(cell) => answer(out, element(cell, &Request::default())),
+                    None => E_INVALIDARG,
+                }
+            }
         }),
         _ => panic!("pattern {id:?} has no double"),
     }
 }
 
-fn selection(widget: &'static Widget) -> sys::IUIAutomationTextRangeArray {
-    double!(sys::IUIAutomationTextRangeArray, widget, |it: &'static Widget| {
+fn ranges(widget: &'static Widget, ends: [usize; 2]) -> sys::IUIAutomationTextRangeArray {
+    double!(sys::IUIAutomationTextRangeArray, Span { widget, ends: Cell::new(ends) }, |it: Span| {
         Length(out: *mut i32) { answer(out, 1) }
-        GetElement(index: i32, out: *mut Raw) { answer(out, range(it, it.selection.get())) }
+        GetElement(index: i32, out: *mut Raw) { answer(out, range(it.widget, it.ends.get())) }
     })
 }
 
@@ -360,7 +420,12 @@ fn range(widget: &'static Widget, ends: [usize; 2]) -> sys::IUIAutomationTextRan
             let [start, stop] = span.ends.get();
             let mut text = span.widget.units.borrow()[start..stop].concat();
             text.truncate(usize::try_from(limit).unwrap_or(usize::MAX));
+            text.truncate(span.widget.longest_answer.get().unwrap_or(usize::MAX));
             answer(out, BSTR::from_wide(&text))
+        }
+        CompareEndpoints(end: End, other: Raw, other_end: End, out: *mut i32) {
+            let theirs = state_of::<Span>(other).ends.get()[other_end.0 as usize];
+            answer(out, span.ends.get()[end.0 as usize].cmp(&theirs) as i32)
         }
         MoveEndpointByRange(end: End, other: Raw, other_end: End) {
             span.set(end, state_of::<Span>(other).ends.get()[other_end.0 as usize])

@@ -1,13 +1,15 @@
 //! Reading and acting against doubles, where every call that would cross to the app is counted.
 
 mod doubles;
+mod grids;
+mod providers;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    Abilities, Action, Code, Expansion, Gap, Node, Range, Role, Scope, States, TextPart, Toggle,
-    Tree, WindowId,
+    Abilities, Action, CellAddress, Code, Expansion, Gap, Node, Range, Role, Scope, States,
+    TextPart, Toggle, Tree, WindowId,
 };
 use windows::Win32::Foundation::E_FAIL;
 use windows::Win32::UI::Accessibility as sys;
@@ -280,45 +282,4 @@ fn text_is_selected_by_characters_whatever_the_provider_counts() {
             assert_eq!(element.text(TextPart::Selection, 100, &call).unwrap(), expected);
         }
     }
-}
-
-fn virtual_grid(rows: usize) -> &'static Widget {
-    let cell = |name: String| {
-        let cell = widget(sys::UIA_DataItemControlTypeId, &name)
-            .offering(sys::UIA_VirtualizedItemPatternId);
-        cell.unavailable.set(true);
-        cell
-    };
-    let headers =
-        ["Id", "City"].map(|name| widget(sys::UIA_HeaderItemControlTypeId, name)).to_vec();
-    let body = (0..rows).map(|row| vec![cell(row.to_string()), cell(format!("City {row}"))]);
-    let grid = widget(sys::UIA_DataGridControlTypeId, "Orders")
-        .with(sys::UIA_GridRowCountPropertyId, rows as i32);
-    grid.rows.replace([headers].into_iter().chain(body).collect());
-    grid.offering(sys::UIA_GridPatternId)
-        .offering(sys::UIA_TablePatternId)
-        .offering(sys::UIA_ItemContainerPatternId)
-}
-
-#[test]
-fn a_grid_gives_the_rows_asked_for_and_its_true_size() {
-    let (window, node, element) = alone(virtual_grid(2_000));
-    let table = element.table((1_999..2_010).into(), &window.call()).unwrap();
-    assert_eq!(
-        (table.headers, table.rows),
-        (vec!["Id".into(), "City".into()], vec![vec!["1999".into(), "City 1999".into()]])
-    );
-    assert_eq!((node.row_count, table.row_count, table.column_count), (Some(2_000), 2_000, 2));
-    assert!(calls().len() < 20);
-}
-
-#[test]
-fn a_virtualized_item_is_found_by_name_or_by_place() {
-    let (window, node, element) = alone(virtual_grid(20));
-    let find = |name| element.find_item(name, &window.call()).unwrap().map(|found| found.node.name);
-    assert!(node.is(States::VIRTUAL_ITEMS));
-    assert_eq!(
-        ["City 15", "B7", "Nowhere", "C1"].map(find),
-        [Some("City 15".into()), Some("City 6".into()), None, None]
-    );
 }
