@@ -65,7 +65,11 @@ impl LazyDesktop {
         let control = Control::start(Arc::clone(&backend), self.settings.control.clone());
         let notices = self.notices.clone();
         control.subscribe(move |notice| _ = notices.send(*notice));
-        let engine = Engine::new(Arc::clone(&backend), self.settings.engine.clone());
+        let engine = Engine::new(
+            Arc::clone(&backend),
+            Box::new(system::clipboard::Lender),
+            self.settings.engine.clone(),
+        );
         Ok(self.connection.get_or_init(|| Connection { backend, control, engine }))
     }
 

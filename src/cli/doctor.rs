@@ -145,8 +145,12 @@ fn is_worth_reading(window: &Window, settings: &Settings) -> bool {
 }
 
 fn tree(backend: &Backend, windows: &[Window], settings: &Settings) -> Result<String> {
-    let request =
-        TreeRequest { root: None, scope: Scope::Visible, node_limit: settings.engine.max_elements };
+    let request = TreeRequest {
+        root: None,
+        scope: Scope::Visible,
+        node_limit: settings.engine.max_elements,
+        with_cells: false,
+    };
     let mut faults = Vec::new();
     for window in windows.iter().take(WINDOWS_TRIED) {
         let (app, deadline) =

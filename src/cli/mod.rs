@@ -62,7 +62,7 @@ enum Command {
     Uninstall,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-    /// Keep the text that Clipboard `set` hands over
+    /// Own the clipboard, for Clipboard `set` and for pasting
     #[cfg(target_os = "linux")]
     #[command(hide = true)]
     HoldClipboard,

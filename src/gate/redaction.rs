@@ -35,8 +35,8 @@ pub fn withhold_secrets(tool: &str, arguments: &mut Value, went_to_plain_field: 
     let word = |name: &str| arguments[name].as_str().unwrap_or_default().to_lowercase();
     let secret: &[&str] = match tool {
         "Type" | "Act" | "MultiEdit" | "Window" if went_to_plain_field => &[],
-        "Act" if ["menu", "select"].contains(&word("action").as_str()) => &[],
-        "Act" => &["value"],
+        "Act" if ["choose_file", "menu", "select"].contains(&word("action").as_str()) => &[],
+        "Act" => &["value", "with"],
         // A message can carry a character.
         "Window" => &["text", "wparam", "lparam"],
         // What is copied may be pasted anywhere.

@@ -1,5 +1,7 @@
 //! Operates a control through its own interface.
 
+use std::path::Path;
+
 use desktop::{Code, Result};
 use engine::action::{self, Verb};
 use engine::control::Access;
@@ -15,6 +17,9 @@ pub struct Act;
 pub struct Args {
     action: Action,
     value: Option<String>,
+    with: Option<String>,
+    #[serde(default)]
+    all: bool,
     #[serde(flatten)]
     element: Element,
     #[serde(default)]
@@ -36,29 +41,40 @@ enum Action {
     Focus,
     ScrollIntoView,
     SelectText,
+    ReplaceText,
     Menu,
+    ChooseFile,
 }
 
-impl Action {
-    fn verb(self, value: Option<&str>) -> Result<Verb<'_>> {
-        let needed =
-            || value.ok_or_else(|| Code::InvalidArgument.because("this `action` needs `value`"));
-        let value = value.filter(|value| !value.is_empty());
+impl Args {
+    fn verb(&self) -> Result<Verb<'_>> {
+        use Action::{ChooseFile, Menu, ReplaceText, Select, SelectText, SetValue};
+        let missing = |name| Code::InvalidArgument.because(format!("this `action` needs `{name}`"));
+        let needed = || self.value.as_deref().ok_or_else(|| missing("value"));
+        let value = self.value.as_deref().filter(|value| !value.is_empty());
         let takes_value =
-            matches!(self, Self::SetValue | Self::Select | Self::SelectText | Self::Menu);
+            matches!(self.action, SetValue | Select | SelectText | ReplaceText | Menu | ChooseFile);
         require(takes_value || value.is_none(), "this `action` takes no `value`")?;
-        Ok(match self {
-            Self::Press => Verb::Press,
-            Self::SetValue => Verb::SetValue(needed()?),
-            Self::Check => Verb::Check(true),
-            Self::Uncheck => Verb::Check(false),
-            Self::Select => Verb::Select(value),
-            Self::Expand => Verb::Expand(true),
-            Self::Collapse => Verb::Expand(false),
-            Self::Focus => Verb::Focus,
-            Self::ScrollIntoView => Verb::ScrollIntoView,
-            Self::SelectText => Verb::SelectText(value),
-            Self::Menu => Verb::Menu(needed()?),
+        let replaces = self.with.as_ref().is_some_and(|it| !it.is_empty()) || self.all;
+        require(self.action == ReplaceText || !replaces, "`with` and `all` are for replace_text")?;
+        Ok(match self.action {
+            Action::Press => Verb::Press,
+            SetValue => Verb::SetValue(needed()?),
+            Action::Check => Verb::Check(true),
+            Action::Uncheck => Verb::Check(false),
+            Select => Verb::Select(value),
+            Action::Expand => Verb::Expand(true),
+            Action::Collapse => Verb::Expand(false),
+            Action::Focus => Verb::Focus,
+            Action::ScrollIntoView => Verb::ScrollIntoView,
+            SelectText => Verb::SelectText(value),
+            ReplaceText => Verb::ReplaceText {
+                old: value.ok_or_else(|| missing("value"))?,
+                new: self.with.as_deref().ok_or_else(|| missing("with"))?,
+                all: self.all,
+            },
+            Menu => Verb::Menu(needed()?),
+            ChooseFile => Verb::ChooseFile(value.ok_or_else(|| missing("value"))?),
         })
     }
 }
@@ -66,17 +82,22 @@ impl Action {
 impl Tool for Act {
     const NAME: &str = "Act";
     const DESCRIPTION: &str = "Operate a control, or its label or row, in one call and confirm it. \
-        `value` is the text, number, 2027-03-18 or 14:35 (set_value), the option or a JSON array of \
-        options of any drop-down, list or tabs (select), the exact text (select_text; Type then \
-        replaces it), or a path like `File > Save As` (menu; with a target, its menu or context menu).";
+        `value` is the text, number, 2027-03-18 or 14:35 (set_value; from a sheet's `cell \"B2\"`, \
+        rows with \\t and \\n; over `cell \"F2:F90\"` it repeats, and formulas adjust), the option \
+        or a JSON array of options of any drop-down, list or tabs (select; also a range), the exact \
+        text on any page (select_text; replace_text puts `with` there, at `all` places if set), a \
+        path like `File > Save As` (menu; with a target, its menu or context menu), or a whole \
+        path for the open file dialog, or the one that the target opens (choose_file).";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {
-        if let Verb::SetValue(value) = args.action.verb(args.value.as_deref())? {
-            action::typeable(value)?;
+        let verb = args.verb()?;
+        if let Verb::SetValue(text) | Verb::ReplaceText { new: text, .. } = verb {
+            action::typeable(text)?;
         }
-        require(args.element.is_given() || args.action == Action::Menu, "give `label` or `target`")
+        let needs_element = !matches!(verb, Verb::Menu(_) | Verb::ChooseFile(_));
+        require(args.element.is_given() || !needs_element, "give `label` or `target`")
     }
 
     fn access(args: &Args) -> Access {
@@ -84,13 +105,29 @@ impl Tool for Act {
     }
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
-        let verb = args.action.verb(args.value.as_deref())?;
-        action::act(
-            &call.context()?.with_timeout(args.timeout.get()),
-            &args.element.into(),
-            verb,
-            args.background,
-        )
-        .map(Reply::of)
+        let path;
+        let verb = match args.verb()? {
+            Verb::ChooseFile(given) => {
+                path = choosable(given)?;
+                Verb::ChooseFile(&path)
+            }
+            verb => verb,
+        };
+        let context = call.context()?.with_timeout(args.timeout.get());
+        action::act(&context, &args.element.clone().into(), verb, args.background).map(Reply::of)
+    }
+}
+
+/// The absolute path of something that exists, or could be made.
+fn choosable(given: &str) -> Result<String> {
+    require(!given.contains(char::is_control), "a path has no line break, tab or control code")?;
+    let is_whole = given.starts_with('~') || Path::new(given).is_absolute();
+    require(is_whole, "`value` is a whole path, since the dialog may be in any folder")?;
+    let path = system::files::resolve(given)?;
+    match path.parent().filter(|folder| !folder.is_dir()) {
+        Some(folder) => {
+            Err(Code::NotFound.because(format!("there is no folder {}", folder.display())))
+        }
+        None => Ok(path.to_string_lossy().into_owned()),
     }
 }

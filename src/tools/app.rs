@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use desktop::{Code, Error, Program, Result};
 use engine::CallContext;
-use engine::action::{self, Spawned};
+use engine::action::{self, Spawned, WindowEvent};
 use engine::control::Access;
 use engine::text::{escaped, quoted};
 use schemars::JsonSchema;
@@ -39,13 +39,14 @@ enum Mode {
     Resize,
     Switch,
     Open,
+    Quit,
 }
 
 impl Tool for App {
     const NAME: &str = "App";
     const DESCRIPTION: &str = "Launch an installed app by `name`, open a file or URL (`name`), or \
-        switch to or resize a window. Waits for the new window and lists its controls. \
-        launch_executable takes a whole path and `args`, and gives only the window.";
+        switch to or resize a window, or ask an app to quit. Waits for the new window and lists its \
+        controls. launch_executable takes a whole path and `args`.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
 
@@ -65,7 +66,7 @@ impl Tool for App {
     fn access(args: &Args) -> Access {
         match args.mode {
             Mode::Launch | Mode::LaunchExecutable | Mode::Open => Access::Disturb,
-            Mode::Resize | Mode::Switch => Access::Input,
+            Mode::Quit | Mode::Resize | Mode::Switch => Access::Input,
         }
     }
 
@@ -82,6 +83,7 @@ impl Tool for App {
                 let size = args.window_size.map(|[width, height]| (width, height));
                 action::resize(&context, name, args.window_loc.map(point), size)
             }
+            Mode::Quit => action::quit(&context, given),
             Mode::Switch => action::switch(&context, given),
         };
         report.map(Reply::of)
@@ -96,13 +98,22 @@ fn launch_executable(context: &CallContext, args: Args) -> Result<Value> {
         args: args.args.unwrap_or_default(),
         cwd: args.cwd.map(|cwd| existing("cwd", &cwd, "a directory", Path::is_dir)).transpose()?,
     };
-    let Spawned { pid, window, .. } = action::spawn(context, &program)?;
+    let Spawned { pid, window, outcome } = action::spawn(context, &program)?;
+    let own = outcome
+        .windows
+        .iter()
+        .filter(|it| Some(it.window.handle) == window.as_ref().map(|it| it.id));
+    let controls = own.flat_map(|change| match &change.event {
+        WindowEvent::Opened { elements, .. } => &elements[..],
+        _ => &[],
+    });
+    let controls: Vec<_> = controls.map(ToString::to_string).collect();
     let window =
         window.map(|it| json!({"handle": it.id.0, "title": escaped(&it.title), "pid": it.app.pid}));
     let (executable, cwd) =
         (program.executable.to_string_lossy(), program.cwd.as_deref().map(Path::to_string_lossy));
     Ok(
-        json!({"pid": pid, "executable": executable, "args": program.args, "cwd": cwd, "window": window}),
+        json!({"pid": pid, "executable": executable, "args": program.args, "cwd": cwd, "window": window, "controls": controls}),
     )
 }
 

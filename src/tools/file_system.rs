@@ -160,7 +160,7 @@ fn guard(settings: &Settings) -> Guard {
 }
 
 /// Covers the files whose content would let another client in.
-fn secrets(settings: &Settings) -> Guard {
+pub(super) fn secrets(settings: &Settings) -> Guard {
     let files = settings.file.iter().cloned().chain(config::usual_paths());
     let with_keys = files.filter(|path| config::File::open(path).is_ok_and(|it| it.holds_secret()));
     Guard::new(with_keys.chain(settings.network.tls.iter().map(|tls| tls.key.clone())))

@@ -30,7 +30,7 @@ fn default_limit() -> usize {
 impl Tool for Find {
     const NAME: &str = "Find";
     const DESCRIPTION: &str = "List the elements matching `target` (see Click), with labels, in \
-        all windows or one, even off screen or in closed menus.";
+        all windows or one, even off screen or in closed menus. Quoted words are sought in cells and documents too.";
     const HINTS: Hints = Hints::READ_ONLY;
     type Args = Args;
 

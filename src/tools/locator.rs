@@ -13,7 +13,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize};
 
 /// An element, or a window.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 pub struct Element {
     label: Option<u32>,
     target: Option<Parsed<Target>>,
@@ -62,6 +62,7 @@ impl Element {
 }
 
 /// A string argument with a grammar of its own.
+#[derive(Clone)]
 pub struct Parsed<T>(pub T);
 
 impl<'de, T: FromStr<Err = Error>> Deserialize<'de> for Parsed<T> {

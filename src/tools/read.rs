@@ -17,8 +17,8 @@ pub struct Args {
     element: Element,
     #[serde(default)]
     mode: Mode,
-    /// Characters, rows or lines to skip
-    offset: Option<usize>,
+    /// Characters, rows or lines to skip; negative counts from the end
+    offset: Option<isize>,
     #[schemars(range(min = 1))]
     limit: Option<usize>,
 }
@@ -30,13 +30,17 @@ enum Mode {
     Text,
     Selection,
     Table,
+    Formula,
+    Format,
+    Menu,
     Ocr,
 }
 
 impl Tool for Read {
     const NAME: &str = "Read";
-    const DESCRIPTION: &str = "Read an element or window in full: its text, its selection, a \
-        table by rows, or (ocr, for windows with no tree) text with points to click.";
+    const DESCRIPTION: &str = "Read an element or window in full: its text (all pages of a document, a \
+        terminal's scrollback), its selection, a table or a range like `cell \"A1:F20\"` by rows, \
+        formulas, the format of the selected or else all text, all menus, or (ocr, for windows with no tree) text with points to click.";
     const HINTS: Hints = Hints::READ_ONLY;
     type Args = Args;
 
@@ -46,11 +50,14 @@ impl Tool for Read {
 
     fn run(args: Args, call: &Call) -> Result<Reply> {
         let (context, locator) = (call.context()?, args.element.into());
-        let page = Page { offset: args.offset.unwrap_or_default(), limit: args.limit };
+        let page = Page::new(args.offset.unwrap_or_default(), args.limit);
         match args.mode {
             Mode::Text => observe::read_text(&context, &locator, page).map(Reply::of),
             Mode::Selection => observe::read_selection(&context, &locator, page).map(Reply::of),
             Mode::Table => observe::read_table(&context, &locator, page).map(Reply::of),
+            Mode::Formula => observe::read_formulas(&context, &locator, page).map(Reply::of),
+            Mode::Format => observe::read_format(&context, &locator, page).map(Reply::of),
+            Mode::Menu => observe::read_menus(&context, &locator, page).map(Reply::of),
             Mode::Ocr => observe::ocr(&context, &locator, page).map(Reply::of),
         }
     }

@@ -23,6 +23,8 @@ pub struct Args {
     #[serde(default)]
     press_enter: bool,
     #[serde(default)]
+    method: Method,
+    #[serde(default)]
     background: bool,
     #[serde(flatten)]
     timeout: Timeout,
@@ -37,10 +39,20 @@ enum CaretPosition {
     End,
 }
 
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Method {
+    #[default]
+    Auto,
+    Keys,
+    Paste,
+}
+
 impl Tool for Type {
     const NAME: &str = "Type";
     const DESCRIPTION: &str = "Focus a field (addressed as in Click; `window` alone types at its \
-        focus), type `text` and read it back. \\n is Enter, \\t is Tab.";
+        focus), type `text` and read it back. \\n is Enter, \\t is Tab. Long text and documents are pasted, \
+        which is exact and restores the clipboard.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
 
@@ -67,6 +79,11 @@ impl Tool for Type {
             },
             press_enter: args.press_enter,
             background: args.background,
+            method: match args.method {
+                Method::Auto => action::Method::Auto,
+                Method::Keys => action::Method::Keys,
+                Method::Paste => action::Method::Paste,
+            },
         };
         action::type_text(
             &call.context()?.with_timeout(args.timeout.get()),

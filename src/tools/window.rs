@@ -111,7 +111,7 @@ impl Tool for Window {
                 return observe::children(&context, name, args.class.as_deref()).map(Reply::of);
             }
             Mode::Text => {
-                let page = Page { offset: args.offset.unwrap_or_default(), limit: None };
+                let page = Page { offset: args.offset.unwrap_or_default(), ..Page::default() };
                 return observe::window_text(&context, name, page).map(Reply::of);
             }
             Mode::SetText => {

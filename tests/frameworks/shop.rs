@@ -18,7 +18,6 @@ impl Shop {
         let mut server = desktop.serve_patiently();
         let seen =
             server.wait_for_reply("Snapshot", json!({"window": "Orders"}), r#"button "Save""#);
-        eprintln!("{seen}"); // SOFT
         Self { server, state: orders.state(), orders, seen, desktop }
     }
 
@@ -27,9 +26,7 @@ impl Shop {
         if arguments.get("window").is_none() && arguments.get("label").is_none() {
             arguments["window"] = "Orders".into();
         }
-        let (started, said) = (std::time::Instant::now(), arguments.to_string()); // SOFT
         let reply = self.server.call(tool, arguments);
-        eprintln!("{:.1?} {tool} {said}\n{reply}", started.elapsed()); // SOFT
         reply
     }
 
@@ -136,7 +133,6 @@ impl Shop {
         }
         let now = self.orders.state();
         assert!(now == self.state, "the form holds {now}, not {}", self.state);
-        self.state = now; // SOFT
     }
 
     /// Answers the dialog of `File > Options...`.

@@ -130,7 +130,7 @@ impl Subject<'_> {
     }
 
     fn read(&self, root: Option<NodeKey>, node_limit: usize) -> Result<Tree> {
-        let request = TreeRequest { root, scope: Scope::Visible, node_limit };
+        let request = TreeRequest { root, scope: Scope::Visible, node_limit, with_cells: true };
         self.backend.accessibility.read(&self.window, &request, deadline())
     }
 

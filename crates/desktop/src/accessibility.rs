@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::time::Instant;
 
 use crate::{
-    Cells, ChangeSink, Code, Details, Node, NodeId, NodeKey, Point, Result, Subscription, Table,
-    Tree, Window,
+    Block, CellPart, CellRange, Cells, ChangeSink, Code, Details, Node, NodeId, NodeKey, Point,
+    Result, Run, Subscription, Table, Tree, Window,
 };
 
 /// A system's accessibility service.
@@ -58,6 +58,28 @@ pub trait Accessibility: Send + Sync {
     /// Those of the `wanted` cells that a table, grid or multi-column list has.
     fn table(&self, node: &NodeId, wanted: Cells, deadline: Instant) -> Result<Table>;
 
+    /// A `part` of each cell in a `range` of a [`SHEET`](crate::States::SHEET), row by row.
+    fn cells(
+        &self,
+        _sheet: &NodeId,
+        _range: CellRange,
+        _part: CellPart,
+        _deadline: Instant,
+    ) -> Result<Vec<String>> {
+        Err(Code::Unsupported.because("this element is no sheet"))
+    }
+
+    /// All of a document, or of a terminal with its scrollback, where that tells more than
+    /// [`text`](Self::text). If it `may_scroll` for that, the view is put back.
+    fn blocks(&self, _node: &NodeId, _may_scroll: bool, _deadline: Instant) -> Result<Vec<Block>> {
+        Err(Code::Unsupported.because("this element tells only its text"))
+    }
+
+    /// A `part` of an element's text, split where its format changes.
+    fn runs(&self, _node: &NodeId, _part: TextPart, _deadline: Instant) -> Result<Vec<Run>> {
+        Err(Code::Unsupported.because("this element does not tell its format"))
+    }
+
     /// Brings to life the item called `name` in a container with
     /// [`VIRTUAL_ITEMS`](crate::States::VIRTUAL_ITEMS): a virtualized row, or a sheet's cell `B7`.
     fn find_item(&self, container: &NodeId, name: &str, deadline: Instant) -> Result<Option<Node>>;
@@ -80,6 +102,9 @@ pub struct TreeRequest {
     pub scope: Scope,
     /// The most nodes to visit.
     pub node_limit: usize,
+    /// Whether a sheet's row count and the cells in view are wanted, besides the one with the
+    /// cursor. A back end that has them at no cost may always give them.
+    pub with_cells: bool,
 }
 
 /// How much of a tree is wanted.
@@ -137,6 +162,8 @@ pub enum Action {
     SelectText(Range<usize>),
     /// Make it the selected item of its list, tab strip, tree or combo box.
     Select,
+    /// Select these cells of a sheet and no others, with the cursor on the first.
+    SelectCells(CellRange),
     /// Open it.
     Expand,
     /// Close it.

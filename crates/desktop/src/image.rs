@@ -29,6 +29,14 @@ impl Image {
         Self { width, height, rgba: pixels }
     }
 
+    /// Lays it over white, so that it is opaque.
+    pub fn flatten(&mut self) {
+        for [colour @ .., alpha] in self.rgba.as_chunks_mut::<4>().0 {
+            let ink = |part: u8| u16::from(255 - part) * u16::from(*alpha) / 255;
+            (*colour, *alpha) = (colour.map(|part| 255 - ink(part) as u8), 255);
+        }
+    }
+
     /// Copies `part` of the desktop from `source`, which shows `source_area` of it, into this image
     /// of `area`. What either lacks is left as it is.
     pub fn paste(&mut self, area: Rect, source: &Self, source_area: Rect, part: Rect) {

@@ -11,6 +11,8 @@ mod accessibility;
 mod apps;
 mod cancel;
 mod cell;
+mod clipboard;
+mod document;
 mod error;
 mod events;
 mod geometry;
@@ -31,7 +33,9 @@ mod window;
 pub use accessibility::{Accessibility, Action, Alignment, Hit, Scope, TextPart, TreeRequest};
 pub use apps::{Apps, InstalledApp, Program, SECRET_VARIABLES};
 pub use cancel::Cancel;
-pub use cell::CellAddress;
+pub use cell::{CellAddress, CellPart, CellRange};
+pub use clipboard::{Clipboard, LOAN_LIMIT, Loan};
+pub use document::{Block, Format, Run};
 pub use error::{Code, Error, Result};
 pub use events::{ChangeSink, Subscription};
 pub use geometry::{Point, Rect};
@@ -49,8 +53,8 @@ pub use spelling::{did_you_mean, nearest};
 pub use table::{Cells, Table};
 pub use tree::{Gap, NodeIndex, Tree};
 pub use window::{
-    App, ChildWindow, Delivery, Message, Window, WindowCommand, WindowId, WindowKind, WindowState,
-    Windows,
+    App, ChildWindow, Delivery, FileDialogs, Message, Window, WindowCommand, WindowId, WindowKind,
+    WindowState, Windows,
 };
 
 /// One system's implementation of every trait.

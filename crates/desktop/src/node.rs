@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bitflags::bitflags;
 
-use crate::{Rect, Role, WindowId};
+use crate::{CellRange, Rect, Role, WindowId};
 
 /// A back end's own name for an element: the same on every read for as long as the element lives,
 /// and unique within its window. Only the back end looks inside.
@@ -45,7 +45,8 @@ pub struct Node {
     pub identifier: Option<String>,
     /// The element that the app says is its label. Only needed when `name` is empty.
     pub labelled_by: Option<NodeKey>,
-    /// Its text or number, cut to [`Node::VALUE_LIMIT`]. Never read from a password field.
+    /// Its text or number, cut to [`Node::VALUE_LIMIT`]. A terminal keeps the end. Never read
+    /// from a password field.
     pub value: Option<String>,
     /// Where it is, or an empty rectangle when that is unknown.
     pub bounds: Rect,
@@ -172,6 +173,11 @@ bitflags! {
         const CLICK_FIRST = 1 << 23;
         /// Its app deals with input some time after it seems to have taken it.
         const LAGS = 1 << 24;
+        /// It is a spreadsheet, whose cells are named by their addresses.
+        const SHEET = 1 << 25;
+        /// It is a field made of paragraphs, such as a slide's placeholder. A click may only select
+        /// it, and F2 then starts editing it.
+        const TEXT_BOX = 1 << 26;
     }
 
     /// The sides of a pane.
@@ -280,6 +286,8 @@ pub struct Details {
     pub step: Option<f64>,
     /// A row's place among all those of its list, drawn or not, from 0. A table's headers count.
     pub position: Option<usize>,
+    /// What is selected in a sheet.
+    pub selected_cells: Option<CellRange>,
 }
 
 /// The bounds of a slider, spinner or progress bar.

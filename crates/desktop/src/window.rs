@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use crate::{ChangeSink, Code, Point, Rect, Result, Subscription};
+use crate::{ChangeSink, Code, Key, Point, Rect, Result, Subscription};
 
 /// A system's window manager. Calls without a deadline never wait for an app.
 pub trait Windows: Send + Sync {
@@ -60,10 +60,34 @@ pub trait Windows: Send + Sync {
     /// window.
     fn top_level(&self, window: WindowId) -> Result<Option<WindowId>>;
 
+    /// Whether the system itself knows `window` for a file dialog. Most show that only by their tree.
+    fn is_file_dialog(&self, _window: WindowId) -> bool {
+        false
+    }
+
+    /// How this system's file dialogs take a path.
+    fn file_dialogs(&self) -> FileDialogs {
+        FileDialogs::default()
+    }
+
     /// Delivers a window message, and returns the answer to one that was sent.
     fn message(&self, _: WindowId, _: Message, _deadline: Instant) -> Result<Option<i64>> {
         Err(Code::Unsupported.because("window messages exist only on Windows"))
     }
+}
+
+/// How file dialogs take a path.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FileDialogs {
+    /// The keys that bring up a field for it, in a dialog that shows none under its files.
+    pub path_chord: &'static [Key],
+    /// Whether Enter in that field only goes there, so that the dialog needs another.
+    pub needs_second_enter: bool,
+    /// The identifier of the button that accepts, where Enter would go into a folder.
+    pub accept_button: Option<&'static str>,
+    /// The keys of the button that opens a file, for a dialog with no tree. A browser makes Cancel
+    /// the default, so that no page can have a held Enter upload a file.
+    pub open_chord: &'static [Key],
 }
 
 /// The system's own handle of a window.

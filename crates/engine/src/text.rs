@@ -33,6 +33,33 @@ pub(crate) fn shortened_to(text: &str, limit: usize) -> String {
     }
 }
 
+/// The end of `text`, after `…` if there is more. [`shortened`] leaves it as it is.
+pub(crate) fn ending(text: &str) -> String {
+    match text.chars().count().checked_sub(LINE_TEXT_LIMIT) {
+        None | Some(0) => text.to_owned(),
+        Some(over) => ['…'].into_iter().chain(text.chars().skip(over + 1)).collect(),
+    }
+}
+
+/// Each line of `text` that holds `part` in any letter case, from shortly before that.
+pub(crate) fn excerpts<'a>(
+    text: &'a str,
+    part: &'a str,
+) -> impl DoubleEndedIterator<Item = String> {
+    const LEAD: usize = 60;
+    let part = part.lines().next().unwrap_or_default().to_lowercase();
+    text.split(['\n', '\r']).filter_map(move |line| {
+        let lower = line.to_lowercase();
+        let at = lower[..lower.find(&part)?].chars().count();
+        Some(match at.checked_sub(LEAD).filter(|_| line.chars().count() > LINE_TEXT_LIMIT) {
+            Some(skipped) => {
+                shortened(&['…'].into_iter().chain(line.chars().skip(skipped)).collect::<String>())
+            }
+            None => shortened(line),
+        })
+    })
+}
+
 /// Like [`quoted`], for a place that has no quotation marks around it.
 pub fn escaped(text: &str) -> String {
     let on_one_line =

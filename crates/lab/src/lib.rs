@@ -57,6 +57,8 @@ mod image;
 #[cfg(not(target_os = "macos"))]
 mod keys;
 #[cfg(not(target_os = "macos"))]
+#[cfg(target_os = "linux")]
+mod office;
 mod orders;
 #[cfg(not(target_os = "macos"))]
 mod page;
@@ -77,6 +79,8 @@ pub use gallery::{Case, Gallery};
 pub use host::{Person, WINE_SETTINGS, create_wine_template};
 pub use image::Image;
 #[cfg(not(target_os = "macos"))]
+#[cfg(target_os = "linux")]
+pub use office::Office;
 pub use orders::{Framework, Orders};
 #[cfg(not(target_os = "macos"))]
 pub use page::{Browser, Page};

@@ -38,7 +38,7 @@ pub fn apps() -> Part {
     packages(
         "apps to test on",
         "mousepad featherpad gtk-3-examples gtk-4-examples libreoffice-calc libreoffice-writer \
-         libreoffice-gtk3 gnome-calculator lxterminal xterm ibus ibus-gtk3 ibus-hangul \
+         libreoffice-impress libreoffice-gtk3 evince gnome-calculator lxterminal xterm ibus ibus-gtk3 ibus-hangul \
          python3-gi gir1.2-gtk-3.0 gir1.2-gtk-4.0 dunst tesseract-ocr tesseract-ocr-eng \
          fonts-wqy-microhei fonts-noto-color-emoji python3-pyqt6 qt6-qpa-plugins thunar",
     )

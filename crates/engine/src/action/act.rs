@@ -2,9 +2,12 @@
 
 use desktop::{Action, Code, Result};
 
+use super::cells;
+use super::choose_file::choose_file;
 use super::tracker::{Input, Tracker};
 use crate::context::InputTarget;
 use crate::input::{self, check_not_behind_modal};
+use crate::locate::sheet::Block;
 use crate::locate::{self, Need};
 use crate::model::outcome::Effect;
 use crate::model::report::{Deed, Report, VerbName};
@@ -33,6 +36,17 @@ pub enum Verb<'a> {
     ScrollIntoView,
     /// Select this part of its text, or else all.
     SelectText(Option<&'a str>),
+    /// Put other words in place of some of its text.
+    ReplaceText {
+        /// The words that are there.
+        old: &'a str,
+        /// What takes their place.
+        new: &'a str,
+        /// Whether they may occur more than once.
+        all: bool,
+    },
+    /// Answer a file dialog with this absolute path, after pressing the element that opens it.
+    ChooseFile(&'a str),
     /// Follow a menu path, such as `File > Save As`.
     Menu(&'a str),
 }
@@ -46,10 +60,20 @@ pub fn act(
 ) -> Result<Report> {
     let need = match verb {
         Verb::Menu(path) => return follow_menu(context, locator, path, background),
+        Verb::ChooseFile(path) => return choose_file(context, locator, path, background),
         Verb::ScrollIntoView | Verb::SelectText(_) => Need::Present,
         _ => Need::Enabled,
     };
-    let mut control = Control::new(context, seek::element(context, locator, need)?, background)?;
+    if matches!(verb, Verb::SetValue(_) | Verb::Select(_))
+        && let Some(block) = Block::named(context, locator)?
+    {
+        return cells::act(context, block, verb, background);
+    }
+    let found = seek::element(context, locator, need)?;
+    if let Some(block) = cells::meant(&found, verb) {
+        return cells::act(context, block, verb, background);
+    }
+    let mut control = Control::new(context, found, background)?;
     if need == Need::Enabled {
         // Only what shows can be tested for a cover.
         if control.element().in_page
@@ -77,7 +101,7 @@ pub fn act(
 /// The verb's effect, unless it has none of its own to read back.
 fn drive(control: &mut Control, verb: Verb) -> (VerbName, Result<Option<Effect>>) {
     let (name, effect) = match verb {
-        Verb::Press | Verb::Menu(_) => {
+        Verb::Press | Verb::Menu(_) | Verb::ChooseFile(_) => {
             return (VerbName::Press, control.perform_or_click(&Action::Press).map(|()| None));
         }
         Verb::SetValue(text) => (
@@ -93,6 +117,10 @@ fn drive(control: &mut Control, verb: Verb) -> (VerbName, Result<Option<Effect>>
         Verb::Focus => (VerbName::Focus, state::focus(control)),
         Verb::ScrollIntoView => (VerbName::ScrollIntoView, state::scroll_into_view(control)),
         Verb::SelectText(part) => (VerbName::SelectText, text::select_part(control, part)),
+        Verb::ReplaceText { old, new, all } => {
+            let new = text::typeable(new);
+            (VerbName::ReplaceText, new.and_then(|new| text::substitute(control, old, &new, all)))
+        }
     };
     (name, effect.map(Some))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use desktop::{Code, NodeKey, Rect, Window, WindowId, WindowKind};
+use desktop::{Code, NodeKey, Rect, States, Window, WindowId, WindowKind};
 
 use crate::CallContext;
 use crate::model::change::{Change, Difference};
@@ -10,10 +10,12 @@ use crate::model::evidence::Reading;
 use crate::model::facts::Slot;
 use crate::model::outcome::{WindowChange, WindowEvent};
 use crate::model::summary::ElementSummary;
+use crate::model::terminal::added_lines;
 use crate::model::view::{Element, View};
 
 const CHANGES_SHOWN: usize = 20;
 const NEW_WINDOW_LINES: usize = 30;
+const TERMINAL_LINES: usize = 40;
 const NEW_WINDOWS_READ: usize = 3;
 
 /// The desktop at one moment, with a reading of the window that is being acted on.
@@ -83,11 +85,24 @@ pub(super) fn of_elements(
             )
         });
     }
-    let shown = differences
-        .iter()
-        .take(CHANGES_SHOWN)
-        .filter_map(|(difference, _)| context.show_change(*difference));
+    let shown = differences.iter().take(CHANGES_SHOWN).filter_map(|&(difference, _)| {
+        Some(with_added_lines(context.show_change(difference)?, difference.element(), old_view))
+    });
     (shown.collect(), differences.len().saturating_sub(CHANGES_SHOWN))
+}
+
+/// A terminal's news is in the lines that it has gained.
+fn with_added_lines(change: Change, now: &Element, before: &View) -> Change {
+    let old = before.get(&now.node.key).filter(|_| now.node.is(States::TERMINAL));
+    let screens = old.and_then(|old| old.node.value.as_ref().zip(now.node.value.as_ref()));
+    match (change, screens.map(|(old, new)| added_lines(old, new))) {
+        (Change::Altered(summary), Some(lines)) if !lines.is_empty() => {
+            let skipped = lines.len().saturating_sub(TERMINAL_LINES);
+            let added = lines[skipped..].iter().map(|&line| line.to_owned()).collect();
+            Change::Altered(ElementSummary { value: None, added, ..summary })
+        }
+        (change, _) => change,
+    }
 }
 
 /// The changes among the windows that the action `concerns`. Any window that takes the focus is

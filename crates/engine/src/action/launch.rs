@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
-use desktop::{App, Code, InstalledApp, Program, Result, Window, WindowKind};
+use desktop::{App, Code, InstalledApp, Program, Result, Window};
 
+use super::arrival::Arrival;
 use super::tracker::{Input, Tracker};
 use crate::CallContext;
 use crate::locate::front;
 use crate::model::outcome::{Doubt, Effect, Outcome};
 use crate::model::report::{Deed, Report};
-use crate::model::window::is_app_window;
 use crate::settings::is_called;
 use crate::text::{likeness, loose, mentions, quoted};
 
@@ -95,22 +95,7 @@ fn started(
             || is_called(&window.app, &app.executable)
             || app.id.as_ref().is_some_and(|id| is_called(&window.app, id))
     };
-    let window = context.wait(timeout, || {
-        let windows = context.backend.windows.list()?.into_iter();
-        Ok(windows.filter(|now| is_app_window(now) && now.state.is_shown()).find(|now| {
-            match before.iter().find(|old| old.id == now.id) {
-                // A stub starts a process that had no window before, whatever it is called.
-                // One process may also serve several apps, and then brings the new window up.
-                None => {
-                    is_its(now)
-                        || before.iter().all(|old| old.app.pid != now.app.pid)
-                        || now.focused && now.kind == WindowKind::Main
-                }
-                // An app that runs only once brings up the window that it has.
-                Some(old) => is_its(now) && (now.title != old.title || now.focused && !old.focused),
-            }
-        }))
-    })?;
+    let window = Arrival { context, before: &before, is_its: &is_its }.wait(timeout)?;
     let window = window.filter(|window| context.permits(window));
     if let Some(focused) = window.as_ref().filter(|window| window.focused) {
         front::adopt(context, focused);

@@ -4,7 +4,10 @@
 
 mod act;
 mod arrange;
+mod arrival;
+mod cells;
 mod changes;
+mod choose_file;
 mod click;
 mod drag;
 mod launch;
@@ -16,7 +19,7 @@ mod tracker;
 mod typing;
 
 pub use act::{Verb, act};
-pub use arrange::{arrange, resize, switch};
+pub use arrange::{arrange, quit, resize, switch};
 pub use click::{Click, click, hover};
 pub use drag::{Drag, Side, drag};
 pub use launch::{Spawned, launch, open, spawn};
@@ -26,6 +29,6 @@ pub use native::{message, set_text};
 pub use shortcut::press;
 pub use typing::{fill_each, type_text};
 
-pub use crate::model::outcome::{Doubt, Effect, Outcome, WindowChange, WindowEvent};
+pub use crate::model::outcome::{Conversion, Doubt, Effect, Outcome, WindowChange, WindowEvent};
 pub use crate::model::report::{Arrangement, Deed, Report, Typed, VerbName};
-pub use crate::widget::text::{Caret, Typing, typeable};
+pub use crate::widget::text::{Caret, Method, Typing, typeable};

@@ -2,6 +2,7 @@
 
 use desktop::{Button, Code, Key, Point, Result, Role};
 
+use super::cells::type_block;
 use super::click::resolved;
 use super::multi_select::target_of;
 use super::tracker::{Input, Tracker};
@@ -26,9 +27,15 @@ pub fn type_text(context: &CallContext, locator: &Locator, typing: Typing) -> Re
         }
         Some(By::Point(_)) | None if !typing.background => {
             let (target, tracker, focused, point) = prepare_window(context, locator, typing.clear)?;
-            let (entered, typist) = text::type_at_focus(target, focused, typing)?;
-            let outcome = finish(tracker, typist, &entered, typing)?;
-            (Entered { point: Some(point), ..entered }, outcome, None)
+            if let Some(cell) = &focused
+                && let Some(outcome) = type_block(context, cell, typing)?
+            {
+                (Entered::plain(Some(point), outcome.effect.clone()), outcome, None)
+            } else {
+                let (entered, typist) = text::type_at_focus(target, focused, typing)?;
+                let outcome = finish(tracker, typist, &entered, typing)?;
+                (Entered { point: Some(point), ..entered }, outcome, None)
+            }
         }
         _ => {
             let mut control =
@@ -36,7 +43,9 @@ pub fn type_text(context: &CallContext, locator: &Locator, typing: Typing) -> Re
             let resolved = resolved(context, locator, control.element());
             text::descend_to_only_field(&mut control)?;
             let tracker = Tracker::of_element(context, &control.found, Input::Keys)?;
-            if control.element().is_date {
+            if let Some(outcome) = type_block(context, &control.found, typing)? {
+                (Entered::plain(control.place(), outcome.effect.clone()), outcome, resolved)
+            } else if control.element().is_date {
                 let entered =
                     Entered::plain(control.place(), date::set(&mut control, typing.text)?);
                 let typist =

@@ -6,7 +6,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use desktop::{App, Backend, Point, Rect, Result, Window, WindowId, WindowKind};
+use desktop::{App, Backend, Clipboard, Point, Rect, Result, Window, WindowId, WindowKind};
 use parking_lot::Mutex;
 
 use crate::control::Permit;
@@ -27,6 +27,7 @@ const SCROLL_TIMEOUTS: u32 = 10;
 /// One desktop, and what is known about it across calls.
 pub struct Engine {
     backend: Arc<Backend>,
+    clipboard: Box<dyn Clipboard>,
     clock: Arc<dyn Clock>,
     settings: Settings,
     reader: Reader,
@@ -49,17 +50,26 @@ pub(crate) struct Whereabouts {
 
 impl Engine {
     /// An engine that has seen nothing yet.
-    pub fn new(backend: Arc<Backend>, settings: Settings) -> Self {
-        Self::with_clock(backend, Arc::new(SystemClock), settings)
+    pub fn new(backend: Arc<Backend>, clipboard: Box<dyn Clipboard>, settings: Settings) -> Self {
+        Self::with_clock(backend, clipboard, Arc::new(SystemClock), settings)
     }
 
     pub(crate) fn with_clock(
         backend: Arc<Backend>,
+        clipboard: Box<dyn Clipboard>,
         clock: Arc<dyn Clock>,
         settings: Settings,
     ) -> Self {
         let reader = Reader::new(Arc::clone(&backend), Arc::clone(&clock), settings.clone());
-        Self { backend, clock, settings, reader, labels: Mutex::default(), last: Mutex::default() }
+        Self {
+            backend,
+            clipboard,
+            clock,
+            settings,
+            reader,
+            labels: Mutex::default(),
+            last: Mutex::default(),
+        }
     }
 }
 
@@ -99,6 +109,7 @@ pub struct Detail {
 /// What one call may use: the engine, its client's memory and its permit.
 pub struct CallContext<'a> {
     pub(crate) backend: &'a Backend,
+    pub(crate) clipboard: &'a dyn Clipboard,
     pub(crate) settings: &'a Settings,
     pub(crate) reader: &'a Reader,
     pub(crate) labels: &'a Mutex<Labels>,
@@ -124,6 +135,7 @@ impl<'a> CallContext<'a> {
     ) -> Self {
         Self {
             backend: &engine.backend,
+            clipboard: &*engine.clipboard,
             settings: &engine.settings,
             reader: &engine.reader,
             labels: &engine.labels,
@@ -183,6 +195,11 @@ impl<'a> CallContext<'a> {
     /// When an app has to have answered a request made now.
     pub(crate) fn deadline(&self) -> Instant {
         self.now() + self.settings.app_timeout
+    }
+
+    /// The same for a request that covers a whole document or many cells.
+    pub(crate) fn long_deadline(&self) -> Instant {
+        self.now() + self.reader.search_timeout()
     }
 
     /// The windows of a desktop that is there to be used, front to back.

@@ -31,6 +31,28 @@ pub fn of(world: &Arc<Mutex<World>>) -> Backend {
     }
 }
 
+pub fn clipboard(world: &Arc<Mutex<World>>) -> Box<dyn desktop::Clipboard> {
+    Box::new(Fake(Arc::clone(world)))
+}
+
+impl desktop::Clipboard for Fake {
+    fn lend(&self, text: &str, _: u32) -> Result<Box<dyn desktop::Loan>> {
+        self.0.lock().loan = Some((text.into(), false));
+        Ok(Box::new(Self(Arc::clone(&self.0))))
+    }
+}
+
+impl desktop::Loan for Fake {
+    fn is_taken(&self) -> Option<bool> {
+        self.0.lock().loan.as_ref().map(|(_, is_taken)| *is_taken)
+    }
+
+    fn end(self: Box<Self>) -> Result<()> {
+        self.0.lock().loan = None;
+        Ok(())
+    }
+}
+
 fn unsupported<T>() -> Result<T> {
     Err(Code::Unsupported.because("the fake desktop lacks this"))
 }

@@ -89,7 +89,7 @@ impl Bench {
         let unwatched = control::Settings { enabled: false, ..control::Settings::default() };
         let control = Control::start(Arc::clone(&backend), unwatched);
         let clock = Arc::new(WorldClock { start: Instant::now(), world: Arc::clone(&world) });
-        let engine = Engine::with_clock(backend, clock, settings);
+        let engine = Engine::with_clock(backend, backend::clipboard(&world), clock, settings);
         Self { world, engine, control, client: ClientState::default(), trace: Trace::default() }
     }
 

@@ -63,6 +63,8 @@ pub struct World {
     pub clicks: Vec<Point>,
     /// Each key that went down, other than as text.
     pub keys: Vec<Key>,
+    /// The text that is on the clipboard for a paste, and whether it has been asked for.
+    pub loan: Option<(String, bool)>,
     pub time: Duration,
     pub(super) processor_time: Duration,
     busy_until: Duration,
@@ -292,6 +294,12 @@ impl World {
         let widget = &mut self.widgets[at];
         match key {
             Key::Character('a') => widget.selection = Some(0..widget.length()),
+            Key::Character('v') => {
+                let (text, is_taken) =
+                    self.loan.get_or_insert_with(|| ("the person's".into(), true));
+                widget.insert(text);
+                *is_taken = true;
+            }
             Key::Backspace | Key::Delete if widget.selection.is_some() => widget.insert(""),
             Key::Enter if widget.node.is(States::MULTILINE) => widget.insert("\n"),
             Key::Tab => {

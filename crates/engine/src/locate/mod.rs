@@ -4,6 +4,7 @@ pub(crate) mod capture;
 pub(crate) mod front;
 pub(crate) mod pixels;
 mod search;
+pub(crate) mod sheet;
 pub(crate) mod window;
 
 use std::cell::RefCell;
@@ -119,6 +120,13 @@ impl Found {
         self.view.iter().flat_map(|view| view.lineage(&self.element.node.key))
     }
 
+    /// The document of an app's own that it is, or is in.
+    pub fn document(&self) -> Option<Self> {
+        let document =
+            [&self.element].into_iter().chain(self.lineage()).find(|it| it.is_document())?;
+        Some(Self { element: document.clone(), ..self.clone() })
+    }
+
     /// What shows inside it, as far as its window was read.
     pub fn descendants(&self) -> impl Iterator<Item = &Element> {
         let inside = self.view.iter().flat_map(|view| view.descendants(&self.element.node.key));
@@ -168,6 +176,11 @@ pub(crate) fn element_or(
             Some(By::Target(target)) if target.ocr_words().is_some() => {
                 return Err(Code::InvalidArgument.because(
                     "an `ocr` target is a point, which only Click, Type, Move and Scroll take",
+                ));
+            }
+            Some(By::Target(target)) if target.cells().is_some_and(|range| range.count() > 1) => {
+                return Err(Code::InvalidArgument.because(
+                    "a range is for Read, and for Act's select and set_value; name one cell",
                 ));
             }
             Some(By::Target(target)) => {
@@ -307,7 +320,7 @@ fn reread(context: &CallContext, window: Window, known: &Labelled) -> Result<Fou
         None => {
             let node = context.backend.accessibility.refresh(known.node(), context.deadline())?;
             let mut element = Element::alone(&window, node, &known.name, known.in_page);
-            if view.as_ref().is_some_and(|view| view.gap.is_none()) {
+            if view.as_ref().is_some_and(|view| view.gap.is_none()) && !element.is_optional() {
                 element.visible = None;
             }
             if let Some(row) = &known.row {

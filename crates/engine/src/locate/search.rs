@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use desktop::{Code, Error, Gap, Result, Role, Scope, States, Window};
 
-use super::{CANDIDATES_SHOWN, Found, NEAR_MISSES_SHOWN, current_view};
+use super::{CANDIDATES_SHOWN, Found, NEAR_MISSES_SHOWN, current_view, sheet};
 use crate::model::target::Likelihood;
 use crate::model::view::{Element, Prominence, View};
 use crate::model::window::{NO_TREE, is_app_window};
@@ -54,7 +54,37 @@ impl<'a> Search<'a> {
                 return Ok(matches);
             }
         }
-        Ok(Vec::new())
+        match self.target.words() {
+            Some((_, Some(Role::Cell), _)) => Ok(self.in_sheets(CANDIDATES_SHOWN)?.0),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// Up to `limit` of the cells that show the target's words, in the windows that were looked at,
+    /// and how many there are.
+    pub fn in_sheets(&mut self, limit: usize) -> Result<(Vec<Found>, usize)> {
+        let (context, target, mut cells) = (self.context, self.target, Vec::new());
+        let Some((words, None | Some(Role::Cell), is_part)) = target.words() else {
+            return Ok(Default::default());
+        };
+        for sheet in self.on_screen.iter().flat_map(|view| sheet::sheets(view, target)) {
+            let (addresses, is_all) = sheet::search(context, &sheet, words, is_part)?;
+            if !is_all {
+                let error = Code::TooLarge.because("not all of the sheet could be searched");
+                self.failures.push((sheet.window.clone(), error));
+            }
+            cells.extend(addresses.into_iter().map(|address| (sheet.clone(), address)));
+        }
+        if let Some(index) = target.index() {
+            cells = cells.into_iter().skip(index).take(1).collect();
+        }
+        let found = cells.iter().take(limit).filter_map(|(it, at)| sheet::cell(context, it, *at));
+        Ok((found.collect(), cells.len()))
+    }
+
+    /// What the windows that were looked at show.
+    pub fn views(&self) -> &[Arc<View>] {
+        &self.on_screen
     }
 
     /// The matches that `windows` show.
@@ -71,6 +101,12 @@ impl<'a> Search<'a> {
                 if !matches.iter().any(|found| found.element.mirrors(&element)) {
                     matches.push(Found { window, element, view: Some(Arc::clone(&view)) });
                 }
+            }
+            if let Some(range) = self.target.cells().filter(|_| matches.is_empty()) {
+                let sheets = sheet::sheets(&view, self.target);
+                matches.extend(
+                    sheets.iter().find_map(|it| sheet::cell(self.context, it, range.first)),
+                );
             }
             self.on_screen.push(view);
         }
@@ -151,6 +187,7 @@ impl<'a> Search<'a> {
         let shown = found.view.as_ref().and_then(|view| view.get(&found.element.node.key));
         found.element = match shown {
             Some(element) if element.name == found.element.name => element.clone(),
+            _ if found.element.address().is_some() => found.again(self.context)?,
             _ => {
                 let mut element = found.again(self.context)?;
                 let shown_was_whole = found.view.as_ref().is_some_and(|view| view.gap.is_none());
@@ -208,6 +245,25 @@ impl<'a> Search<'a> {
         }
         let hint =
             titles.first().map(|nearest| format!("; nearest: {nearest}")).unwrap_or_default();
+        let is_in_text = self.on_screen.iter().any(|view| {
+            view.elements.iter().any(|it| {
+                it.is_document()
+                    && it.node.is(States::CLIPS)
+                    && view
+                        .descendants(&it.node.key)
+                        .iter()
+                        .any(|part| part.node.is(States::MULTILINE))
+            })
+        });
+        let hint = match is_in_text
+            && (target.cells().is_some()
+                || target.words().is_some_and(|(_, role, _)| role == Some(Role::Edit)))
+        {
+            true => format!(
+                "{hint}. A document has elements only where it is in view; Act select_text on it goes to any words"
+            ),
+            false => hint,
+        };
         let miss = match gap {
             Some(gap) => gap.code.because(format!(
                 "nothing matches {target} in {place}, as far as it could be read: {}{hint}",

@@ -75,7 +75,8 @@ pub(crate) fn has_same_state(a: &Element, b: &Element) -> bool {
     let state = |element: &Element| {
         let node = &element.node;
         let flags = node.states & REPORTED_STATES;
-        (flags, node.role, node.toggle, node.expansion, node.scroll, node.row_count, node.sort)
+        let rows = node.row_count.filter(|_| !node.is(States::SHEET));
+        (flags, node.role, node.toggle, node.expansion, node.scroll, rows, node.sort)
     };
     a.name == b.name && a.node.value == b.node.value && state(a) == state(b)
 }

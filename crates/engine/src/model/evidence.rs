@@ -43,7 +43,10 @@ impl Reading {
         let positions = |view: &'a View| -> HashMap<_, _> {
             view.elements.iter().enumerate().map(|(at, element)| (&element.node.key, at)).collect()
         };
-        let differences = without_rebuilt(change::between(&old.on_screen(), &new.on_screen()));
+        let tracked = |view: &'a View| view.outline(|it| it.visible.is_some() && !it.is_optional());
+        let mut differences = without_rebuilt(change::between(&tracked(old), &tracked(new)));
+        // The cell that the cursor has left is still there.
+        differences.retain(|it| !matches!(it, Difference::Removed(old) if old.address().is_some()));
         if differences.is_empty() {
             return Vec::new();
         }
@@ -100,10 +103,19 @@ fn without_rebuilt(mut differences: Vec<Difference>) -> Vec<Difference> {
             Difference::Altered(_) => None,
         };
     }
-    differences.retain(|difference| {
+    differences.retain_mut(|difference| {
         let place = place(difference.element());
-        let pair = removed.get(&place).zip(added.get(&place));
-        !pair.is_some_and(|(old, new)| has_same_state(old, new) && old.is_same_item(new))
+        match removed.get(&place).zip(added.get(&place)) {
+            Some((old, new)) if has_same_state(old, new) && old.is_same_item(new) => false,
+            // A field that has been made anew with another value has only changed.
+            Some((old, new)) if new.is_field() && !new.in_page && old.name == new.name => {
+                matches!(
+                    std::mem::replace(difference, Difference::Altered(new)),
+                    Difference::Added(_)
+                )
+            }
+            _ => true,
+        }
     });
     differences
 }

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use desktop::{NodeKey, Role, Sort, Window};
+use desktop::{NodeKey, Role, Sort, States, Window};
 
 use super::change::REPORTED_STATES;
 use super::view::{Element, View};
@@ -64,7 +64,7 @@ impl Fact {
                 toggle,
                 expansion,
                 scroll,
-                node.row_count,
+                node.row_count.filter(|_| !node.is(States::SHEET)),
                 node.sort.map(Sort::name),
             )),
             is_field: element.is_field(),
@@ -99,7 +99,8 @@ pub(crate) type Facts = HashMap<Slot, Fact>;
 pub(crate) fn facts(window: &Window, view: Option<&View>) -> Facts {
     let mut facts = Facts::from([(Slot::Title, Fact::of_text(&window.title))]);
     let Some(view) = view else { return facts };
-    for (position, element) in view.elements.iter().enumerate() {
+    for (position, element) in view.elements.iter().enumerate().filter(|(_, it)| !it.is_optional())
+    {
         if element.node.role != Role::Text {
             facts.insert(Slot::Children(element.node.key.clone()), Fact::default());
         }

@@ -1,5 +1,6 @@
 //! Plain data about a desktop, and pure functions over it.
 
+pub(crate) mod cells;
 pub(crate) mod change;
 pub(crate) mod chord;
 pub(crate) mod date;
@@ -15,5 +16,6 @@ pub(crate) mod report;
 pub(crate) mod snapshot;
 pub(crate) mod summary;
 pub(crate) mod target;
+pub(crate) mod terminal;
 pub(crate) mod view;
 pub(crate) mod window;

@@ -1,9 +1,9 @@
 //! What searching, reading, listing and waiting give.
 
-use desktop::{Point, Rect, WindowId};
+use desktop::{Point, Rect, Toggle, WindowId};
 use serde::Serialize;
 
-use super::summary::{ElementName, ElementSummary, WindowSummary};
+use super::summary::{ElementName, ElementSummary, WindowSummary, is_false};
 
 /// The elements that match a target.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -108,6 +108,70 @@ pub struct Rows {
     pub drawn: Option<[usize; 2]>,
     /// What follows.
     pub rest: Option<Rest>,
+}
+
+/// How some text looks.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Formats {
+    /// What holds it.
+    pub element: ElementName,
+    /// Whether it is only what is selected there.
+    pub is_selection: bool,
+    /// Each stretch that has one format.
+    pub runs: Vec<FormattedText>,
+    /// What follows.
+    pub rest: Option<Rest>,
+    /// Whether the text was read to its end.
+    pub complete: bool,
+}
+
+/// Text that has one format. Colours are `#rrggbb`, and `cell` is set for a range.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[expect(missing_docs, reason = "the manual describes these fields")]
+pub struct FormattedText {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell: Option<String>,
+    pub text: String,
+    pub style: Option<String>,
+    pub font: Option<String>,
+    pub size: Option<f64>,
+    pub bold: bool,
+    pub italic: bool,
+    pub underline: bool,
+    pub strikethrough: bool,
+    pub color: Option<String>,
+    pub background: Option<String>,
+}
+
+/// The entries of a window's menus.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Menus {
+    /// The window.
+    pub window: WindowSummary,
+    /// Each comes before those of its submenu.
+    pub entries: Vec<MenuEntry>,
+    /// What follows.
+    pub rest: Option<Rest>,
+    /// Whether they were read to their end.
+    pub complete: bool,
+}
+
+/// One of some [`Menus`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct MenuEntry {
+    /// How many menus it is inside.
+    pub depth: usize,
+    /// What it is called.
+    pub name: String,
+    /// The keys that run it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shortcut: Option<String>,
+    /// Whether it is checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub toggle: Option<Toggle>,
+    /// Whether it cannot be run now.
+    #[serde(skip_serializing_if = "is_false")]
+    pub disabled: bool,
 }
 
 /// Text that was read from pixels.

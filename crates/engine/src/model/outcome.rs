@@ -20,8 +20,25 @@ pub enum Effect {
         #[serde(skip_serializing_if = "Option::is_none")]
         formatted: Option<String>,
     },
+    /// Each cell was read back, and the sheet has made its own of some.
+    #[serde(rename = "confirmed")]
+    Converted {
+        /// Those cells.
+        converted: Vec<Conversion>,
+    },
     /// The input was delivered, and no more is known.
     Sent(Doubt),
+}
+
+/// A cell that shows something other than it was given.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Conversion {
+    /// Its address.
+    pub cell: String,
+    /// What it was given.
+    pub given: String,
+    /// What it shows.
+    pub shown: String,
 }
 
 /// Why an action is not confirmed.
@@ -62,7 +79,7 @@ impl Effect {
 
     /// Whether the change was read back.
     pub fn is_confirmed(&self) -> bool {
-        matches!(self, Self::Confirmed { .. })
+        !matches!(self, Self::Sent(_))
     }
 
     pub(crate) fn confirmed_if(was_read_back: bool, otherwise: Doubt) -> Self {

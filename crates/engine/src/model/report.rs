@@ -64,6 +64,13 @@ pub enum Deed {
     Menu {
         path: String,
     },
+    ChooseFile {
+        path: String,
+        dialog: WindowSummary,
+    },
+    Quit {
+        app: String,
+    },
     Arrange {
         command: Arrangement,
         window: WindowSummary,
@@ -122,6 +129,7 @@ pub enum VerbName {
     Focus,
     ScrollIntoView,
     SelectText,
+    ReplaceText,
 }
 
 /// What a window was asked to do.

@@ -122,6 +122,12 @@ pub enum Line {
         #[serde(flatten)]
         element: ElementSummary,
     },
+    /// The cells of a sheet's row that are in view, from the one at `start`.
+    Row {
+        depth: usize,
+        start: String,
+        cells: Vec<String>,
+    },
     Change(Change),
 }
 

@@ -4,7 +4,7 @@ use desktop::{Expansion, Point, Rect, Role, Sides, Sort, States, Toggle, WindowI
 use serde::Serialize;
 
 use super::view::Element;
-use crate::text::shortened;
+use crate::text::{ending, shortened};
 
 /// An element's role and name, which are also a target for it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -105,6 +105,9 @@ pub struct ElementSummary {
     /// The part of it that shows, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bounds: Option<Rect>,
+    /// The lines that an action has added to a terminal, in place of its value.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub added: Vec<String>,
 }
 
 /// A window, with the caption that the app lists allow.
@@ -140,7 +143,8 @@ impl Element {
             element: ElementName { label, ..self.title() },
             loc: area.filter(|area| !area.is_empty()).map(Rect::centre),
             action: self.action(),
-            value: value.map(|value| shortened(value)),
+            value: value
+                .map(|it| if node.is(States::TERMINAL) { ending(it) } else { shortened(it) }),
             range: node.range.map(|range| [range.min, range.max]),
             toggle: node.toggle,
             state: node.expansion,
@@ -167,6 +171,7 @@ impl Element {
             name_guessed: node.is(States::GUESSED_NAME) && !self.name.is_empty(),
             more: self.hidden_sides(),
             bounds: None,
+            added: Vec::new(),
         }
     }
 

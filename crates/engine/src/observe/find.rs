@@ -1,12 +1,12 @@
 //! Lists the elements that match a target, on screen or not.
 
-use desktop::{Code, Error, Result};
+use desktop::{Code, Error, Result, Role, States};
 
-use crate::locate::{self, Search, pixels};
+use crate::locate::{self, Found, Search, pixels};
 use crate::model::observation::{Match, Matches};
 use crate::model::view::Element;
 use crate::model::window;
-use crate::text::REPLY_BYTES;
+use crate::text::{REPLY_BYTES, excerpts};
 use crate::{CallContext, Target};
 
 /// Up to `limit` matches in the window called `name`, or in every window that shows.
@@ -34,7 +34,17 @@ pub fn find(
     if matches.is_empty() || target.has_ordinal() && !on_screen.is_empty() {
         matches = on_screen;
     }
-    let near_misses = match matches.is_empty() {
+    let (in_text, text_total) = match target.cells() {
+        None => in_contents(context, &mut search, limit)?,
+        Some(_) => Default::default(),
+    };
+    // A cell or a paragraph that holds the words has been found by its contents too.
+    let is_repeated = |found: &Found| {
+        let element = &found.element;
+        element.address().is_some() || element.is_field() && found.document().is_some()
+    };
+    matches.retain(|found| text_total == 0 || !is_repeated(found));
+    let near_misses = match matches.is_empty() && text_total == 0 {
         true => near_misses(search.miss())?,
         false => Vec::new(),
     };
@@ -52,13 +62,57 @@ pub fn find(
             break;
         }
     }
+    let has_room = |found: &Match| {
+        bytes += found.element.to_string().len();
+        bytes <= REPLY_BYTES
+    };
+    listed.extend(in_text.into_iter().take(limit - listed.len()).take_while(has_room));
     Ok(Matches {
         target: target.to_string(),
-        total: matches.len(),
+        total: matches.len() + text_total,
         matches: listed,
         complete: search.gap().is_none() && search.undrawn().is_empty(),
         near_misses,
     })
+}
+
+/// Up to `limit` of the cells and of the lines in documents that have the target's words, in view or
+/// not, and how many there are.
+fn in_contents(
+    context: &CallContext,
+    search: &mut Search,
+    limit: usize,
+) -> Result<(Vec<Match>, usize)> {
+    let show = |found: &Found| Match {
+        element: context.show(&found.element),
+        window: context.title(&found.window),
+    };
+    let (cells, mut total) = search.in_sheets(limit)?;
+    let mut matches: Vec<_> = cells.iter().map(show).collect();
+    let target = search.target;
+    let Some((words, None | Some(Role::Document | Role::Edit | Role::Text), _)) = target.words()
+    else {
+        return Ok((matches, total));
+    };
+    for view in search.views() {
+        let is_text = |it: &&Element| {
+            let parts = view.descendants(&it.node.key);
+            it.is_document() && !parts.iter().any(|part| part.node.is(States::SHEET))
+        };
+        for document in
+            target.containers(view).into_iter().map(|at| &view.elements[at]).filter(is_text)
+        {
+            let text = context.reader.contents(document).unwrap_or_default();
+            let lines: Vec<_> = excerpts(&text, words).collect();
+            total += lines.len();
+            matches.extend(lines.into_iter().take(limit).map(|line| {
+                let mut found = show(&Found::in_view(view, document));
+                (found.element.value, found.element.loc) = (Some(line), None);
+                found
+            }));
+        }
+    }
+    Ok((matches, total))
 }
 
 /// That nothing matches is an answer, but only after a complete look.

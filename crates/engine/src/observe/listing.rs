@@ -6,7 +6,7 @@ use crate::CallContext;
 use crate::model::change::Difference;
 use crate::model::snapshot::{Line, Listing, Note, WindowListing};
 use crate::model::view::{Element, Prominence, View};
-use crate::text::REPLY_BYTES;
+use crate::text::{REPLY_BYTES, shortened};
 
 pub(super) struct Lister<'a> {
     context: &'a CallContext<'a>,
@@ -49,7 +49,39 @@ impl<'a> Lister<'a> {
         self.current().notes.push(note);
     }
 
-    pub fn element(&mut self, depth: usize, element: &Element) {
+    /// Lists each element, but a sheet's cells by rows. The one with the cursor gets a line too.
+    pub fn outline(&mut self, outline: &[(usize, &Element)]) {
+        for run in outline.chunk_by(|a, b| a.1.address().is_some() && b.1.address().is_some()) {
+            if run.len() > 1 || run[0].1.is_optional() && run[0].0 > 0 {
+                self.rows(run[0].0, run.iter().map(|(_, cell)| *cell));
+                run.iter()
+                    .filter(|(_, it)| !it.is_optional())
+                    .for_each(|&(depth, it)| self.element(depth, it));
+            } else {
+                self.element(run[0].0, run[0].1);
+            }
+        }
+    }
+
+    fn rows<'e>(&mut self, depth: usize, cells: impl Iterator<Item = &'e Element>) {
+        let filled = cells.filter_map(|cell| {
+            cell.address().zip(cell.node.value.as_deref().filter(|text| !text.is_empty()))
+        });
+        let mut filled: Vec<_> = filled.collect();
+        filled.sort_by_key(|(address, _)| (address.row, address.column));
+        for row in filled.chunk_by(|a, b| a.0.row == b.0.row) {
+            let (start, mut cells) = (row[0].0, Vec::new());
+            for (address, text) in row {
+                cells.resize(address.column - start.column, String::new());
+                cells.push(shortened(text));
+            }
+            if self.admit() {
+                self.add(Line::Row { depth, start: start.to_string(), cells });
+            }
+        }
+    }
+
+    fn element(&mut self, depth: usize, element: &Element) {
         if element.prominence == Prominence::Heading {
             if self.has_room() {
                 self.add(Line::Heading { depth, name: element.title() });

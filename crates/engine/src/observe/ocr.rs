@@ -25,7 +25,7 @@ pub fn ocr(context: &CallContext, locator: &Locator, page: Page) -> Result<Recog
     };
     let pixels = pixels::read(context, &window, area)?;
     let total = pixels.phrases.len();
-    page.check(total, "lines")?;
+    let page = page.within(total, "lines")?;
     let placed = (pixels.phrases.iter().skip(page.offset))
         .map(|phrase| RecognizedLine { loc: phrase.bounds().centre(), text: phrase.text() });
     let lines = page.fill(placed, |line| line.text.len() + LINE_OVERHEAD);

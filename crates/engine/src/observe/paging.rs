@@ -10,19 +10,29 @@ use crate::text::REPLY_BYTES;
 pub struct Page {
     /// How many to pass over.
     pub offset: usize,
+    /// Whether `offset` counts back from the end instead.
+    pub from_end: bool,
     /// The most to give. The size of a reply limits it too.
     pub limit: Option<usize>,
 }
 
 impl Page {
-    /// Refuses an offset past the end of `total` things called `units`.
-    pub(super) fn check(self, total: usize, units: &str) -> Result<()> {
+    /// A negative `offset` counts from the end.
+    pub fn new(offset: isize, limit: Option<usize>) -> Self {
+        Self { offset: offset.unsigned_abs(), from_end: offset < 0, limit }
+    }
+
+    /// This page of `total` things called `units`, counted from their start. It has to hold one.
+    pub(super) fn within(self, total: usize, units: &str) -> Result<Self> {
+        if self.from_end {
+            return Ok(Self { offset: total.saturating_sub(self.offset), from_end: false, ..self });
+        }
         if self.offset > 0 && self.offset >= total {
             let message =
                 format!("`offset` {} is past the end: there are {total} {units}", self.offset);
             return Err(Code::InvalidArgument.because(message));
         }
-        Ok(())
+        Ok(self)
     }
 
     /// As many of `items`, which start at the offset, as the limit and one reply hold.
@@ -49,13 +59,13 @@ impl Page {
     /// This page of `text`, by characters.
     pub(super) fn of_text(self, text: &str, shortfall: Option<Shortfall>) -> Result<Text> {
         let total = text.chars().count();
-        self.check(
+        let page = self.within(
             total,
             if shortfall.is_some() { "characters that could be read" } else { "characters" },
         )?;
         let characters =
-            self.fill(text.chars().skip(self.offset), |character| character.len_utf8());
-        let rest = self.rest(characters.len(), total, "characters");
+            page.fill(text.chars().skip(page.offset), |character| character.len_utf8());
+        let rest = page.rest(characters.len(), total, "characters");
         Ok(Text { text: characters.into_iter().collect(), rest, shortfall })
     }
 }
@@ -70,13 +80,14 @@ mod tests {
 
     #[test]
     fn a_page_says_where_the_next_starts() {
-        let page = paged("a🦊cde", Page { offset: 1, limit: Some(2) }).unwrap();
+        let page = paged("a🦊cde", Page::new(1, Some(2))).unwrap();
         assert_eq!(page, "🦊c\n... [truncated: 2 of 5 characters left; continue with offset=3]");
-        assert_eq!(paged("", Page::default()).unwrap(), "");
         assert_eq!(
-            paged("ab", Page { offset: 2, limit: None }).unwrap_err().code,
-            Code::InvalidArgument
+            [-2, -9].map(|back| paged("abc", Page::new(back, None)).unwrap()),
+            ["bc", "abc"]
         );
+        assert_eq!(paged("", Page::default()).unwrap(), "");
+        assert_eq!(paged("ab", Page::new(2, None)).unwrap_err().code, Code::InvalidArgument);
     }
 
     #[test]

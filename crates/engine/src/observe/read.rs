@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use desktop::{Abilities, Code, Node, Result, Role, Scope, States, TextPart};
+use desktop::{Abilities, CellPart, Code, Node, Result, Role, Scope, States, TextPart};
 
-use super::Page;
+use super::{Page, document, sheet};
+use crate::locate::sheet::{Block, sheet_of};
 use crate::locate::{self, Found, Need};
+use crate::model::cells::check_size;
 use crate::model::observation::{PageText, SelectedText, Shortfall, Text};
 use crate::model::view::{Element, Prominence, View};
 use crate::model::window;
@@ -16,6 +18,11 @@ use crate::{CallContext, Locator};
 
 /// The text of an element and all in it, or else of a window's page, or of all that it shows.
 pub fn read_text(context: &CallContext, locator: &Locator, page: Page) -> Result<Text> {
+    if let Some(block) = Block::named(context, locator)? {
+        check_size(block.range)?;
+        return page
+            .of_text(&sheet::as_text(block.range, &block.read(context, CellPart::Shown)?), None);
+    }
     let (text, shortfall) = match locator.by {
         Some(_) => seek::read(context, locator, |found| element_text(context, found))?,
         None => {
@@ -48,15 +55,16 @@ pub fn read_selection(
 ) -> Result<SelectedText> {
     let found = match locator.by {
         Some(_) => locate::element(context, locator, Need::Present)?,
-        None => {
-            let view = window_view(context, locator)?;
-            let nothing = || {
-                Code::NotFound
-                    .because("nothing in that window has the focus; give `label` or `target`")
-            };
-            Found::in_view(&view, view.focused().ok_or_else(nothing)?)
-        }
+        None => focused(context, locator)?,
     };
+    if let Some(sheet) = sheet_of(&found).filter(|_| !found.element.is_field())
+        && let Some(cells) = sheet::selection(context, sheet, page)?
+    {
+        return Ok(cells);
+    }
+    // A selection may run on from the paragraph that has the focus.
+    let is_paragraph = locator.by.is_none() && found.element.node.is(States::MULTILINE);
+    let found = found.document().filter(|_| is_paragraph).unwrap_or(found);
     // The focus of a list is on one of its items.
     let is_list = |each: &&Element| {
         each.is_collection() && !each.node.is(States::VIRTUAL_ITEMS) || each.node.role == Role::Tab
@@ -76,6 +84,14 @@ pub fn read_selection(
     let text = own_text(context, &element, TextPart::Selection)?.ok_or_else(no_text)?;
     let selection = page.of_text(&with_line_feeds(&text), shortfall(&element, &text))?;
     Ok(SelectedText { element: element.title(), selection })
+}
+
+/// What has the focus in the window of `locator`.
+pub(super) fn focused(context: &CallContext, locator: &Locator) -> Result<Found> {
+    let view = window_view(context, locator)?;
+    let nothing =
+        || Code::NotFound.because("nothing in that window has the focus; give `label` or `target`");
+    Ok(Found::in_view(&view, view.focused().ok_or_else(nothing)?))
 }
 
 /// A line for each selected item of `list`, with a tab between the cells of a row.
@@ -112,10 +128,11 @@ fn selected_items(context: &CallContext, found: &Found, list: &Element) -> Resul
 
 /// Whether a pane scrolls over more than the one field whose whole text is read.
 fn hides_content(view: &View) -> bool {
+    let is_read_whole = |it: &Element| it.is_field() || it.node.role == Role::Document;
     let holds_more = |pane: &Element| {
         view.descendants(&pane.node.key)
             .iter()
-            .any(|inner| inner.prominence >= Prominence::Content && !inner.is_field())
+            .any(|inner| inner.prominence >= Prominence::Content && !is_read_whole(inner))
     };
     view.elements.iter().any(|pane| pane.scrolls() && holds_more(pane))
 }
@@ -154,6 +171,9 @@ fn element_text(context: &CallContext, Found { window, element, .. }: &Found) ->
     if element.is_date {
         return Ok(value.unwrap_or_default());
     }
+    if let Some(text) = document::whole(context, element)? {
+        return Ok((text, None));
+    }
     let has_own_text =
         element.is_field() || element.node.role == Role::Document && !element.in_page;
     if has_own_text && let Some(passage) = own()?.or_else(|| value.clone()) {
@@ -169,12 +189,18 @@ fn element_text(context: &CallContext, Found { window, element, .. }: &Found) ->
     Ok(own()?.filter(|(text, _)| !text.is_empty()).or(value).unwrap_or_else(name))
 }
 
-fn own_text(context: &CallContext, element: &Element, part: TextPart) -> Result<Option<String>> {
+pub(super) fn refuse_password(element: &Element) -> Result<()> {
     if element.is_password() {
         let message = format!("{} is a password field, which is never read", element.title());
         return Err(Code::PermissionDenied.because(message));
     }
-    match context.backend.accessibility.text(&element.id(), part, TEXT_LIMIT, context.deadline()) {
+    Ok(())
+}
+
+fn own_text(context: &CallContext, element: &Element, part: TextPart) -> Result<Option<String>> {
+    refuse_password(element)?;
+    let deadline = if element.is_document() { context.long_deadline() } else { context.deadline() };
+    match context.backend.accessibility.text(&element.id(), part, TEXT_LIMIT, deadline) {
         Err(error) if error.code == Code::Unsupported => Ok(None),
         text => text.map(Some),
     }
@@ -187,7 +213,19 @@ fn lines_of(
     wanted: impl Fn(&Element) -> bool,
 ) -> Result<Passage> {
     let (mut lines, mut missing) = (Vec::new(), view.gap.map(|_| Shortfall::Interrupted));
-    for (_, element) in view.outline(|element| wanted(element) && !element.is_in_sentence) {
+    // What is inside an element that has been read whole.
+    let mut covered_below = None;
+    for (depth, element) in view.outline(|element| wanted(element) && !element.is_in_sentence) {
+        covered_below = covered_below.filter(|&over| depth > over);
+        if covered_below.is_some() {
+            continue;
+        }
+        if let Some(text) = document::whole(context, element)? {
+            lines.push(text);
+            covered_below = Some(depth);
+            continue;
+        }
+        covered_below = element.node.is(States::TEXT_BOX).then_some(depth);
         let has_text = element.is_field() && !element.is_date && !element.is_password()
             || element.node.is(States::TERMINAL);
         let own = if has_text { own_text(context, element, TextPart::Whole)? } else { None };

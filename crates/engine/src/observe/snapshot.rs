@@ -193,7 +193,7 @@ fn read<'a>(
             let scope = if element.visible.is_some() { Scope::Visible } else { Scope::Everything };
             vec![context.reader.part(window, Some(&element.node.key), scope)]
         }
-        None => context.reader.each(windows),
+        None => context.reader.each_with_cells(windows),
     };
     windows.iter().copied().zip(results).collect()
 }
@@ -240,7 +240,7 @@ fn list(
         };
         let outline = view.outline(is_wanted);
         match context.client.remember(root, &view).filter(|_| elements.diff) {
-            None => outline.iter().for_each(|(depth, element)| lister.element(*depth, element)),
+            None => lister.outline(&outline),
             Some(earlier) => {
                 let changes = change::between(&earlier.outline(is_wanted), &outline);
                 if changes.is_empty() {

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use desktop::{Code, Result, Role, Scope, States, Table};
+use desktop::{CellPart, Code, Result, Role, Scope, States, Table};
 
 use super::Page;
 use super::read::window_view;
+use crate::locate::sheet::{Block, sheet_of};
 use crate::locate::{self, Found, Need};
 use crate::model::observation::Rows;
 use crate::model::view::{Element, View};
@@ -14,7 +15,7 @@ use crate::text::shortened_to;
 use crate::widget::pager::Pager;
 use crate::{CallContext, Locator};
 
-const DEFAULT_ROWS: usize = 50;
+pub(super) const DEFAULT_ROWS: usize = 50;
 const ROW_LIMIT: usize = 1_000;
 
 /// The bytes that a cell takes in a reply besides its text.
@@ -22,17 +23,30 @@ const CELL_OVERHEAD: usize = 4;
 
 /// Some rows of the table that `locator` names, or of the only one in its window.
 pub fn read_table(context: &CallContext, locator: &Locator, page: Page) -> Result<Rows> {
+    if let Some(block) = Block::named(context, locator)? {
+        return super::sheet::rows(context, &block, CellPart::Shown, page);
+    }
     let found = match locator.by {
         Some(_) => locate::element(context, locator, Need::Present)?,
         None => only_table(context, locator)?,
     };
+    let found =
+        Some(&found).filter(|it| it.element.is_document()).and_then(sheet_of).unwrap_or(found);
+    let page = match page.from_end {
+        true => page.within(rows_of(context, &found, Page::new(0, Some(1)))?.row_count, "rows")?,
+        false => page,
+    };
+    rows_of(context, &found, page)
+}
+
+fn rows_of(context: &CallContext, found: &Found, page: Page) -> Result<Rows> {
     let rows =
         page.offset..page.offset.saturating_add(page.limit.unwrap_or(DEFAULT_ROWS).min(ROW_LIMIT));
     let accessibility = &context.backend.accessibility;
     let deadline = context.now() + context.reader.reading_timeout();
     let table = match accessibility.table(&found.element.id(), rows.clone().into(), deadline) {
         Err(error) if error.code == Code::Unsupported => {
-            from_children(context, &found, rows.clone())?
+            from_children(context, found, rows.clone())?
         }
         table => table?,
     };
@@ -41,19 +55,17 @@ pub fn read_table(context: &CallContext, locator: &Locator, page: Page) -> Resul
     };
     let table = match table.drawn.as_ref().is_none_or(is_drawn) || !context.may_scroll() {
         true => table,
-        false => by_scrolling(context, &found, rows, table)?,
+        false => by_scrolling(context, found, rows, table)?,
     };
     if !table.open_ended {
-        page.check(table.row_count, "rows")?;
+        page.within(table.row_count, "rows")?;
     }
     // A table that holds only what it has drawn starts at the first such row.
     let page = Page {
         offset: table.drawn.as_ref().map_or(page.offset, |drawn| page.offset.max(drawn.start)),
         ..page
     };
-    let rows = page.fill(table.rows.iter().map(|row| cells(row)), |row| {
-        row.iter().map(|cell| cell.len() + CELL_OVERHEAD).sum::<usize>() + CELL_OVERHEAD
-    });
+    let rows = fill(page, table.rows.iter().map(Vec::as_slice));
     let readable = table.drawn.as_ref().map_or(table.row_count, |drawn| drawn.end);
     Ok(Rows {
         element: found.element.title(),
@@ -143,13 +155,20 @@ fn row_positions(view: &View) -> Vec<usize> {
     (1..view.elements.len()).filter(|&at| view.elements[at].is_row() && is_outermost(at)).collect()
 }
 
+/// As many of `rows` as `page` and one reply hold.
+pub(super) fn fill<'a>(page: Page, rows: impl Iterator<Item = &'a [String]>) -> Vec<Vec<String>> {
+    page.fill(rows.map(cells), |row| {
+        row.iter().map(|cell| cell.len() + CELL_OVERHEAD).sum::<usize>() + CELL_OVERHEAD
+    })
+}
+
 /// Without the empty cells at its end.
 fn cells(row: &[String]) -> Vec<String> {
     let used = row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
     row[..used].iter().map(|cell| shortened_to(cell, Table::CELL_LIMIT)).collect()
 }
 
-fn only_table(context: &CallContext, locator: &Locator) -> Result<Found> {
+pub(super) fn only_table(context: &CallContext, locator: &Locator) -> Result<Found> {
     let view = window_view(context, locator)?;
     let collections =
         || view.elements.iter().filter(|each| each.is_collection() && each.visible.is_some());

@@ -6,10 +6,11 @@ use desktop::{Code, Error, Result, States, Window, WindowId};
 
 use crate::locate::{self, Search, is_transient};
 use crate::model::observation::{Satisfied, Sighting};
+use crate::model::summary::ElementSummary;
 use crate::model::view::{Element, View};
 use crate::model::window;
 use crate::reader::Reader;
-use crate::text::{likeness, mentions, with_line_feeds};
+use crate::text::{excerpts, likeness, mentions, with_line_feeds};
 use crate::{CallContext, Target};
 
 const ELEMENTS_SHOWN: usize = 3;
@@ -179,7 +180,9 @@ impl Wait<'_> {
                     None => Look::Met(Sighting::Nothing),
                 }
             }
-            Some(element) => Look::Met(Sighting::Element(Box::new(context.show(element)))),
+            Some(element) => {
+                Look::Met(Sighting::Element(Box::new(self.quoting_match(context, element))))
+            }
             None if elements.is_empty() => Look::Unmet(absence),
             None => {
                 let nearest: Vec<_> = self.nearest(&elements).into_iter().map(line).collect();
@@ -251,7 +254,7 @@ impl Wait<'_> {
 
     fn all_shown(&self, context: &CallContext, places: &[&Window]) -> Candidates {
         let (mut views, mut failures) = (Vec::new(), Vec::new());
-        for (&window, result) in places.iter().zip(context.reader.each(places)) {
+        for (&window, result) in places.iter().zip(context.reader.each_with_cells(places)) {
             result.map_or_else(
                 |error| failures.push((window.clone(), error)),
                 |view| views.push(view),
@@ -339,6 +342,16 @@ impl Wait<'_> {
             Condition::FocusedElement if !element.node.is(States::FOCUSED) => false,
             _ => self.text.is_none_or(says),
         }
+    }
+
+    /// Its line, where a long text gives way to the last place that has the awaited words.
+    fn quoting_match(&self, context: &CallContext, element: &Element) -> ElementSummary {
+        let summary = context.show(element);
+        let is_long = element.node.states.intersects(States::MULTILINE | States::TERMINAL);
+        let words = self.text.filter(|_| is_long && self.condition != Condition::ValueEquals);
+        let excerpt =
+            words.and_then(|it| excerpts(&context.reader.contents(element)?, it).next_back());
+        ElementSummary { value: excerpt.or(summary.value), ..summary }
     }
 
     /// The candidates that best explain a miss.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    Backend, Code, Node, NodeId, NodeKey, Rect, Result, Scope, TextPart, TreeRequest, Window,
+    Backend, Code, Node, NodeId, NodeKey, Rect, Result, Role, Scope, TextPart, TreeRequest, Window,
     WindowId,
 };
 use parking_lot::Mutex;
@@ -55,6 +55,11 @@ impl Reader {
         self.settings.app_timeout * self.backend.accessibility.reading_timeouts()
     }
 
+    /// How long a search may take.
+    pub fn search_timeout(&self) -> Duration {
+        self.settings.app_timeout * SEARCH_TIMEOUTS
+    }
+
     /// The windows of this virtual desktop, front to back.
     pub fn windows(&self) -> Result<Vec<Window>> {
         let windows = self.backend.windows.list()?;
@@ -63,14 +68,16 @@ impl Reader {
         Ok(windows)
     }
 
-    /// What `window` shows now.
+    /// What `window` shows now. Of a sheet's cells, it may have only the one with the cursor.
     pub fn visible(&self, window: &Window) -> Result<Arc<View>> {
-        self.timed(window, self.reading_timeout())
+        self.timed(window, self.reading_timeout(), false)
     }
 
     /// What `window` shows now, if that can be had quickly.
     pub fn try_quick_read(&self, window: &Window) -> Option<Arc<View>> {
-        self.timed(window, self.settings.short_timeout()).ok().filter(|view| !view.is_interrupted())
+        self.timed(window, self.settings.short_timeout(), false)
+            .ok()
+            .filter(|view| !view.is_interrupted())
     }
 
     /// [`Self::visible`] for each of `windows`, side by side so that a hung one delays no other.
@@ -78,27 +85,31 @@ impl Reader {
         in_parallel(windows, |window| self.visible(window))
     }
 
+    /// The same, with all the cells that their sheets show.
+    pub fn each_with_cells(&self, windows: &[&Window]) -> Vec<Result<Arc<View>>> {
+        in_parallel(windows, |window| self.timed(window, self.reading_timeout(), true))
+    }
+
     /// Any part of `window`.
     pub fn part(&self, window: &Window, root: Option<&NodeKey>, scope: Scope) -> Result<Arc<View>> {
         let (node_limit, timeout) = match scope {
             Scope::Visible => (VISIBLE_NODES, self.reading_timeout()),
-            Scope::Everything => (SEARCH_NODES, self.settings.app_timeout * SEARCH_TIMEOUTS),
+            Scope::Everything => (SEARCH_NODES, self.search_timeout()),
         };
-        let request = TreeRequest { root: root.cloned(), scope, node_limit };
+        let with_cells = scope == Scope::Visible || root.is_some();
+        let request = TreeRequest { root: root.cloned(), scope, node_limit, with_cells };
         self.read(window, &request, timeout)
     }
 
     /// The first levels under `root`, where an editor that has just opened is found quickly.
     pub fn top_of(&self, window: &Window, root: &NodeKey) -> Result<Arc<View>> {
-        let request =
-            TreeRequest { root: Some(root.clone()), scope: Scope::Visible, node_limit: FEW_NODES };
-        self.read(window, &request, self.settings.app_timeout)
+        self.read(window, &first_nodes(Some(root.clone())), self.settings.app_timeout)
     }
 
     /// Whether each of `windows` has more than a frame, judged by its first few nodes.
     /// `None` for one whose app does not answer.
     pub fn have_trees(&self, windows: &[&Window]) -> Vec<Option<bool>> {
-        let request = TreeRequest { root: None, scope: Scope::Visible, node_limit: FEW_NODES };
+        let request = first_nodes(None);
         in_parallel(windows, |window| {
             match self.read(window, &request, self.settings.app_timeout) {
                 Ok(view) if view.is_bare() && view.is_interrupted() => None,
@@ -128,8 +139,12 @@ impl Reader {
 
     fn text(&self, element: &Element, part: TextPart) -> Option<Result<String>> {
         let accessibility = &self.backend.accessibility;
+        let deadline = match element.node.role {
+            Role::Document => self.clock.now() + self.search_timeout(),
+            _ => self.deadline(),
+        };
         (!element.is_password())
-            .then(|| accessibility.text(&element.id(), part, TEXT_LIMIT, self.deadline()))
+            .then(|| accessibility.text(&element.id(), part, TEXT_LIMIT, deadline))
     }
 
     fn deadline(&self) -> Instant {
@@ -166,9 +181,14 @@ impl Reader {
         Ok(())
     }
 
-    fn timed(&self, window: &Window, timeout: Duration) -> Result<Arc<View>> {
+    fn timed(&self, window: &Window, timeout: Duration, with_cells: bool) -> Result<Arc<View>> {
         let started = self.clock.now();
-        let request = TreeRequest { root: None, scope: Scope::Visible, node_limit: VISIBLE_NODES };
+        let request = TreeRequest {
+            root: None,
+            scope: Scope::Visible,
+            node_limit: VISIBLE_NODES,
+            with_cells,
+        };
         let result = self.read(window, &request, timeout);
         let now = self.clock.now();
         let mut slow = self.slow.lock();
@@ -204,6 +224,10 @@ impl Reader {
         );
         Ok(Arc::new(view))
     }
+}
+
+fn first_nodes(root: Option<NodeKey>) -> TreeRequest {
+    TreeRequest { root, scope: Scope::Visible, node_limit: FEW_NODES, with_cells: false }
 }
 
 fn in_parallel<T: Send>(windows: &[&Window], read: impl Fn(&Window) -> T + Sync) -> Vec<T> {

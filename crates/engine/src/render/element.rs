@@ -57,7 +57,8 @@ impl Display for ElementSummary {
                 .map(|it| format!("box:{},{},{},{}", it.left, it.top, it.width(), it.height())),
         ];
         let more = self.more.iter().map(|side| format!("more:{side}"));
-        tags.into_iter().flatten().chain(more).try_for_each(|tag| write!(f, " [{tag}]"))
+        tags.into_iter().flatten().chain(more).try_for_each(|tag| write!(f, " [{tag}]"))?;
+        self.added.iter().try_for_each(|line| write!(f, "\n  {}", quoted(line)))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The text of every reply, as `Display` for the typed results.
 
 mod change;
+pub(crate) mod document;
 mod element;
 mod observation;
 mod outcome;

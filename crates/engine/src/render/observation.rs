@@ -60,7 +60,7 @@ impl Display for Shortfall {
 }
 
 /// Writes `line` after a line break, if there is one.
-fn write_line(f: &mut Formatter<'_>, line: Option<impl Display>) -> fmt::Result {
+pub(super) fn write_line(f: &mut Formatter<'_>, line: Option<impl Display>) -> fmt::Result {
     line.map_or(Ok(()), |line| write!(f, "\n{line}"))
 }
 
@@ -89,11 +89,13 @@ impl Display for PageText {
     }
 }
 
+/// A row's cells as JSON.
+pub(super) fn array(cells: &[String]) -> String {
+    format!("[{}]", cells.iter().map(|cell| quoted_whole(cell)).collect::<Vec<_>>().join(","))
+}
+
 impl Display for Rows {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let cells = |row: &[String]| {
-            row.iter().map(|cell| quoted_whole(cell)).collect::<Vec<_>>().join(",")
-        };
         let so_far = match (self.open_ended, self.drawn) {
             (false, _) => "",
             (true, Some(_)) => " drawn so far",
@@ -104,17 +106,17 @@ impl Display for Rows {
             "{}: {} rows{so_far}, {} columns",
             self.element, self.row_count, self.column_count
         )?;
-        if self.column_count > Table::COLUMN_LIMIT {
+        if self.column_count > self.headers.len().max(Table::COLUMN_LIMIT) {
             write!(f, " (the first {} are read)", Table::COLUMN_LIMIT)?;
         }
         write_line(
             f,
-            (!self.headers.is_empty()).then(|| format!("Headers: [{}]", cells(&self.headers))),
+            (!self.headers.is_empty()).then(|| format!("Headers: {}", array(&self.headers))),
         )?;
         self.rows
             .iter()
             .zip(self.first_row..)
-            .try_for_each(|(row, number)| write!(f, "\n{number}: [{}]", cells(row)))?;
+            .try_for_each(|(row, number)| write!(f, "\n{number}: {}", array(row)))?;
         write_line(f, self.rest)?;
         match self.drawn {
             Some([first, last]) => write!(

@@ -2,8 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::model::outcome::{Doubt, Effect, Outcome, WindowChange, WindowEvent};
+use crate::model::outcome::{Conversion, Doubt, Effect, Outcome, WindowChange, WindowEvent};
 use crate::text::quoted;
+
+const CONVERSIONS_SHOWN: usize = 20;
 
 impl Display for Effect {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -11,6 +13,20 @@ impl Display for Effect {
             Self::Confirmed { formatted: None } => f.write_str("Effect: confirmed"),
             Self::Confirmed { formatted: Some(text) } => {
                 write!(f, "Effect: confirmed\nThe app shows it as {}.", quoted(text))
+            }
+            Self::Converted { converted } => {
+                write!(
+                    f,
+                    "Effect: confirmed\nThe sheet shows {} of them in its own way:",
+                    converted.len()
+                )?;
+                for Conversion { cell, given, shown } in converted.iter().take(CONVERSIONS_SHOWN) {
+                    write!(f, "\n  {cell}: {} as {}", quoted(given), quoted(shown))?;
+                }
+                match converted.len().saturating_sub(CONVERSIONS_SHOWN) {
+                    0 => Ok(()),
+                    more => write!(f, "\n  ... and {more} more; Read shows them"),
+                }
             }
             Self::Sent(doubt) => write!(f, "Effect: sent\n{doubt}"),
         }

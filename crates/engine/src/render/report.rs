@@ -77,6 +77,8 @@ impl Display for Deed {
             }
             Self::Act { verb, element, .. } => write!(f, "{} {element}.", verb.past_tense()),
             Self::Menu { path } => write!(f, "Chose the menu item {}.", quoted(path)),
+            Self::ChooseFile { path, dialog } => write!(f, "Chose {} in {dialog}.", quoted(path)),
+            Self::Quit { app } => write!(f, "Asked {} to quit.", escaped(app)),
             Self::Arrange { command, window } => {
                 write!(f, "{} window {}.", command.past_tense(), quoted(&window.title))
             }
@@ -126,6 +128,7 @@ impl VerbName {
             Self::Focus => "Focused",
             Self::ScrollIntoView => "Scrolled to",
             Self::SelectText => "Selected text in",
+            Self::ReplaceText => "Replaced text in",
         }
     }
 }

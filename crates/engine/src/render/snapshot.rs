@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use desktop::Point;
 
+use super::observation::array;
 use crate::model::snapshot::{ImageInfo, Line, Listing, Note, Overview, Snapshot, WindowRow};
 use crate::model::window::NO_TREE;
 use crate::text::escaped;
@@ -169,6 +170,7 @@ impl Display for Line {
         let (depth, line): (usize, &dyn Display) = match self {
             Self::Heading { depth, name } => (*depth, name),
             Self::Element { depth, element } => (*depth, element),
+            Self::Row { depth, start, cells } => (*depth, &format!("{start}: {}", array(cells))),
             Self::Change(change) => (0, change),
         };
         write!(f, "{:indent$}{line}", "", indent = 2 * (depth.min(DEEPEST_INDENT) + 1))

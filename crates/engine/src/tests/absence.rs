@@ -110,9 +110,7 @@ fn the_first_page_of_a_partial_reading_says_that_it_is() {
     let bench = job(Settings::default());
     let read = |locator| {
         bench
-            .call(|context| {
-                observe::read_text(context, &locator, Page { offset: 0, limit: Some(2) })
-            })
+            .call(|context| observe::read_text(context, &locator, Page::new(0, Some(2))))
             .unwrap()
             .shortfall
     };

@@ -138,7 +138,7 @@ fn a_list_without_a_table_interface_is_read_by_its_items() {
     for name in ["Apples", "Pears", "Plums"] {
         bench.world().add(name, Role::ListItem, name).parent = Some(NodeKey::new("list"));
     }
-    let page = Page { offset: 1, limit: Some(1) };
+    let page = Page::new(1, Some(1));
     assert_eq!(
         bench
             .call(|context| observe::read_table(context, &Locator::default(), page))

@@ -4,8 +4,10 @@ use desktop::{Abilities, Action, Code, Result, Role, States};
 
 use super::control::{Control, Seen};
 use super::delegate::delegate;
-use super::text::{self, Entered, Typing};
-use super::{choice, date, number};
+use super::text::{self, Entered, Method, Typing};
+use super::{choice, date, number, sheet};
+use crate::locate::sheet::Block;
+use crate::model::cells::Entries;
 use crate::model::date::Moment;
 use crate::model::outcome::{Doubt, Effect, with_old_value};
 use crate::model::readback::fit;
@@ -21,6 +23,13 @@ pub(crate) fn set(control: &mut Control, value: &str, preference: Preference) ->
     to_field(control)?;
     let (context, element) = (control.context(), control.element());
     let value = check(control, value)?;
+    if let Some(Block { sheet, range }) = Block::of_cell(&control.found) {
+        let sheet = Control::new(context, sheet, control.background)?;
+        return Ok(Entered::plain(
+            control.place(),
+            sheet::set(&sheet, &Entries::new(&value, range)?)?,
+        ));
+    }
     if element.is_date {
         return Ok(Entered::plain(control.place(), date::set(control, &value)?));
     }
@@ -42,9 +51,13 @@ pub(crate) fn set(control: &mut Control, value: &str, preference: Preference) ->
     let value = moment.and_then(in_its_form).unwrap_or(value);
     // A page's script sees keys, but may not see a value that was set behind its back.
     let prefers_interface = preference == Preference::Interface && !element.in_page;
-    let needs_interface = control.background || value.contains(['\n', '\t']);
-    let typing = Typing { text: &value, clear: true, ..Typing::default() };
-    if needs_interface || prefers_interface && element.node.can(Abilities::SET_VALUE) {
+    let has_breaks = value.contains(['\n', '\t']);
+    let method = if has_breaks { Method::Paste } else { Method::Auto };
+    let typing = Typing { text: &value, clear: true, method, ..Typing::default() };
+    // A paragraph that is given several lines becomes several paragraphs, of which it is the first.
+    let splits = has_breaks && control.found.document().is_some_and(|it| it.element != *element);
+    let can_set = element.node.can(Abilities::SET_VALUE) && !splits;
+    if control.background || can_set && (prefers_interface || has_breaks) {
         return text::insert(control, typing);
     }
     let (entered, typist) = text::type_into(control, typing)?;
@@ -110,6 +123,9 @@ fn commit(control: &Control, value: &str, typed: Effect) -> Result<Effect> {
 /// `value` as the control will get it, or why it cannot.
 pub(crate) fn check(control: &Control, value: &str) -> Result<String> {
     let (element, value) = (control.element(), text::typeable(value)?);
+    if let Some(block) = Block::of_cell(&control.found) {
+        return Entries::new(&value, block.range).map(|_| value);
+    }
     // A final line feed is how a typed cell is finished, and this finishes it anyway.
     let value = if element.is_cell() { value.trim_end_matches('\n').to_owned() } else { value };
     let node = &element.node;
@@ -126,12 +142,6 @@ pub(crate) fn check(control: &Control, value: &str) -> Result<String> {
             "{} holds one line, and the value has a line break or a tab; Type presses those as keys",
             element.title()
         )));
-    }
-    if value.contains(['\n', '\t']) && !node.can(Abilities::SET_VALUE) {
-        return Err(control.cannot(
-            "takes text only as keys, and Enter or Tab could send it; use Type, or Clipboard and a \
-             shortcut to paste",
-        ));
     }
     Ok(value)
 }

@@ -4,7 +4,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use desktop::{Action, CellAddress, Role, Scope};
+use desktop::{Action, CellAddress, CellRange, Role, Scope};
 use futures_util::future::{Either, select};
 use zbus::Fd;
 
@@ -45,7 +45,7 @@ pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
             Action::ScrollIntoView if shows => Ok(()),
             Action::Select | Action::Focus if shows => focus(object).await,
             Action::ScrollIntoView | Action::Select | Action::Focus => {
-                go_to(&element.object, &CellAddress { row, column }.to_string()).await
+                go_to(&element.object, CellAddress { row, column }.into()).await
             }
             _ => Err(Fault::Refused),
         };
@@ -63,6 +63,7 @@ pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
         }
         Action::InsertText(text) => text::insert(object, text).await,
         Action::SelectText(range) => text::select(object, range).await,
+        Action::Select if basic.is_text_box() => select_shape(object).await,
         Action::Select => choose(&basic).await,
         Action::Expand | Action::Collapse => {
             let is_open = basic.has(State::EXPANDED);
@@ -75,6 +76,7 @@ pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
             }
             run(object, OPENERS).await
         }
+        &Action::SelectCells(range) => go_to(object, range).await,
         Action::Focus => focus(object).await,
         Action::ScrollIntoView => scroll::into_view(object).await,
         Action::ScrollTo(alignment) => scroll::align(object, *alignment).await,
@@ -92,15 +94,23 @@ async fn is_inert_option(item: &BasicProperties) -> bool {
 
 /// Moves a sheet's cursor and view to a cell. Its Name Box is the one way that does both: the
 /// scroll bars ignore a new value, and focusing a cell does not scroll.
-async fn go_to(sheet: &Object, cell: &str) -> Answer<()> {
-    let frame = sheet.ancestors().await.pop().ok_or(Fault::Refused)?;
+pub async fn go_to(sheet: &Object, cells: CellRange) -> Answer<()> {
+    let frame = sheet::frame(sheet).await.ok_or(Fault::Refused)?;
     let name_box = sheet::name_box(frame).await.ok_or(Fault::Refused)?;
-    text::replace(&name_box, cell).await?;
+    text::replace(&name_box, &cells.to_string()).await?;
     run(&name_box, &["activate"]).await
 }
 
-async fn focus(object: &Object) -> Answer<()> {
+pub async fn focus(object: &Object) -> Answer<()> {
     object.request(COMPONENT, "GrabFocus", &()).await
+}
+
+/// Leaves `shape` the only one selected, with the keys going to its slide.
+async fn select_shape(shape: &Object) -> Answer<()> {
+    let slide = shape.parent().await?;
+    focus(&slide).await?;
+    slide.request(SELECTION, "ClearSelection", &()).await?;
+    slide.request(SELECTION, "SelectChild", &shape.index_in_parent().await?).await
 }
 
 /// Runs the first of the `wanted` actions that `object` has.

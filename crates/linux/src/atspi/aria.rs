@@ -60,6 +60,7 @@ pub async fn details(object: &Object) -> Details {
         controls: controls.into_iter().map(|other| Element::from(other).key()).collect(),
         step,
         position: place.and_then(|place| place.parse::<usize>().ok()?.checked_sub(1)),
+        selected_cells: None,
     }
 }
 

@@ -39,7 +39,15 @@ impl BasicProperties {
     }
 
     pub fn is_showing(&self) -> bool {
-        self.object.toolkit().shows(self.state)
+        // A part of a Writer document that was asked for while it was out of view never says so.
+        let is_placed_text = self.object.toolkit() == Toolkit::Atk
+            && matches!(
+                self.kind,
+                Kind::HEADING | Kind::PARAGRAPH | Kind::TABLE | Kind::TABLE_CELL
+            )
+            && self.has(State::EDITABLE)
+            && self.extents.area() > 1;
+        self.object.toolkit().shows(self.state) || is_placed_text
     }
 
     pub fn role(&self) -> Role {
@@ -49,12 +57,18 @@ impl BasicProperties {
             Role::Menu if self.kind == Kind::MENU && self.has(State::SELECTABLE) => Role::MenuItem,
             // A paragraph in a word processor, or an editable part of a page.
             Role::Group if self.state.contains(State::EDITABLE | State::FOCUSABLE) => Role::Edit,
+            Role::Heading if self.has(State::EDITABLE) && !toolkit.is_browser() => Role::Edit,
             // In a page, a label holds its words and often its field.
             Role::Text if self.kind == Kind::LABEL && toolkit.is_browser() => Role::Group,
             // An item of an icon view.
             Role::Image if self.has(State::SELECTABLE) => Role::ListItem,
             role => role,
         }
+    }
+
+    /// Whether it is one of LibreOffice's shapes, whose text is in its paragraphs.
+    pub fn is_text_box(&self) -> bool {
+        self.kind == Kind::PANEL && self.role() == Role::Edit && !self.object.toolkit().is_browser()
     }
 
     /// Whether its children may be too many to ask for unseen.

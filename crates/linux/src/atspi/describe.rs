@@ -1,15 +1,15 @@
 //! Turns one element into a [`Node`], asking only what its role needs.
 
 use desktop::{Abilities, Expansion, Node, Role, Scope, States, Toggle};
-use futures_util::future::OptionFuture;
+use futures_util::future::{OptionFuture, join_all};
 use futures_util::join;
 
 use super::basic::{BasicProperties, when};
 use super::element::{Element, Part};
-use super::object::{ACCESSIBLE, ACTION, Answer, Fault, Object, SELECTION, TABLE};
+use super::object::{ACCESSIBLE, ACTION, Answer, Fault, Object, SELECTION, TABLE, TEXT};
 use super::table::{self, Claim};
 use super::vocabulary::{self, Kind, State, Toolkit};
-use super::{aria, office_combo, scroll, sheet, sheet_extent, text};
+use super::{aria, office_combo, scroll, sheet, terminal, text};
 
 /// A GTK 4 list view keeps widgets for about this many rows, however many it has.
 const GTK4_ROWS_KEPT: usize = 200;
@@ -52,13 +52,17 @@ pub async fn describe(basic: &BasicProperties, scope: Scope) -> Node {
         when(is_control(role) && !is_browser, native_id),
         when(in_full || role == Role::ComboBox || may_be_partial, add_details(&mut node, basic)),
     );
-    if !in_full
-        && role == Role::Table
-        && object.count(TABLE, "NRows").await.is_ok_and(sheet::is_sheet)
-    {
-        node.states |= States::VIRTUAL_ITEMS;
+    if !in_full && role == Role::Table && sheet::is_one(object).await {
+        node.states |= States::SHEET | States::VIRTUAL_ITEMS;
     }
     node.name = name.unwrap_or_default();
+    // LibreOffice's status bar has its words only as text.
+    if basic.kind == Kind::LABEL && node.name.is_empty() && object.toolkit() == Toolkit::Atk {
+        node.name = text::plain(object).await.unwrap_or_default();
+    }
+    if basic.is_text_box() {
+        describe_shape(&mut node, object).await;
+    }
     node.identifier = identifier.flatten().filter(|identifier| !identifier.is_empty());
     let is_marked_up =
         matches!(role, Role::HeaderItem | Role::Row | Role::TabItem | Role::TreeItem);
@@ -66,7 +70,8 @@ pub async fn describe(basic: &BasicProperties, scope: Scope) -> Node {
     if is_browser && (is_control(role) || in_full && is_marked_up || is_nameless_control) {
         aria::add_attributes(&mut node, object).await;
     }
-    if in_full && matches!(role, Role::ComboBox | Role::Edit | Role::Spinner) {
+    let is_paragraph = matches!(basic.kind, Kind::PARAGRAPH | Kind::HEADING) && !is_browser;
+    if in_full && matches!(role, Role::ComboBox | Role::Edit | Role::Spinner) && !is_paragraph {
         aria::add_hint(&mut node, object).await;
     }
     if object.toolkit() == Toolkit::Gtk4 {
@@ -92,7 +97,7 @@ pub async fn describe(basic: &BasicProperties, scope: Scope) -> Node {
     {
         office_combo::describe(&mut node, object).await;
     }
-    if node.name.is_empty() && is_control(role) && node.labelled_by.is_none() {
+    if node.name.is_empty() && is_control(role) && node.labelled_by.is_none() && !is_paragraph {
         let (label, hint) = join!(object.labelled_by(), object.description());
         match label {
             Some(label) => node.labelled_by = Some(Element::from(label).key()),
@@ -104,6 +109,18 @@ pub async fn describe(basic: &BasicProperties, scope: Scope) -> Node {
         }
     }
     node
+}
+
+/// A shape claims the focus from the time that it is selected, and has a caret only while it is
+/// edited. One with no paragraphs, such as the slide itself, takes no text.
+async fn describe_shape(node: &mut Node, shape: &Object) {
+    let paragraphs = shape.children().await;
+    let carets = join_all(paragraphs.iter().map(|it| it.count(TEXT, "CaretOffset"))).await;
+    node.states.set(States::FOCUSED, carets.iter().any(Result::is_ok));
+    if paragraphs.is_empty() {
+        (node.role, node.value) = (Role::Image, None);
+        node.states -= States::EDITABLE | States::MULTILINE | States::TEXT_BOX;
+    }
 }
 
 /// GTK 4 names a button by its label and again by the text in it: `_Save Save`.
@@ -137,6 +154,7 @@ fn outline(basic: &BasicProperties) -> Node {
         (States::PASSWORD, basic.kind == Kind::PASSWORD_TEXT),
         (States::EDITABLE, takes_text),
         (States::MULTILINE, role == Role::Edit && basic.has(State::MULTI_LINE)),
+        (States::MULTILINE | States::TEXT_BOX, basic.is_text_box()),
         (States::WEB, basic.kind == Kind::DOCUMENT_WEB),
         (States::LOADING, basic.kind == Kind::DOCUMENT_WEB && basic.has(State::BUSY)),
         (States::CLIPS, clips),
@@ -147,16 +165,13 @@ fn outline(basic: &BasicProperties) -> Node {
             basic.has(State::HAS_POPUP) || basic.kind == Kind::MENU && role == Role::MenuItem,
         ),
         (States::MULTISELECT, basic.has(State::MULTISELECTABLE)),
-        (States::TERMINAL, basic.kind == Kind::TERMINAL),
+        // A terminal leaves out its scrollback, and its program answers keys in its own time.
+        (States::TERMINAL | States::PARTIAL | States::LAGS, basic.kind == Kind::TERMINAL),
         (States::MODAL, role == Role::Dialog && basic.has(State::MODAL)),
-        // A terminal leaves out its scrollback, and LibreOffice the paragraphs that are out of view.
-        (
-            States::PARTIAL,
-            basic.kind == Kind::TERMINAL
-                || basic.kind == Kind::DOCUMENT_TEXT && basic.has(State::MANAGES_DESCENDANTS),
-        ),
     ] {
-        node.states.set(state, holds);
+        if holds {
+            node.states |= state;
+        }
     }
     // Qt marks the current tab as focused, and never as selected.
     if role == Role::TabItem && toolkit == Toolkit::Qt && basic.has(State::FOCUSED) {
@@ -167,7 +182,7 @@ fn outline(basic: &BasicProperties) -> Node {
         role,
         Role::Button | Role::CheckBox | Role::RadioButton | Role::Link | Role::MenuItem
     );
-    let edits = takes_text && toolkit.changes_text();
+    let edits = takes_text && toolkit.changes_text() && !basic.is_text_box();
     for (ability, holds) in [
         (Abilities::PRESS, presses || (role == Role::HeaderItem && !toolkit.is_browser())),
         (Abilities::SET_VALUE, edits || matches!(role, Role::Slider | Role::Spinner)),
@@ -257,10 +272,8 @@ async fn add_details(node: &mut Node, basic: &BasicProperties) {
         {
             node.row_count = object.count(TABLE, "NRows").await.ok();
             if node.row_count.is_some_and(sheet::is_sheet) {
-                let rows = sheet_extent::rows(object, 0..sheet::KEY_COLUMNS, false).await;
-                node.states |= States::VIRTUAL_ITEMS;
-                node.states.set(States::OPEN_ENDED, rows.is_open_ended);
-                node.row_count = Some(rows.count);
+                node.states |= States::SHEET | States::VIRTUAL_ITEMS;
+                node.row_count = None;
             } else if let Some(claimed) =
                 table::claimed_rows(object, node.row_count.unwrap_or(0)).await
             {
@@ -282,7 +295,7 @@ async fn add_details(node: &mut Node, basic: &BasicProperties) {
         Role::Pane if basic.kind == Kind::INTERNAL_FRAME && object.toolkit().is_browser() => {
             node.states.set(States::PARTIAL, is_unpublished(object).await);
         }
-        Role::Document if basic.kind == Kind::TERMINAL => node.value = text::value(basic).await,
+        Role::Document if basic.kind == Kind::TERMINAL => node.value = terminal::tail(object).await,
         Role::Document if node.is(States::WEB) => node.scroll = scroll::of_page(basic).await,
         Role::Pane if basic.kind == Kind::SCROLL_PANE && !object.toolkit().is_browser() => {
             node.scroll = scroll::of_pane(object).await;

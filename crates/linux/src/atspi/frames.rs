@@ -257,7 +257,13 @@ impl Pairings {
                 host.filter(|&id| x.get(id).is_some()).map(|id| (id, frame.object.clone()));
             let pairing = Pairing::new(app.clone(), frame.object, anchor);
             let placement = self.placement(&pairing).await?;
-            let walk = Walk { scope: Scope::Visible, placement, popovers: &[], enters_menus: true };
+            let walk = Walk {
+                with_cells: false,
+                scope: Scope::Visible,
+                placement,
+                popovers: &[],
+                enters_menus: true,
+            };
             let (mut tree, jobs) =
                 walk.start(pairing.root.clone().into(), POPUP_SEARCH_LIMIT).await?;
             walk.finish(&mut tree, jobs).await;

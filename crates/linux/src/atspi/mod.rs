@@ -12,9 +12,13 @@ mod aria;
 mod basic;
 mod bulk;
 mod describe;
+mod document;
 mod element;
 mod events;
 mod fit;
+mod flow;
+mod format;
+mod formula;
 mod frames;
 mod gtk4;
 mod hit;
@@ -22,6 +26,7 @@ mod listing;
 mod object;
 mod office_combo;
 mod page;
+mod pagination;
 mod placement;
 mod registry;
 mod renderers;
@@ -30,6 +35,7 @@ mod sheet;
 mod sheet_extent;
 mod space;
 mod table;
+mod terminal;
 mod text;
 mod viewport_search;
 mod vocabulary;
@@ -39,8 +45,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    Accessibility, Action, CellAddress, Cells, ChangeSink, Code, Details, Error, Gap, Hit, Node,
-    NodeId, Point, Result, Subscription, Table, TextPart, Tree, TreeRequest, Window,
+    Accessibility, Action, Block, CellAddress, CellPart, CellRange, Cells, ChangeSink, Code,
+    Details, Error, Gap, Hit, Node, NodeId, Point, Result, Run, Subscription, Table, TextPart,
+    Tree, TreeRequest, Window,
 };
 use tokio::runtime::Runtime;
 
@@ -144,6 +151,7 @@ impl Atspi {
                 placement,
                 popovers: &popovers,
                 enters_menus: !pairings.has_popups(),
+                with_cells: request.with_cells,
             };
             let object = pairing.app.ready_to_walk(&root.object).await;
             let start = Element { object, part: root.part };
@@ -203,7 +211,10 @@ impl Accessibility for Atspi {
 
     fn details(&self, node: &NodeId, deadline: Instant) -> Result<Details> {
         self.with(node, "be read", deadline, async |_, element| {
-            Ok(aria::details(&element.object).await)
+            let is_sheet = element.part == Part::Whole && sheet::is_one(&element.object).await;
+            let selected_cells =
+                basic::when(is_sheet, sheet::selection(&element.object)).await.flatten();
+            Ok(Details { selected_cells, ..aria::details(&element.object).await })
         })
     }
 
@@ -222,6 +233,7 @@ impl Accessibility for Atspi {
             Action::SetText(_) | Action::InsertText(_) => "be given text directly; type it instead",
             Action::SetNumber(_) => "be given a number directly",
             Action::SelectText(_) => "select that text; try a part within one paragraph",
+            Action::SelectCells(_) => "select cells without its Name Box",
             Action::Select => "be selected through its own interface; click it instead",
             Action::Expand | Action::Collapse => "be opened or closed directly; click it instead",
             Action::Focus => "be given the focus directly; click it instead",
@@ -268,6 +280,34 @@ impl Accessibility for Atspi {
         self.with(node, "be read by rows; read it as text", deadline, async |_, element| {
             element.object.state().await?;
             table::read(&element.object, wanted).await
+        })
+    }
+
+    fn cells(
+        &self,
+        sheet: &NodeId,
+        range: CellRange,
+        part: CellPart,
+        deadline: Instant,
+    ) -> Result<Vec<String>> {
+        self.with(sheet, "give those cells", deadline, async |_, Element { object, .. }| match part
+        {
+            CellPart::Shown => sheet::each(&object, range, sheet::content).await,
+            CellPart::Formula { may_move } => formula::read(&object, range, may_move).await,
+        })
+    }
+
+    fn blocks(&self, node: &NodeId, may_scroll: bool, deadline: Instant) -> Result<Vec<Block>> {
+        // Scrolling stops in time to put the view back.
+        let scroll_until = may_scroll.then(|| deadline - (deadline - Instant::now()) / 2);
+        self.with(node, "be read in blocks", deadline, async |_, element| {
+            document::blocks(&element.object, scroll_until).await
+        })
+    }
+
+    fn runs(&self, node: &NodeId, part: TextPart, deadline: Instant) -> Result<Vec<Run>> {
+        self.with(node, "tell its format", deadline, async |_, element| {
+            format::runs(&element.target().await?, part).await
         })
     }
 

@@ -35,15 +35,19 @@ const SMALLEST_PANE: i32 = 28;
 const MOVE_TIMEOUT: Duration = Duration::from_millis(300);
 const MOVE_POLL: Duration = Duration::from_millis(10);
 
-/// A scroll bar that has somewhere to go.
 pub struct Bar {
-    object: Object,
+    pub object: Object,
     pub horizontal: bool,
-    value: f64,
+    pub value: f64,
     pub range: desktop::Range,
 }
 
+/// The scroll bars in `pane` that have somewhere to go.
 pub async fn bars(pane: &Object) -> Vec<Bar> {
+    all_bars(pane).await.into_iter().filter(|bar| bar.range.max > bar.range.min).collect()
+}
+
+pub async fn all_bars(pane: &Object) -> Vec<Bar> {
     let bars = pane.children().await.into_iter().map(|object| async move {
         object.kind().await.ok().filter(|&kind| kind == Kind::SCROLL_BAR)?;
         let horizontal = object.state().await.ok()?.contains(State::HORIZONTAL);
@@ -58,7 +62,7 @@ pub async fn bars(pane: &Object) -> Vec<Bar> {
                 - f64::from(if horizontal { view.width() } else { view.height() }))
             .floor();
         }
-        (range.max > range.min).then_some(Bar { object, horizontal, value, range })
+        Some(Bar { object, horizontal, value, range })
     });
     join_all(bars).await.into_iter().flatten().collect()
 }

@@ -4,12 +4,13 @@
 
 use std::ops::Range;
 
-use desktop::{Node, Rect, Role, Scope};
+use desktop::{Node, Rect, Role, Scope, TextPart};
 use futures_util::future::{LocalBoxFuture, join_all};
 use futures_util::{FutureExt as _, try_join};
 
-use super::basic::BasicProperties;
+use super::basic::{BasicProperties, when};
 use super::element::{Element, Part};
+use super::flow;
 use super::object::{Answer, EDITABLE_TEXT, Fault, Object, TEXT, placed, wire};
 use super::vocabulary::{Kind, State, Toolkit};
 
@@ -61,7 +62,7 @@ pub async fn extents(object: &Object, offsets: Range<usize>) -> Rect {
     object.call(TEXT, "GetRangeExtents", &range).await.map(placed).unwrap_or_default()
 }
 
-async fn own(object: &Object) -> Answer<String> {
+pub async fn own(object: &Object) -> Answer<String> {
     object.call(TEXT, "GetText", &(0, -1)).await
 }
 
@@ -104,7 +105,7 @@ pub async fn value(basic: &BasicProperties) -> Option<String> {
         return None;
     }
     // Asking for all of a short text saves a call, but GTK 4 answers that with nothing.
-    let is_long = basic.has(State::MULTI_LINE) || basic.kind == Kind::TERMINAL;
+    let is_long = basic.has(State::MULTI_LINE) || basic.kind == Kind::PANEL;
     if is_long || basic.object.toolkit() == Toolkit::Gtk4 {
         return whole(&basic.object, Node::VALUE_LIMIT).await.ok();
     }
@@ -161,21 +162,20 @@ fn pieces(object: &Object, limit: usize, depth: usize) -> LocalBoxFuture<'_, Ans
 
 /// The text of something that has none of its own, such as a Writer document: a line per child.
 async fn paragraphs(object: &Object, limit: usize, depth: usize) -> Answer<Vec<Piece>> {
-    let count = object.child_count().await;
-    if count == 0 || count > super::viewport_search::TOO_MANY {
-        return Err(Fault::Refused);
-    }
-    let mut pieces = Vec::new();
-    for first in (0..count).step_by(BATCH) {
-        let room = limit.saturating_sub(length(&pieces));
+    let children = match object.child_count().await {
+        _ if flow::is_document(object).await => flow::paragraphs(object).await?,
+        1..=super::viewport_search::TOO_MANY => object.children().await,
+        _ => return Err(Fault::Refused),
+    };
+    let (mut pieces, mut room) = (Vec::new(), limit);
+    for batch in children.chunks(BATCH) {
+        let lines = batch.iter().map(|child| child_pieces(Ok(child.clone()), room, depth));
+        for (_, line) in join_all(lines).await.into_iter().filter(|(_, line)| !line.is_empty()) {
+            room = room.saturating_sub(length(&line) + 1);
+            pieces.extend(line.into_iter().chain([Piece::line_end()]));
+        }
         if room == 0 {
             break;
-        }
-        let lines = (first..count)
-            .take(BATCH)
-            .map(|index| async move { child_pieces(object.child(index).await, room, depth).await });
-        for (_, line) in join_all(lines).await {
-            append(&mut pieces, (true, line));
         }
     }
     Ok(trimmed(pieces))
@@ -227,24 +227,60 @@ async fn selected_range(object: &Object) -> Answer<Option<(i32, i32)>> {
 
 /// Up to `limit` characters of what is selected in it.
 pub async fn selection(object: &Object, limit: usize) -> Answer<String> {
-    let mut sources: Vec<Object> = Vec::new();
-    let nests = object.toolkit().is_browser() || selected_range(object).await.is_err();
-    if nests {
-        for source in pieces(object, usize::MAX, 0).await?.into_iter().filter_map(|p| p.source) {
-            if !sources.contains(&source) {
-                sources.push(source);
-            }
-        }
-    } else {
-        sources.push(object.clone());
-    }
-    let parts = sources.iter().map(|source| async move {
-        let range = selected_range(source).await.ok()??;
-        let text: String = source.call(TEXT, "GetText", &range).await.ok()?;
-        Some(text.replace(EMBEDDED, "")).filter(|text| !text.is_empty())
-    });
-    let parts: Vec<String> = join_all(parts).await.into_iter().flatten().collect();
+    let spans = spans(object, TextPart::Selection).await?;
+    let parts = join_all(spans.iter().map(|(source, span)| between(source, *span))).await;
+    let parts: Vec<_> = parts.into_iter().flatten().filter(|part| !part.is_empty()).collect();
     Ok(parts.join("\n").chars().take(limit).collect())
+}
+
+/// Its own characters between two offsets.
+pub async fn between(object: &Object, span: (i32, i32)) -> Answer<String> {
+    Ok(object.call::<String>(TEXT, "GetText", &span).await?.replace(EMBEDDED, ""))
+}
+
+/// The objects that hold a `part` of its text, each with the offsets of its share.
+pub async fn spans(object: &Object, part: TextPart) -> Answer<Vec<(Object, (i32, i32))>> {
+    let is_selection = part == TextPart::Selection;
+    let sources = match () {
+        () if is_selection && flow::is_document(object).await => maybe_selected(object).await,
+        () if object.toolkit().is_browser() || selected_range(object).await.is_err() => {
+            sources(object).await?
+        }
+        () => vec![object.clone()],
+    };
+    let spans = sources.into_iter().map(|source| async move {
+        let span = match is_selection {
+            true => selected_range(&source).await.ok()??,
+            false => (0, source.get(TEXT, "CharacterCount").await.ok()?),
+        };
+        Some((source, span))
+    });
+    Ok(join_all(spans).await.into_iter().flatten().collect())
+}
+
+async fn sources(object: &Object) -> Answer<Vec<Object>> {
+    let mut sources: Vec<_> =
+        pieces(object, usize::MAX, 0).await?.into_iter().filter_map(|it| it.source).collect();
+    let mut seen = std::collections::HashSet::new();
+    sources.retain(|source| seen.insert(source.path.clone()));
+    Ok(sources)
+}
+
+/// The objects that hold the text of all of `parts`.
+pub async fn sources_of_each(parts: &[Object]) -> Vec<Object> {
+    join_all(parts.iter().map(sources)).await.into_iter().flatten().flatten().collect()
+}
+
+/// The paragraphs in view, and the rest on each side where the selection may go on or lie.
+async fn maybe_selected(document: &Object) -> Vec<Object> {
+    let in_view = sources_of_each(&flow::body(document).await).await;
+    let (ranges, states) = futures_util::join!(
+        join_all(in_view.iter().map(selected_range)),
+        join_all(in_view.iter().map(Object::state)),
+    );
+    let has_caret = states.into_iter().flatten().any(|state| state.contains(State::FOCUSED));
+    let goes_on = |end: Option<&Answer<_>>| !has_caret || matches!(end, Some(Ok(Some(_))));
+    flow::around(in_view, [goes_on(ranges.first()), goes_on(ranges.last())]).await
 }
 
 /// Selects characters of what [`whole`] gives. They have to lie in one object.
@@ -256,7 +292,17 @@ pub async fn select(object: &Object, range: &Range<usize>) -> Answer<()> {
             let offset = |place: usize| {
                 units(source.toolkit(), before.chars().chain(text.chars().take(place - start)))
             };
-            return set_selection(&source, offset(range.start), offset(range.end)).await;
+            let (from, to) = (offset(range.start), offset(range.end));
+            set_selection(&source, from, to).await?;
+            // A shape's paragraph in LibreOffice counts its bullet twice.
+            let is_office =
+                source.toolkit() == Toolkit::Atk && source.kind().await == Ok(Kind::PARAGRAPH);
+            return match when(is_office, selected_range(&source)).await {
+                Some(Ok(Some((got, _)))) if got > from => {
+                    set_selection(&source, (2 * from - got).max(0), to + from - got).await
+                }
+                _ => Ok(()),
+            };
         }
         start = end;
     }

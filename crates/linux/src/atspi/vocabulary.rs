@@ -119,6 +119,8 @@ impl State {
 pub enum Relation {
     LabelledBy = 2,
     ControllerFor = 3,
+    FlowsTo = 10,
+    FlowsFrom = 11,
     ErrorMessage = 21,
 }
 
@@ -153,7 +155,7 @@ kinds! {
     Document: TERMINAL = 60, DOCUMENT_FRAME = 82, DOCUMENT_SPREADSHEET = 92,
         DOCUMENT_PRESENTATION = 93, DOCUMENT_TEXT = 94, DOCUMENT_WEB = 95, DOCUMENT_EMAIL = 96;
     Edit: DATE_EDITOR = 12, PASSWORD_TEXT = 40, TEXT = 61, EDITBAR = 77, ENTRY = 79;
-    Group: ROOT_PANE = 46;
+    Group: PAGE = 84, PANEL = 39, PARAGRAPH = 73, ROOT_PANE = 46;
     HeaderItem: COLUMN_HEADER = 10, ROW_HEADER = 47, TABLE_COLUMN_HEADER = 57,
         TABLE_ROW_HEADER = 58;
     Heading: HEADING = 83;

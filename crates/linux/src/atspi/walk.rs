@@ -15,7 +15,7 @@ use super::placement::Placement;
 use super::text::{self, Words};
 use super::viewport_search::LargeChildList;
 use super::vocabulary::{Kind, State, Toolkit};
-use super::{gtk4, scroll, sheet, table, viewport_search};
+use super::{flow, gtk4, scroll, sheet, table, viewport_search};
 
 /// The most elements visited at once. It keeps the app busy, and leaves it little to work off when
 /// a read is abandoned.
@@ -37,6 +37,8 @@ pub struct Walk<'a> {
     pub popovers: &'a [Rect],
     /// Whether open menus belong to this tree, and not to windows of their own.
     pub enters_menus: bool,
+    /// Whether a sheet gives the cells in view. LibreOffice makes and keeps an object for each.
+    pub with_cells: bool,
 }
 
 /// An element that is still to be visited.
@@ -65,6 +67,8 @@ struct Surroundings {
     in_combo_box: bool,
     /// Whether it may be one page of a GTK 4 stack.
     stacked: bool,
+    /// Whether it is described in full, whatever the scope.
+    in_full: bool,
     /// How many more levels may be searched if it is not drawn.
     peek: u8,
 }
@@ -76,6 +80,8 @@ struct Visit {
     children: Vec<Job>,
     /// Where a part of a page is that does not show.
     hidden_at: Option<Rect>,
+    /// A sheet whose cells were left out.
+    sheet: Option<(Object, Surroundings)>,
 }
 
 impl Walk<'_> {
@@ -88,6 +94,7 @@ impl Walk<'_> {
         }
         let basic = BasicProperties::read(root.object.clone(), Scope::Visible).await?;
         let mut node = describe(&basic, Scope::Visible).await;
+        self.count_rows(&basic.object, &mut node).await;
         let is_frame = matches!(basic.kind, Kind::FRAME | Kind::WINDOW);
         if is_frame {
             node.role = Role::Window;
@@ -104,6 +111,8 @@ impl Walk<'_> {
             is_inner,
             in_combo_box: false,
             stacked: false,
+            // Whoever asks for a menu bar wants its shortcuts.
+            in_full: node.role == Role::MenuBar,
             peek: 0,
         };
         // Qt gives the combo box itself as the root of its open list.
@@ -118,7 +127,7 @@ impl Walk<'_> {
     pub async fn finish(self, tree: &mut Tree, children: Vec<Job>) {
         let mut waiting: VecDeque<(NodeIndex, Job)> =
             children.into_iter().map(|job| (Tree::ROOT, job)).collect();
-        let mut running = FuturesOrdered::new();
+        let (mut running, mut sheets) = (FuturesOrdered::new(), Vec::new());
         loop {
             while running.len() < IN_FLIGHT
                 && let Some((parent, job)) = waiting.pop_front()
@@ -127,18 +136,46 @@ impl Walk<'_> {
             }
             let Some((parent, visit)) = running.next().await else { break };
             // An element that vanishes during the read is simply not part of it.
-            let Visit { node, children, hidden_at } = visit.unwrap_or_default();
+            let Visit { node, children, hidden_at, sheet } = visit.unwrap_or_default();
             if let Some(area) = hidden_at {
                 scroll::note_hidden(tree, parent, area);
             }
             let place = node.map_or(Some(parent), |node| tree.push(parent, node));
+            sheets.extend(place.zip(sheet));
             match place {
                 Some(place) => waiting.extend(children.into_iter().map(|job| (place, job))),
                 None if tree.gap() == Some(Gap::Budget) => return,
                 None => {}
             }
         }
+        for (place, (sheet, around)) in sheets {
+            self.add_cursor(tree, place, &sheet, around).await;
+        }
         sheet::count_shown_rows(tree);
+    }
+
+    async fn count_rows(self, object: &Object, node: &mut Node) {
+        if self.with_cells && node.is(States::SHEET) {
+            sheet::count_rows(object, node).await;
+        }
+    }
+
+    /// Without a Name Box to tell where the cursor is, it is sought among the cells in view.
+    async fn add_cursor(
+        self,
+        tree: &mut Tree,
+        place: NodeIndex,
+        sheet: &Object,
+        around: Surroundings,
+    ) {
+        let cursor = match sheet::selection_in(tree) {
+            Some(selection) => sheet::cursor(sheet, selection).await,
+            None if tree[Tree::ROOT].role == Role::Window => sheet::cursor_in_view(sheet).await,
+            None => None,
+        };
+        if let Some(cursor) = cursor {
+            tree.push(place, self.placed(cursor, around.is_inner));
+        }
     }
 
     fn placed(self, node: Node, is_inner: bool) -> Node {
@@ -183,7 +220,11 @@ impl Walk<'_> {
             Scope::Visible if !is_drawn(&basic, around.clip) => {
                 let area = self.placement.space(around.is_inner).to_desktop(basic.extents);
                 let hidden_at = (around.in_page && !area.is_empty()).then_some(area);
-                return Ok(Visit { node: None, children: peek(&basic, around).await, hidden_at });
+                return Ok(Visit {
+                    children: peek(&basic, around).await,
+                    hidden_at,
+                    ..Visit::default()
+                });
             }
             Scope::Visible
                 if around.stacked
@@ -197,7 +238,9 @@ impl Walk<'_> {
                 around.hidden = !basic.is_showing() || is_drop_down || around.hidden
             }
         }
-        let mut node = describe(&basic, self.scope).await;
+        let mut node =
+            describe(&basic, if around.in_full { Scope::Visible } else { self.scope }).await;
+        self.count_rows(&basic.object, &mut node).await;
         node.states.set(States::OFFSCREEN, around.hidden);
         if basic.object.toolkit() == Toolkit::Gtk4 && basic.has_box {
             around.disabled |= node.is(States::DISABLED);
@@ -207,6 +250,7 @@ impl Walk<'_> {
         let enters = self.enters(&basic, &node);
         let children = when(enters, self.children(&basic, &node, around)).await;
         Ok(Visit {
+            sheet: (node.is(States::SHEET) && !self.with_cells).then_some((basic.object, around)),
             node: Some(self.placed(node, around.is_inner)),
             children: children.unwrap_or_default(),
             hidden_at: None,
@@ -243,6 +287,12 @@ impl Walk<'_> {
         around: Surroundings,
     ) -> Vec<Job> {
         let object = &basic.object;
+        if node.is(States::SHEET) && !self.with_cells {
+            return Vec::new();
+        }
+        if basic.kind == Kind::DOCUMENT_TEXT && flow::is_document(object).await {
+            flow::refresh(object).await;
+        }
         let clip = match () {
             () if node.is(States::CLIPS) && !basic.extents.is_empty() => {
                 basic.extents.intersection(around.clip).unwrap_or(basic.extents)

@@ -25,6 +25,7 @@ atom_manager! {
         WM_DELETE_WINDOW,
         WM_PROTOCOLS,
         WM_STATE,
+        WM_WINDOW_ROLE,
         _COMPTON_SHADOW,
         _DESKHAND_INPUT,
         _DESKHAND_JOURNAL,

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    App, ChangeSink, ChildWindow, Code, Point, Rect, Result, Subscription, Window, WindowCommand,
-    WindowId, WindowState, Windows,
+    App, ChangeSink, ChildWindow, Code, FileDialogs, Key, Point, Rect, Result, Subscription,
+    Window, WindowCommand, WindowId, WindowState, Windows,
 };
 use parking_lot::Mutex;
 use x11rb::properties::WmSizeHints;
@@ -91,6 +91,19 @@ impl Windows for Ewmh {
 
     fn processor_time(&self, app: &App) -> Option<Duration> {
         desktop::process::processor_time(app.pid)
+    }
+
+    fn is_file_dialog(&self, window: WindowId) -> bool {
+        let role = |window| self.server.ask(window, self.server.atoms.WM_WINDOW_ROLE)?.text();
+        window.0.try_into().is_ok_and(|it| role(it).is_ok_and(|it| it == "GtkFileChooserDialog"))
+    }
+
+    fn file_dialogs(&self) -> FileDialogs {
+        FileDialogs {
+            path_chord: &[Key::Control, Key::Character('l')],
+            open_chord: &[Key::Alt, Key::Character('o')],
+            ..FileDialogs::default()
+        }
     }
 
     fn children(&self, window: WindowId, _: Instant) -> Result<Vec<ChildWindow>> {

@@ -33,7 +33,9 @@ pub fn act<E: Element>(
                 scroll_by_bars(element, deadline)
             })
         }
-        Action::ScrollTo(_) | Action::ScrollPages(_) => Err(Fault::Unsupported),
+        Action::ScrollTo(_) | Action::ScrollPages(_) | Action::SelectCells(_) => {
+            Err(Fault::Unsupported)
+        }
     }
 }
 

@@ -14,8 +14,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    App, ChildWindow, Code, Point, Rect, Result, Window, WindowCommand, WindowId, WindowKind,
-    WindowState, Windows,
+    App, ChildWindow, Code, FileDialogs, Key, Point, Rect, Result, Window, WindowCommand, WindowId,
+    WindowKind, WindowState, Windows,
 };
 use parking_lot::Mutex;
 
@@ -218,6 +218,11 @@ fn shown_by(pid: u32, surfaces: &[Surface]) -> Vec<Surface> {
 }
 
 impl<S: WindowServer> Windows for Manager<S> {
+    fn file_dialogs(&self) -> FileDialogs {
+        let path_chord = &[Key::Meta, Key::Shift, Key::Character('g')];
+        FileDialogs { path_chord, needs_second_enter: true, ..FileDialogs::default() }
+    }
+
     fn list(&self) -> Result<Vec<Window>> {
         let mut windows = self.scene()?.windows(|_| false);
         windows.retain(|window| window.state != WindowState::Hidden);

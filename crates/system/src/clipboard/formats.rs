@@ -14,6 +14,9 @@ const CONCEALED: &[&str] = &[
     "com.agilebits.onepassword",
 ];
 const FILES: &[&str] = &["x-special/gnome-copied-files", "CF_HDROP", "public.file-url"];
+const HTML: &[&str] = &["text/html", "HTML Format", "public.html"];
+/// A browser offers this for a link too, so it does not make the content a list of files.
+const URLS: &[&str] = &["text/uri-list"];
 const TEXT: &[&str] =
     &["UTF8_STRING", "STRING", "text/plain", "CF_UNICODETEXT", "public.utf8-plain-text"];
 const MARKUP: &[&str] =
@@ -41,11 +44,46 @@ pub enum Content {
     Undescribed,
 }
 
+/// A form in which content can be read or set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "these are the tool's formats")]
+pub enum Format {
+    Text,
+    Html,
+    Image,
+    Files,
+}
+
+impl Format {
+    /// Those that the system's `formats` can be read as.
+    pub(super) fn among(formats: &[impl AsRef<str>]) -> Vec<Self> {
+        let all = [
+            (Self::Text, TEXT),
+            (Self::Html, HTML),
+            (Self::Image, IMAGE),
+            (Self::Files, &[FILES, URLS].concat()),
+        ];
+        all.into_iter().filter(|(_, names)| has_any(formats, names)).map(|(it, _)| it).collect()
+    }
+
+    /// The word for it in arguments and replies.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Html => "html",
+            Self::Image => "image",
+            Self::Files => "files",
+        }
+    }
+}
+
+fn has_any(formats: &[impl AsRef<str>], starts: &[&str]) -> bool {
+    formats.iter().any(|name| starts.iter().any(|start| name.as_ref().starts_with(start)))
+}
+
 impl Content {
     pub(super) fn of(formats: &[impl AsRef<str>]) -> Self {
-        let has = |starts: &[&str]| {
-            formats.iter().any(|name| starts.iter().any(|start| name.as_ref().starts_with(start)))
-        };
+        let has = |starts| has_any(formats, starts);
         if formats.is_empty() {
             Self::Nothing
         } else if has(CONCEALED) {

@@ -28,7 +28,7 @@ pub(super) fn declared_encoding(html: &[u8]) -> &'static Encoding {
     declared.map_or(UTF_8, Encoding::output_encoding)
 }
 
-pub(super) fn from_html(html: &str) -> Result<String> {
+pub(crate) fn from_html(html: &str) -> Result<String> {
     if html.matches('<').count() > MOST_TAGS {
         return Err(Code::TooLarge.because(format!("the page has more than {MOST_TAGS} tags")));
     }

@@ -8,3 +8,4 @@ mod fetch;
 mod markdown;
 
 pub use self::fetch::{Page, fetch};
+pub(crate) use self::markdown::from_html;

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use desktop::{
-    Action, Cells, Code, Details, Error, Hit, Node, NodeKey, Point, Result, Role, Scope, States,
-    Table, TextPart, Tree,
+    Action, Block, CellPart, CellRange, Cells, Code, Details, Error, Hit, Node, NodeKey, Point,
+    Result, Role, Run, Scope, States, Table, TextPart, Tree,
 };
 
 use super::{Background, Memory};
@@ -50,6 +50,18 @@ pub trait Element: Send + Sync {
 
     fn table(&self, _: Cells, _: &Call) -> Result<Table> {
         Err(not_a_table())
+    }
+
+    fn cells(&self, _: CellRange, _: CellPart, _: &Call) -> Result<Vec<String>> {
+        Err(not_a_table())
+    }
+
+    fn blocks(&self, _: &Call) -> Result<Vec<Block>> {
+        Err(only_text())
+    }
+
+    fn runs(&self, _: TextPart, _: &Call) -> Result<Vec<Run>> {
+        Err(only_text())
     }
 
     fn find_item(&self, _name: &str, _: &Call) -> Result<Option<Found>> {
@@ -239,7 +251,7 @@ pub fn unsupported(action: &Action) -> Error {
         Action::SetText(_) | Action::InsertText(_) => ("be given text", "Type into it"),
         Action::SetNumber(_) => ("be given a number", "use its keys or drag it"),
         Action::SelectText(_) => ("have its text selected", "select with Shortcut"),
-        Action::Select => ("be selected", "Click it"),
+        Action::Select | Action::SelectCells(_) => ("be selected", "Click it"),
         Action::Expand | Action::Collapse => ("be opened or closed", "Click it"),
         Action::Focus => ("take the focus", "Click it"),
         Action::ScrollIntoView => ("scroll itself into view", "Scroll to it"),
@@ -252,6 +264,10 @@ pub fn unsupported(action: &Action) -> Error {
 
 pub fn not_a_table() -> Error {
     Code::Unsupported.because("this element has no rows and columns; Read it as text")
+}
+
+pub fn only_text() -> Error {
+    Code::Unsupported.because("this element tells its text, but not its structure or format")
 }
 
 pub fn secret() -> Error {

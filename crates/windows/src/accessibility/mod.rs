@@ -15,8 +15,8 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use desktop::{
-    Accessibility, Action, Cells, ChangeSink, Code, Details, Gap, Hit, Node, NodeId, Point, Result,
-    Subscription, Table, TextPart, Tree, TreeRequest, Window,
+    Accessibility, Action, Block, CellPart, CellRange, Cells, ChangeSink, Code, Details, Gap, Hit,
+    Node, NodeId, Point, Result, Run, Subscription, Table, TextPart, Tree, TreeRequest, Window,
 };
 use windows::Win32::UI::WindowsAndMessaging::WM_NULL;
 
@@ -24,7 +24,7 @@ pub use self::acting::Background;
 use self::acting::HeldActions;
 pub use self::browser::is_browsers;
 pub use self::element::{
-    Call, Children, Element, Found, judge_hit, not_a_table, outcome, plain_text, secret,
+    Call, Children, Element, Found, judge_hit, not_a_table, only_text, outcome, plain_text, secret,
     unsupported,
 };
 use self::memory::Memories;
@@ -177,6 +177,24 @@ impl Accessibility for Controls {
         // The worker stops early, to hand over the rows that it has.
         let early = deadline - deadline.saturating_duration_since(Instant::now()) / 5;
         self.start(node, early, move |element, call| element.table(wanted, call))?.finish(deadline)
+    }
+
+    fn cells(
+        &self,
+        sheet: &NodeId,
+        range: CellRange,
+        part: CellPart,
+        deadline: Instant,
+    ) -> Result<Vec<String>> {
+        self.ask(sheet, deadline, move |element, call| element.cells(range, part, call))
+    }
+
+    fn blocks(&self, node: &NodeId, _: bool, deadline: Instant) -> Result<Vec<Block>> {
+        self.ask(node, deadline, |element, call| element.blocks(call))
+    }
+
+    fn runs(&self, node: &NodeId, part: TextPart, deadline: Instant) -> Result<Vec<Run>> {
+        self.ask(node, deadline, move |element, call| element.runs(part, call))
     }
 
     fn subscribe(&self, window: &Window, sink: ChangeSink) -> Result<Subscription> {

@@ -8,7 +8,7 @@ mod store_app;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    App, ChangeSink, ChildWindow, Code, Message, Point, Result, Subscription, Window,
+    App, ChangeSink, ChildWindow, Code, FileDialogs, Message, Point, Result, Subscription, Window,
     WindowCommand, WindowId, Windows,
 };
 use windows::Win32::UI::WindowsAndMessaging::WM_SETTEXT;
@@ -32,6 +32,11 @@ pub struct Manager {
 }
 
 impl Windows for Manager {
+    fn file_dialogs(&self) -> FileDialogs {
+        // That is `IDOK`. The address bar is no place for a path, since it would run the file.
+        FileDialogs { accept_button: Some("1"), ..FileDialogs::default() }
+    }
+
     fn list(&self) -> Result<Vec<Window>> {
         Ok(list::windows(&self.apps, false))
     }

@@ -88,6 +88,8 @@ pub fn act(element: &Automated, action: &Action, call: &Call) -> Result<()> {
         Action::InsertText(_) => {}
         // The scroll item pattern takes no position.
         Action::ScrollTo(_) => {}
+        // The selection item pattern adds one cell at a time, each as a range of its own.
+        Action::SelectCells(_) => {}
     }
     Err(unsupported(action))
 }

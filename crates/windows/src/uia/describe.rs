@@ -34,6 +34,7 @@ pub const PROPERTIES: &[UIA_PROPERTY_ID] = &[
     sys::UIA_IsInvokePatternAvailablePropertyId,
     sys::UIA_IsItemContainerPatternAvailablePropertyId,
     sys::UIA_IsGridItemPatternAvailablePropertyId,
+    sys::UIA_IsSpreadsheetPatternAvailablePropertyId,
     sys::UIA_IsTextPatternAvailablePropertyId,
     sys::UIA_ValueValuePropertyId,
     sys::UIA_ValueIsReadOnlyPropertyId,
@@ -181,6 +182,7 @@ impl Cached<'_> {
             (States::REQUIRED, sys::UIA_IsRequiredForFormPropertyId, true),
             (States::MULTISELECT, sys::UIA_SelectionCanSelectMultiplePropertyId, true),
             (States::MODAL, sys::UIA_WindowIsModalPropertyId, true),
+            (States::SHEET, sys::UIA_IsSpreadsheetPatternAvailablePropertyId, true),
             (States::VIRTUAL_ITEMS, sys::UIA_IsItemContainerPatternAvailablePropertyId, true),
         ] {
             node.states.set(state, self.get(property).flag() == Some(when));
@@ -282,6 +284,9 @@ impl Cached<'_> {
                 read_only == Some(false) && self.holds(sys::UIA_IsTextPatternAvailablePropertyId)
             }
             Role::ComboBox | Role::Document | Role::Spinner => read_only == Some(false),
+            Role::Cell | Role::DataItem => {
+                read_only == Some(false) && CellAddress::parse(&node.name).is_some()
+            }
             _ => false,
         };
         let aria = self.words(sys::UIA_AriaPropertiesPropertyId).unwrap_or_default();

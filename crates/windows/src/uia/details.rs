@@ -3,7 +3,7 @@
 use desktop::{Details, Result};
 use windows::Win32::UI::Accessibility as sys;
 
-use super::{Automated, Cached, elements};
+use super::{Automated, Cached, elements, sheet};
 use crate::accessibility::Call;
 use crate::com::Value;
 
@@ -23,6 +23,7 @@ pub fn read(element: &Automated, call: &Call) -> Result<Details> {
         step: get(sys::UIA_RangeValueSmallChangePropertyId).number().filter(|&step| step > 0.0),
         position: (get(sys::UIA_PositionInSetPropertyId).int())
             .and_then(|place| usize::try_from(place).ok()?.checked_sub(1)),
+        selected_cells: sheet::selection(element, call),
     };
     call.check_time().map(|()| details)
 }

@@ -7,9 +7,11 @@ mod act;
 mod client;
 mod describe;
 mod details;
+mod document;
 mod framework;
 mod grid;
 mod items;
+mod sheet;
 mod strategy;
 #[cfg(test)]
 mod tests;
@@ -19,8 +21,8 @@ mod walk;
 use std::sync::Arc;
 
 use desktop::{
-    Action, Cells, Code, Details, Hit, Node, NodeKey, Point, Result, Role, Scope, States, Table,
-    TextPart,
+    Action, Block, CellPart, CellRange, Cells, Code, Details, Hit, Node, NodeKey, Point, Result,
+    Role, Run, Scope, States, Table, TextPart,
 };
 use windows::Win32::Foundation::POINT;
 use windows::Win32::UI::Accessibility::{
@@ -278,6 +280,18 @@ impl Element for Automated {
 
     fn table(&self, wanted: Cells, call: &Call) -> Result<Table> {
         grid::read(self, &wanted, call)
+    }
+
+    fn cells(&self, range: CellRange, part: CellPart, call: &Call) -> Result<Vec<String>> {
+        sheet::cells(self, range, part, call)
+    }
+
+    fn blocks(&self, call: &Call) -> Result<Vec<Block>> {
+        document::blocks(self, call)
+    }
+
+    fn runs(&self, part: TextPart, call: &Call) -> Result<Vec<Run>> {
+        document::runs(self, part, call)
     }
 
     fn find_item(&self, name: &str, call: &Call) -> Result<Option<Found>> {

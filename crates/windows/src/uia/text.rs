@@ -22,18 +22,8 @@ pub fn read(element: &Automated, part: TextPart, limit: usize, call: &Call) -> R
     let text = if let Some(pattern) =
         element.pattern::<IUIAutomationTextPattern>(UIA_TextPatternId, call)?
     {
-        // SAFETY: the calls take only values, and the indices are within the array.
-        com::read("read the text", call, || unsafe {
-            let ranges = match part {
-                TextPart::Whole => vec![pattern.DocumentRange()?],
-                TextPart::Selection => match optional(pattern.GetSelection())? {
-                    Some(selected) => (0..selected.Length()?)
-                        .map(|at| selected.GetElement(at))
-                        .collect::<windows_core::Result<_>>()?,
-                    None => Vec::new(),
-                },
-            };
-            ranges.iter().map(|range| text_of(range, units)).collect()
+        com::read("read the text", call, || {
+            ranges(&pattern, part)?.iter().map(|range| text_of(range, units)).collect()
         })?
     } else if part == TextPart::Whole
         && let Some(pattern) =
@@ -45,6 +35,22 @@ pub fn read(element: &Automated, part: TextPart, limit: usize, call: &Call) -> R
         return plain_text(node, part, limit);
     };
     Ok(wide::cut(text, limit))
+}
+
+pub fn ranges(
+    pattern: &IUIAutomationTextPattern,
+    part: TextPart,
+) -> windows_core::Result<Vec<IUIAutomationTextRange>> {
+    // SAFETY: the calls take only values, and the indices are within the array.
+    unsafe {
+        match part {
+            TextPart::Whole => Ok(vec![pattern.DocumentRange()?]),
+            TextPart::Selection => optional(pattern.GetSelection())?
+                .map_or(Ok(Vec::new()), |all| {
+                    (0..all.Length()?).map(|at| all.GetElement(at)).collect()
+                }),
+        }
+    }
 }
 
 /// What is in view, cut to the length of a value. Of a terminal that is its `last` lines.

@@ -33,7 +33,11 @@ impl<'a> Tracker<'a> {
                 .filter(|each| is_unexplained(each))
                 .any(|(difference, _)| self.counts_focus(difference.element()));
             let has_moved = self.input == Input::Movement && scene.places() != self.armed.places();
-            watch.evidence.is_corroborated |= has_moved_focus || has_moved;
+            let has_reached_cell = self.subject.as_ref().is_some_and(|cell| {
+                cell.element.is_optional()
+                    && scene.focused_element() == Some(&cell.element.node.key)
+            });
+            watch.evidence.is_corroborated |= has_moved_focus || has_moved || has_reached_cell;
             has_news |= scene.focused_element() != watch.scene.focused_element()
                 || self.input == Input::Movement && scene.places() != watch.scene.places();
             let signs = differences
@@ -110,6 +114,13 @@ impl<'a> Tracker<'a> {
     pub(super) fn has_subject_changed(&self, after: &Scene) -> bool {
         let Some(found) = &self.subject else { return false };
         let before = &found.element;
+        // Scrolling to a sheet's cell may have put the cursor there already.
+        if self.input == Input::Press
+            && before.address().is_some()
+            && after.focused_element() == Some(&before.node.key)
+        {
+            return true;
+        }
         let is_tracked = self.view().is_some_and(|view| view.get(&before.node.key).is_some());
         let now = match after.view().and_then(|view| view.get(&before.node.key)) {
             Some(now) => now.clone(),

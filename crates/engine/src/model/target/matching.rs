@@ -77,7 +77,9 @@ impl Target {
     }
 
     pub(crate) fn admits_role(&self, role: Role) -> bool {
-        self.last().role.is_none_or(|wanted| wanted == role || is_row(wanted, role))
+        self.last().role.is_none_or(|wanted| {
+            wanted == role || is_row(wanted, role) || (wanted, role) == (Role::Cell, Role::DataItem)
+        })
     }
 
     fn inside_outer_steps(&self, view: &View, with_containers: bool) -> Vec<usize> {

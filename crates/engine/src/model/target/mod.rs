@@ -13,7 +13,7 @@ mod parse;
 use std::fmt;
 use std::num::NonZeroUsize;
 
-use desktop::Role;
+use desktop::{CellRange, Role};
 
 pub(crate) use self::matching::Likelihood;
 use crate::text::quoted_whole;
@@ -77,6 +77,36 @@ impl Target {
             Some(Name::Whole(name)) if self.last().content.is_none() => Some(name),
             _ => None,
         }
+    }
+
+    /// The cells that it names, if it has the form of an address or a range.
+    pub(crate) fn cells(&self) -> Option<CellRange> {
+        let is_cell = self.last().role == Some(Role::Cell) && !self.is_ocr;
+        CellRange::parse(self.whole_name().filter(|_| is_cell)?)
+    }
+
+    /// The same target for an element of another name.
+    pub(crate) fn renamed(&self, name: String) -> Self {
+        let mut other = self.clone();
+        other.steps.last_mut().expect("a target has a step").name = Some(Name::Whole(name));
+        other
+    }
+
+    /// The words that it seeks, with the role that it wants and whether they may be only a part,
+    /// if it says no more than that.
+    pub(crate) fn words(&self) -> Option<(&str, Option<Role>, bool)> {
+        let step =
+            Some(self.last()).filter(|it| it.identifier.is_none() && self.anchor.is_none())?;
+        match (&step.name, &step.content) {
+            (Some(Name::Whole(words)), None) => Some((words, step.role, false)),
+            (Some(Name::Part(words)), None) | (None, Some(words)) => Some((words, step.role, true)),
+            _ => None,
+        }
+    }
+
+    /// Which of its matches it means, counted from 0.
+    pub(crate) fn index(&self) -> Option<usize> {
+        self.last().ordinal.map(|ordinal| ordinal.get() - 1)
     }
 
     pub(crate) fn has_ordinal(&self) -> bool {

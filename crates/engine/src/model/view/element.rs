@@ -151,6 +151,22 @@ impl Element {
         matches!(self.node.role, Role::Cell | Role::DataItem)
     }
 
+    /// Its place, if it is a cell of a sheet. A word processor's cells have addresses but no values.
+    pub fn address(&self) -> Option<CellAddress> {
+        (self.is_cell() && self.node.value.is_some() && !self.in_page)
+            .then(|| CellAddress::parse(&self.name))?
+    }
+
+    /// Whether it is a sheet's cell that a reading of its window may leave out.
+    pub fn is_optional(&self) -> bool {
+        !self.node.is(States::FOCUSED) && self.address().is_some()
+    }
+
+    /// Whether it is a document of an app's own, and no web page or terminal.
+    pub fn is_document(&self) -> bool {
+        self.node.role == Role::Document && !self.in_page && !self.node.is(States::TERMINAL)
+    }
+
     /// Whether a space would press it, were it to have the focus.
     pub fn is_pressed_by_space(&self) -> bool {
         use Role::{

@@ -1,9 +1,10 @@
 //! Cells of a sheet, which take text through an editor and then make their own of it.
 
-use desktop::{CellAddress, Code, Key, Result, Role, States, Window};
+use desktop::{CellAddress, Code, Key, Result, States, Window};
 
 use crate::CallContext;
 use crate::locate::Found;
+use crate::locate::sheet::sheet_of;
 use crate::model::outcome::{Doubt, Effect, mismatch, with_old_value};
 use crate::model::readback::{Fit, fit};
 use crate::model::view::Element;
@@ -76,12 +77,12 @@ pub(super) struct Sheet {
 impl Sheet {
     pub fn around(cell: &Found) -> Option<Self> {
         let cursor = CellAddress::parse(&cell.element.name).filter(|_| cell.element.is_cell())?;
-        let table = cell.lineage().find(|over| over.node.is(States::VIRTUAL_ITEMS))?;
-        let holder = cell.lineage().find(|over| over.node.role == Role::Document).unwrap_or(table);
+        let table = sheet_of(cell)?;
+        let (holder, table) = (table.document().unwrap_or(table.clone()).element, table.element);
         Some(Self {
             window: cell.window.clone(),
-            table: table.clone(),
-            holder: holder.clone(),
+            table,
+            holder,
             cursor,
             first_column: cursor.column,
         })

@@ -13,6 +13,7 @@ use crate::watch::Waited;
 use crate::widget::control::{PAGE_STEADY_TIME, still_busy};
 
 /// A field whose text can be read, and what it held before the keys.
+#[derive(Clone)]
 pub(super) struct Field {
     pub found: Found,
     pub before: String,

@@ -1,10 +1,10 @@
 //! Getting the keyboard focus into an element, and knowing that it is there.
 
-use desktop::{Action, Code, Point, Result, Role, States, Window};
+use desktop::{Action, Code, Key, Point, Result, Role, States, Window};
 
 use crate::CallContext;
 use crate::context::InputTarget;
-use crate::input::{Aim, bring_forward, check_not_behind_modal};
+use crate::input::{Aim, Keyboard, bring_forward, check_not_behind_modal};
 use crate::locate::Found;
 use crate::watch::Waited;
 use crate::widget::Control;
@@ -37,13 +37,22 @@ pub(super) fn take<'a>(control: &mut Control<'a>, replaces: bool) -> Result<Focu
             Ok(control.found.view.as_ref().is_none_or(|view| view.focused().is_some()))
         })?;
     }
+    if control.element().node.is(States::TEXT_BOX) {
+        return enter_text_box(control, target);
+    }
     // A cell is clicked in any case, which narrows the selection to it.
     if !control.element().is_cell()
         && let Whereabouts::Inside(inner) = judge(&control.found)
-        && !is_selection_wider(context, &control.found)
+        && (control.element().is_document() || !is_selection_wider(context, &control.found))
     {
         check_not_behind_modal(context, &control.found)?;
         return Ok(Focused { target, element: Some(*inner), clicked: None });
+    }
+    // A click would drop the selection, and move the caret to wherever the middle is.
+    let has_selection =
+        || context.reader.selection(control.element()).is_some_and(|it| !it.is_empty());
+    if control.element().is_document() && has_selection() {
+        return Err(control.refused_focus());
     }
     // A click on a page's combo box may open a dialog, which takes the keys.
     let element = control.element();
@@ -62,6 +71,24 @@ pub(super) fn take<'a>(control: &mut Control<'a>, replaces: bool) -> Result<Focu
     target.await_input_taken()?;
     let element = await_arrival(context, &mut control.found, clicked.is_some())?;
     Ok(Focused { target, element, clicked })
+}
+
+/// Keys would go to the slide, or replace the box, until one of its paragraphs has the focus.
+fn enter_text_box<'a>(control: &mut Control<'a>, target: InputTarget<'a>) -> Result<Focused<'a>> {
+    let context = control.context();
+    let is_being_edited = |found: &Found| found.element.node.is(States::FOCUSED);
+    let comes_to = |control: &mut Control, holds: &dyn Fn(&Found) -> bool| {
+        let has_come = || control.found.reread(context).map(|()| holds(&control.found));
+        let has_come = context.until(context.settings.app_timeout, has_come)?;
+        has_come.then_some(()).ok_or_else(|| control.refused_focus())
+    };
+    if !is_being_edited(&control.found) {
+        control.perform(&Action::Select)?;
+        comes_to(control, &|it| it.element.node.is(States::SELECTED))?;
+        Keyboard::new(bring_forward(context, &control.found.window)?)?.tap(&[Key::Function(2)])?;
+        comes_to(control, &is_being_edited)?;
+    }
+    Ok(Focused { target, element: Some(control.found.clone()), clicked: None })
 }
 
 /// The element that has the focus after a click at a point, which had the control `under` it.
@@ -160,7 +187,7 @@ fn takes_its_place(other: &Found, found: &Found) -> bool {
 }
 
 /// Whether the element is a paragraph, and its document has more selected than is in it.
-fn is_selection_wider(context: &CallContext, found: &Found) -> bool {
+pub(super) fn is_selection_wider(context: &CallContext, found: &Found) -> bool {
     let document =
         found.lineage().skip(1).find(|over| over.node.role == Role::Document && !over.in_page);
     let selected =

@@ -3,8 +3,10 @@
 mod cell;
 mod field;
 mod focus;
+mod paste;
 mod replace;
 mod select;
+mod substitute;
 mod typist;
 
 use desktop::{Abilities, Action, Code, Point, Result, States};
@@ -13,6 +15,7 @@ use self::field::Field;
 pub(crate) use self::focus::focus_after_click;
 pub(crate) use self::replace::check_replaceable;
 pub(crate) use self::select::select_part;
+pub(crate) use self::substitute::substitute;
 pub(crate) use self::typist::Typist;
 use super::Control;
 use crate::context::InputTarget;
@@ -35,6 +38,20 @@ pub struct Typing<'a> {
     pub press_enter: bool,
     /// Whether to leave the keyboard and the focus alone.
     pub background: bool,
+    /// How it goes in.
+    pub method: Method,
+}
+
+/// How text goes in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// Pasted where that is exact and much quicker, or where keys would be corrected.
+    #[default]
+    Auto,
+    /// A key at a time.
+    Keys,
+    /// Through the clipboard, which is put back.
+    Paste,
 }
 
 /// An end of the text in a field.
@@ -80,7 +97,7 @@ pub fn typeable(text: &str) -> Result<String> {
 /// Lets the one field inside a table's cell or a compound control stand for it.
 pub(crate) fn descend_to_only_field(control: &mut Control) -> Result<()> {
     let element = control.element();
-    let is_wrapper = element.is_cell()
+    let is_wrapper = element.is_cell() && element.address().is_none()
         || element.is_field()
             && !element.is_date
             && !element.node.is(States::EDITABLE)
@@ -128,6 +145,11 @@ pub(crate) fn type_into<'a>(
     Ok((Entered { point: focused.clicked.or(control.place()), ..entered }, typist))
 }
 
+/// Gives the control the focus, as for typing.
+pub(crate) fn take_focus(control: &mut Control) -> Result<()> {
+    focus::take(control, true).map(drop)
+}
+
 /// Types into whatever has the focus in the window of `target`, which has the keys.
 pub(crate) fn type_at_focus<'a>(
     target: InputTarget<'a>,
@@ -141,13 +163,20 @@ pub(crate) fn type_at_focus<'a>(
 fn enter(typist: &mut Typist, typing: Typing) -> Result<Entered> {
     let context = typist.context();
     typist.check_spaces(typing.text)?;
+    let pastes = paste::is_chosen(typing.method, typist.focused.as_ref(), typing.text)?;
     let (mut was, mut replaced) = (String::new(), None);
     match typing.caret {
         _ if typing.clear => was = replace::select_all(typist, typing.text)?,
         Some(caret) => typist.move_caret(caret)?,
         None => replaced = typist.selected_text(),
     }
-    let written = typist.write(typing.text, typing.clear);
+    let pasted = match pastes {
+        true => paste::write(typist, typing.text, typing.clear, typing.method).transpose(),
+        false => None,
+    };
+    typist.is_secret |=
+        typist.focused.as_ref().is_some_and(|it| it.element.is_password()) && pasted.is_some();
+    let written = pasted.unwrap_or_else(|| typist.write(typing.text, typing.clear));
     context.trace.note_text(written.as_ref().is_ok_and(Effect::is_confirmed) && !typist.is_secret);
     let effect = written.map_err(|error| {
         let error = replace::put_back(typist, &was, error);

@@ -67,7 +67,8 @@ pub(super) fn select_all(typist: &Typist, text: &str) -> Result<String> {
         };
         context.until(context.settings.short_timeout(), is_all)
     };
-    let is_confined = element.in_page || !element.node.is(States::MULTILINE);
+    let is_confined =
+        element.in_page || element.node.is(States::TEXT_BOX) || !element.node.is(States::MULTILINE);
     let was_selected = match &old {
         Some(old) if old.trim_end_matches('\n').is_empty() => return Ok(String::new()),
         Some(old) if context.reader.selection(element).is_some() => {

@@ -15,6 +15,12 @@ pub(crate) fn select_part(control: &Control, part: Option<&str>) -> Result<Effec
     let text =
         context.reader.contents(element).ok_or_else(|| control.cannot("has no text to select"))?;
     let range = part.map_or_else(|| Ok(0..text.chars().count()), |part| range_of(&text, part))?;
+    select_range(control, range, part.unwrap_or(&text))
+}
+
+/// Selects the characters in `range`, which are `wanted`.
+pub(super) fn select_range(control: &Control, range: Range<usize>, wanted: &str) -> Result<Effect> {
+    let (context, element) = (control.context(), control.element());
     context.trace.note_text(true);
     // Some fields select all on taking the focus, so that comes first.
     if !control.background
@@ -29,7 +35,7 @@ pub(crate) fn select_part(control: &Control, part: Option<&str>) -> Result<Effec
         }
     }
     control.perform(&Action::SelectText(range))?;
-    let wanted = with_line_feeds(part.unwrap_or(&text));
+    let wanted = with_line_feeds(wanted);
     control.confirm(&wanted, |now| match context.reader.selection(now) {
         Some(selected) => {
             Seen::compare(with_line_feeds(&selected).trim_end() == wanted.trim_end(), selected)
@@ -38,27 +44,41 @@ pub(crate) fn select_part(control: &Control, part: Option<&str>) -> Result<Effec
     })
 }
 
-/// The characters of `text` that are `part`, whichever line ends each of them has.
-fn range_of(text: &str, part: &str) -> Result<Range<usize>> {
+/// The one place where `text` holds `part`.
+pub(super) fn range_of(text: &str, part: &str) -> Result<Range<usize>> {
+    let (first, lines, part) =
+        (ranges_of(text, part)?.remove(0), with_line_feeds(text), with_line_feeds(part));
+    if lines.rfind(&part) != lines.find(&part) {
+        let message =
+            format!("{} occurs more than once; give more of the text around it", quoted(&part));
+        return Err(Code::Ambiguous.because(message));
+    }
+    Ok(first)
+}
+
+/// Each run of characters in `text` that is `part`, whichever line ends each of them has. There is
+/// at least one.
+pub(super) fn ranges_of(text: &str, part: &str) -> Result<Vec<Range<usize>>> {
     let (lines, part) = (with_line_feeds(text), with_line_feeds(part));
     if part.is_empty() {
         return Err(Code::InvalidArgument.because("`value` is empty; leave it out to select all"));
     }
-    let Some(start) = lines.find(&part) else {
+    if !lines.contains(&part) {
         let message = format!("the text does not hold {}; Read shows it exactly", quoted(&part));
         return Err(Code::NotFound.because(message));
-    };
-    if lines.rfind(&part) != Some(start) {
-        let message =
-            format!("{} occurs more than once; give more of the text around it", quoted(&part));
-        return Err(Code::Ambiguous.because(message));
     }
     // Where each character of `lines` starts in `text`, and then where `text` ends.
     let characters: Vec<_> = text.chars().collect();
     let is_second_half = |at: usize| at > 0 && characters.get(at - 1..=at) == Some(&['\r', '\n']);
     let starts: Vec<_> = (0..=characters.len()).filter(|&at| !is_second_half(at)).collect();
-    let first = lines[..start].chars().count();
-    Ok(starts[first]..starts[first + part.chars().count()])
+    let (length, mut end) = (part.chars().count(), 0);
+    let mut gaps: Vec<_> = lines.split(&part).collect();
+    gaps.pop();
+    let range = |gap: &str| {
+        end += gap.chars().count() + length;
+        starts[end - length]..starts[end]
+    };
+    Ok(gaps.into_iter().map(range).collect())
 }
 
 #[cfg(test)]

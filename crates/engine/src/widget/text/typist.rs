@@ -7,6 +7,7 @@ use desktop::{Abilities, Action, Code, Error, Key, Result, States};
 use super::Caret;
 use super::cell::{CellEdit, Sheet};
 use super::field::Field;
+use super::focus::is_selection_wider;
 use crate::CallContext;
 use crate::context::InputTarget;
 use crate::input::Keyboard;
@@ -82,6 +83,11 @@ impl<'a> Typist<'a> {
     pub(super) fn selected_text(&self) -> Option<String> {
         let field = self.element().filter(|element| element.is_field())?;
         self.context().reader.selection(field).filter(|text| !text.is_empty())
+    }
+
+    /// Whether more is selected than the paragraph that has the focus holds.
+    pub(super) fn is_selection_wide(&self) -> bool {
+        self.focused.as_ref().is_some_and(|found| is_selection_wider(self.context(), found))
     }
 
     /// Refuses words whose spaces would press what has the focus. A space by itself is meant to.

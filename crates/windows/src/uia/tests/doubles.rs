@@ -45,6 +45,9 @@ pub struct Widget {
     pub in_view: Cell<[usize; 2]>,
     /// The most UTF-16 units in one answer, past which it is cut with no sign.
     pub longest_answer: Cell<Option<usize>>,
+    /// Where each stretch of the text starts, and the element that has its attributes as properties.
+    /// A stretch is a unit of format. One with a place in a grid is a cell.
+    pub stretches: RefCell<Vec<(usize, &'static Widget)>>,
     /// A grid's rows, of which the first holds the headers.
     pub rows: RefCell<Vec<Vec<&'static Widget>>>,
     /// A virtualized item, or a removed one.
@@ -286,6 +289,9 @@ fn element(widget: &'static Widget, request: &Request) -> sys::IUIAutomationElem
             let offered = handle.widget.patterns.borrow().contains(&id);
             answer(out, offered.then(|| pattern(handle.widget, id)))
         }
+        GetCurrentPropertyValueEx(id: sys::UIA_PROPERTY_ID, exact: BOOL, out: *mut VARIANT) {
+            answer(out, handle.widget.get(id))
+        }
         SetFocus() { done("SetFocus") }
     })
 }
@@ -377,6 +383,10 @@ fn pattern(widget: &'static Widget, id: sys::UIA_PATTERN_ID) -> IUnknown {
             GetSelection(out: *mut Raw) { answer(out, ranges(it, it.selection.get())) }
             GetVisibleRanges(out: *mut Raw) { answer(out, ranges(it, it.in_view.get())) }
         }),
+        sys::UIA_SelectionPattern2Id => pattern!(IUIAutomationSelectionPattern2, |it| {
+            CurrentFirstSelectedItem(out: *mut Raw) { answer(out, selected_end(it, 0)) }
+            CurrentLastSelectedItem(out: *mut Raw) { answer(out, selected_end(it, 1)) }
+        }),
         sys::UIA_SpreadsheetPatternId => pattern!(IUIAutomationSpreadsheetPattern, |it| {
             GetItemByName(name: Raw, out: *mut Raw) {
                 let name = Some((*(&raw const name).cast::<BSTR>()).to_string());
@@ -389,6 +399,10 @@ fn pattern(widget: &'static Widget, id: sys::UIA_PATTERN_ID) -> IUnknown {
         }),
         _ => panic!("pattern {id:?} has no double"),
     }
+}
+
+fn selected_end(grid: &Widget, end: usize) -> sys::IUIAutomationElement {
+    element(grid.children.borrow()[grid.selection.get()[end]], &Request::default())
 }
 
 fn ranges(widget: &'static Widget, ends: [usize; 2]) -> sys::IUIAutomationTextRangeArray {
@@ -404,6 +418,25 @@ struct Span {
 }
 
 impl Span {
+    fn stretch(&self) -> &'static Widget {
+        let stretches = self.widget.stretches.borrow();
+        stretches
+            .iter()
+            .rfind(|(start, _)| *start <= self.ends.get()[0])
+            .map_or(self.widget, |it| it.1)
+    }
+
+    /// Where the `unit` that holds `from` ends.
+    fn end_of(&self, unit: sys::TextUnit, from: usize) -> usize {
+        let (units, stretches) = (self.widget.units.borrow(), self.widget.stretches.borrow());
+        let is_end = |&at: &usize| match unit {
+            sys::TextUnit_Format => stretches.iter().any(|(start, _)| *start == at),
+            sys::TextUnit_Paragraph => matches!(units[at - 1][..], [0x7 | 0xC | 0xD]),
+            _ => units[at - 1] == [0xC],
+        };
+        (from + 1..units.len()).find(is_end).unwrap_or(units.len())
+    }
+
     /// An end that passes the other takes it along.
     fn set(&self, end: sys::TextPatternRangeEndpoint, at: usize) -> HRESULT {
         let [start, stop] = self.ends.get();
@@ -423,6 +456,10 @@ fn range(widget: &'static Widget, ends: [usize; 2]) -> sys::IUIAutomationTextRan
             text.truncate(span.widget.longest_answer.get().unwrap_or(usize::MAX));
             answer(out, BSTR::from_wide(&text))
         }
+        GetAttributeValue(id: sys::UIA_TEXTATTRIBUTE_ID, out: *mut VARIANT) {
+            answer(out, span.stretch().get(sys::UIA_PROPERTY_ID(id.0)))
+        }
+        GetEnclosingElement(out: *mut Raw) { answer(out, element(span.stretch(), &Request::default())) }
         CompareEndpoints(end: End, other: Raw, other_end: End, out: *mut i32) {
             let theirs = state_of::<Span>(other).ends.get()[other_end.0 as usize];
             answer(out, span.ends.get()[end.0 as usize].cmp(&theirs) as i32)
@@ -432,7 +469,10 @@ fn range(widget: &'static Widget, ends: [usize; 2]) -> sys::IUIAutomationTextRan
         }
         MoveEndpointByUnit(end: End, unit: sys::TextUnit, count: i32, moved: *mut i32) {
             let from = span.ends.get()[end.0 as usize];
-            let to = from.saturating_add_signed(count as isize).min(span.widget.units.borrow().len());
+            let to = match unit {
+                sys::TextUnit_Character => from.saturating_add_signed(count as isize).min(span.widget.units.borrow().len()),
+                _ => span.end_of(unit, from),
+            };
             moved.write(to as i32 - from as i32);
             span.set(end, to)
         }

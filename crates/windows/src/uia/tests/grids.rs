@@ -135,3 +135,20 @@ fn a_virtualized_item_is_found_by_name_or_by_place() {
         [Some("City 15".into()), Some("City 6".into()), None, None]
     );
 }
+
+#[test]
+fn a_sheet_gives_a_range_its_formulas_and_its_selection() {
+    let sheet = grid(Shape::Excel, 5)
+        .with(sys::UIA_IsSpreadsheetPatternAvailablePropertyId, true)
+        .offering(sys::UIA_SpreadsheetPatternId)
+        .offering(sys::UIA_SelectionPattern2Id);
+    sheet.children.borrow()[COLUMNS + 2]
+        .with(sys::UIA_SpreadsheetItemFormulaPropertyId, "=SUM(A1:A2)");
+    sheet.selection.set([1, COLUMNS + 2]);
+    let ((window, node, element), range) = (alone(sheet), CellRange::parse("B1:C2"));
+    let read = |part| element.cells(range.unwrap(), part, &window.call()).unwrap();
+    assert!(node.is(States::SHEET));
+    assert_eq!(read(CellPart::Shown), ["0:1", "0:2", "1:1", "1:2"]);
+    assert_eq!(read(CellPart::Formula { may_move: false })[2..], ["1:1", "=SUM(A1:A2)"]);
+    assert_eq!(element.details(&window.call()).unwrap().selected_cells, range);
+}

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    Abilities, Action, CellAddress, Code, Expansion, Gap, Node, Range, Role, Scope, States,
-    TextPart, Toggle, Tree, WindowId,
+    Abilities, Action, Block, CellAddress, CellPart, CellRange, Code, Expansion, Gap, Node, Range,
+    Role, Scope, States, TextPart, Toggle, Tree, WindowId,
 };
 use windows::Win32::Foundation::E_FAIL;
 use windows::Win32::UI::Accessibility as sys;

@@ -57,3 +57,42 @@ fn a_command_that_would_hold_its_app_in_a_dialog_is_clicked() {
     };
     assert_eq!(["WinForm", "Win32", "XAML"].map(is_clicked), [true, true, false]);
 }
+
+#[test]
+fn a_document_in_word_has_pages_headings_tables_and_formats() {
+    let plain = || widget(sys::UIA_TextControlTypeId, "");
+    let with = |attribute: sys::UIA_TEXTATTRIBUTE_ID, value: i32| {
+        plain().with(sys::UIA_PROPERTY_ID(attribute.0), value)
+    };
+    let cell = |column: i32| {
+        plain()
+            .with(sys::UIA_GridItemRowPropertyId, 0)
+            .with(sys::UIA_GridItemColumnPropertyId, column)
+    };
+    let document = widget(sys::UIA_DocumentControlTypeId, "Report")
+        .with(sys::UIA_FrameworkIdPropertyId, "Win32")
+        .showing("Costs\rThey fell\u{c}a\u{7}b\u{7}\u{7}End");
+    document.stretches.replace(vec![
+        (0, with(sys::UIA_StyleIdAttributeId, sys::StyleId_Heading2.0)),
+        (6, plain()),
+        (11, with(sys::UIA_ForegroundColorAttributeId, 0xFF)),
+        (16, cell(0)),
+        (18, cell(1)),
+        (20, plain()),
+    ]);
+    let (window, _, element) = alone(document);
+    let expected = [
+        Block::Page(1),
+        Block::Heading(2, "Costs".into()),
+        Block::Paragraph("They fell".into()),
+        Block::Page(2),
+        Block::Row(vec!["a".into(), "b".into()]),
+        Block::Paragraph("End".into()),
+    ];
+    assert_eq!(element.blocks(&window.call()).unwrap(), expected);
+
+    document.selection.set([8, 14]);
+    let runs = element.runs(TextPart::Selection, &window.call()).unwrap();
+    let runs: Vec<_> = runs.iter().map(|run| (run.text.as_str(), run.format.color)).collect();
+    assert_eq!(runs, [("ey ", None), ("fel", Some([255, 0, 0]))]);
+}

@@ -2,6 +2,8 @@
 
 #![allow(unsafe_code, reason = "calls the window API")]
 
+mod loan;
+
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,7 +15,8 @@ use windows::Win32::UI::WindowsAndMessaging::{
 };
 use windows::core::w;
 
-use super::{Content, Source, Summary, failure, occupied};
+pub(super) use self::loan::lend;
+use super::{Content, Format, Item, Source, Summary, failure, occupied};
 use crate::win32::process_of;
 
 /// A format that marks the content as ours.
@@ -38,10 +41,14 @@ pub(super) fn summary() -> Result<Summary> {
     };
     // The sequence number will not do: it also goes up when a read makes the owner render its text.
     let version = raw::get_owner().map_or(0, |window| window.addr().get() as i64);
-    Ok(Summary { content, source, version })
+    Ok(Summary { content, formats: Format::among(&formats), source, version })
 }
 
-pub(super) fn set(text: &str) -> Result<()> {
+pub(super) fn set(item: &Item) -> Result<()> {
+    super::store(item, set_text)
+}
+
+fn set_text(text: &str) -> Result<()> {
     let own_format =
         raw::register_format(OWN_FORMAT).ok_or_else(|| failure("no format can be registered"))?;
     let owner = Owner::new()?;
