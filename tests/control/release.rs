@@ -41,7 +41,7 @@ lab::on_both! {
         let mut servers = [desktop.serve(), desktop.serve()];
         servers.iter_mut().for_each(|server| assert_eq!(state(server), "ready"));
         let [a, b] = ["a", "b"].map(|letter| letter.repeat(300));
-        let typing = |text| json!({"target": NOTES, "text": text, "caret_position": "end"});
+        let typing = |text| json!({"target": NOTES, "text": text, "caret_position": "end", "method": "keys"});
         let calls = [servers[0].begin("Type", typing(&a)), servers[1].begin("Type", typing(&b))];
         for (server, call) in servers.iter_mut().zip(calls) {
             let reply = server.finish(call);

@@ -34,7 +34,7 @@ fn assert_preempted(reply: &Reply) {
 lab::on_both! {
     fn a_key_stops_a_long_type_and_reaches_its_app(desktop: &Desktop) {
         let (pad, mut server) = scene(desktop, &LONG_IDLE);
-        let typing = server.begin("Type", json!({"target": NOTES, "text": "Ab".repeat(10_000)}));
+        let typing = server.begin("Type", json!({"target": NOTES, "text": "Ab".repeat(10_000), "method": "keys"}));
         wait_until("typing starts", || pad.field("Notes").0 > 0);
         desktop.person().tap("z");
 

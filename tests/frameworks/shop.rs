@@ -26,8 +26,7 @@ impl Shop {
         if arguments.get("window").is_none() && arguments.get("label").is_none() {
             arguments["window"] = "Orders".into();
         }
-        let reply = self.server.call(tool, arguments);
-        reply
+        self.server.call(tool, arguments)
     }
 
     pub fn look(&mut self) -> &Self {

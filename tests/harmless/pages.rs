@@ -130,7 +130,7 @@ lab::in_each_browser! {
         assert!(visit.server.ok("Type", json!({"target": "@notes", "text": text})).is_confirmed());
         assert_eq!(visit.page.eval("notes.value"), text);
 
-        let typing = visit.server.begin("Type", json!({"target": "@notes", "text": text.repeat(20)}));
+        let typing = visit.server.begin("Type", json!({"target": "@notes", "text": text.repeat(20), "method": "keys"}));
         let length = |page: &Page| page.eval("notes.value.length").as_u64().unwrap();
         wait_until("typing is under way", || length(&visit.page) > 250);
         visit.desktop.person().tap("ctrl");

@@ -23,7 +23,7 @@ lab::on_each_form! {
 
     fn typing_stops_at_the_apps_own_dialog(form: &mut Form, server: &mut Client) {
         let text = format!("stop!{}", "the quick brown fox ".repeat(20));
-        let reply = server.call("Type", json!({"target": r#"edit "Notes""#, "text": text}));
+        let reply = server.call("Type", json!({"target": r#"edit "Notes""#, "text": text, "method": "keys"}));
         assert_eq!(reply.code(), "NOT_FOREGROUND", "{reply}");
         assert_eq!(form.state()["pressed"], json!([]));
         server.ok("Snapshot", json!({})).assert_contains("Reload the file?");

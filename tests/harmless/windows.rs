@@ -33,7 +33,8 @@ fn typing_stops_when_another_app_takes_the_keys() {
     let thief = desktop.launch(&mut desktop.python("tests/control/pad_gtk.py"), "Pad");
     let (mut form, mut server) = (Form::native(&desktop), Form::serve(&desktop));
     let text = "the quick brown fox ".repeat(1_000);
-    let typing = server.begin("Type", json!({"target": r#"edit "Notes""#, "text": text}));
+    let typing =
+        server.begin("Type", json!({"target": r#"edit "Notes""#, "text": text, "method": "keys"}));
     wait_until("typing is under way", || form.state()["Notes"].to_string().contains("fox"));
     let thief_id = thief.window().id.to_string();
     run(desktop.command("xdotool").args(["windowactivate", &thief_id])).success();

@@ -77,7 +77,7 @@ fn long_text_reaches_a_slow_app_and_leaves_the_clipboard_alone() {
     // Far more characters that the layout lacks than it has unused keys for.
     let ideographs: String = ('\u{4E00}'..).take(120).collect();
     let text = format!("{}{ideographs}", "The quick brown fox. ".repeat(25));
-    serve(&desktop).ok("Type", json!({"target": "edit", "text": text}));
+    serve(&desktop).ok("Type", json!({"target": "edit", "text": text, "method": "keys"}));
     wait_eq(|| content(&entry), text);
     assert_eq!(output(&desktop, "xclip -o -selection clipboard -t image/png"), "not text");
 }
@@ -132,7 +132,10 @@ fn a_new_server_puts_back_the_keymap_that_a_killed_one_changed() {
     let entry = fixture(&desktop, "entry", &["3"], "Entry");
     output(&desktop, "xdotool key shift");
     let (before, mut killed) = (keymap(&desktop), serve(&desktop));
-    killed.begin("Type", json!({"window": "Entry", "text": "控制电脑".repeat(10_000)}));
+    killed.begin(
+        "Type",
+        json!({"window": "Entry", "text": "控制电脑".repeat(10_000), "method": "keys"}),
+    );
     wait_until("typing is under way", || !content(&entry).is_empty());
     wait_until("it is caught with a key borrowed", || {
         desktop.thaw(killed.process());

@@ -98,10 +98,15 @@ fn a_slide_gets_a_title_and_bullets() {
     job.act("Act", json!({"action": "set_value", "target": title, "value": "draft"}));
     job.act("Type", json!({"target": outline, "text": "Cost\nDelay\nStaff"}));
     job.act("Act", json!({"action": "set_value", "target": title, "value": "the \"risks\""}));
+    job.act("Act", json!({"action": "set_value", "target": outline, "value": "Cost\nTime\nStaff"}));
     job.act(
         "Act",
-        json!({"action": "replace_text", "target": outline, "value": "Delay", "with": "Time"}),
+        json!({"action": "replace_text", "target": title, "value": "the", "with": "our"}),
     );
     job.call("Snapshot", json!({})).assert_contains("risks").assert_contains("Staff");
-    assert_eq!(impress.save(), ["the \"risks\"", "Cost", "Time", "Staff"]);
+    // Impress would select other letters than it says.
+    let behind_bullet =
+        json!({"action": "replace_text", "target": outline, "value": "im", "with": "x"});
+    assert_eq!(impress.server.call("Act", behind_bullet).code(), "UNSUPPORTED");
+    assert_eq!(impress.save(), ["our \"risks\"", "Cost", "Time", "Staff"]);
 }

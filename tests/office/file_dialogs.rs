@@ -54,7 +54,7 @@ mod linux {
             let (app, path) = (open(kind), desktop.spell(path));
             let reply = server.ok("Act", choose(&path));
             assert!(reply.is_confirmed(), "{kind}: {reply}");
-            assert_eq!(app.wait_for_output("\n").trim_end(), path);
+            assert_eq!(app.wait_for_output("in box"), path);
         }
         let app = open("save");
         for (path, code) in [("r.txt", "INVALID_ARGUMENT"), ("/no/such/r.txt", "NOT_FOUND")] {

@@ -66,7 +66,7 @@ fn an_app_that_pastes_late_gets_the_text_and_not_what_was_copied() {
     let mut server = desktop.serve();
     let reply = server.call("Type", json!({"window": "Late", "text": "ours", "method": "paste"}));
     assert!(!reply.is_confirmed(), "{reply}");
-    assert_eq!(late.wait_for_output("\n"), "ours concealed\n");
+    assert_eq!(late.wait_for_output("ours"), "ours concealed");
 
     let offered = |format| {
         lab::run(desktop.host_command("xclip").args([

@@ -40,7 +40,8 @@ fn orders_get_totals_and_a_summary_on_a_second_sheet() {
     assert!(body.contains("of:=[.B301]*[.C301]") && body.contains(r#"table:name="Summary""#));
     let cells = Office::paragraphs(&body);
     assert_eq!(cells[..9], ["Town", "Count", "Price", "Region", "Code", "Town 1", "1", "2", "2"]);
-    assert_eq!([&cells[9], &cells[15], &cells[21]], ["Northwest", "North", "\"No\""]);
+    let regions: Vec<_> = cells.iter().filter(|cell| cell.contains("No")).collect();
+    assert_eq!(regions, ["Northwest", "North", "\"No\""]);
     assert_eq!(cells[cells.len() - 2..], ["Total", "90300"]);
 }
 

@@ -81,6 +81,8 @@ pub trait Windows: Send + Sync {
 pub struct FileDialogs {
     /// The keys that bring up a field for it, in a dialog that shows none under its files.
     pub path_chord: &'static [Key],
+    /// The keys that leave the recent files, among which no folder is accepted.
+    pub home_chord: &'static [Key],
     /// Whether Enter in that field only goes there, so that the dialog needs another.
     pub needs_second_enter: bool,
     /// The identifier of the button that accepts, where Enter would go into a folder.

@@ -136,7 +136,7 @@ impl Group {
                 };
                 Ok(wrong.is_empty())
             })?;
-            if wrong.is_empty() || selected.is_empty() {
+            if wrong.is_empty() || selected.is_empty() && !is_last {
                 return Ok(selected);
             }
             for item in std::mem::take(&mut wrong).into_iter().filter(|_| !is_last) {

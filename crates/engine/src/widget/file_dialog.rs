@@ -96,7 +96,7 @@ impl Dialog<'_> {
         let shown = under_files(view).or_else(|| focused(view).filter(|_| !chord.is_empty()));
         let field = match shown.filter(|_| !self.habits.needs_second_enter) {
             None if !chord.is_empty() => {
-                self.press(chord)?;
+                self.bring_up_field()?;
                 let is_new = |it: &Found| {
                     view.focused().is_none_or(|old| old.node.key != it.element.node.key)
                 };
@@ -112,7 +112,7 @@ impl Dialog<'_> {
     fn answer_blind(&self) -> Result<Option<Effect>> {
         let (context, file) = (self.context, Path::new(self.path));
         // The chord brings up the field, or selects the name that it holds without its extension.
-        self.press(self.habits.path_chord)?;
+        self.bring_up_field()?;
         self.press(&[context.backend.input.command_key(), Key::Character('a')])?;
         let typing = Typing { text: self.path, method: Method::Paste, ..Typing::default() };
         text::type_at_focus(bring_forward(context, self.window)?, None, typing)?;
@@ -135,6 +135,13 @@ impl Dialog<'_> {
             }
             outcome => Ok(outcome),
         }
+    }
+
+    fn bring_up_field(&self) -> Result<()> {
+        if Path::new(self.path).is_dir() && !self.habits.home_chord.is_empty() {
+            self.press(self.habits.home_chord)?;
+        }
+        self.press(self.habits.path_chord)
     }
 
     fn look(&self) -> Option<Arc<View>> {

@@ -24,7 +24,9 @@ pub fn rank(
         .into_iter()
         .fold(0.0, f64::max);
     let has_title = !frame.title.is_empty() && frame.title == window.title;
-    let is_showing = frame.state.contains(State::SHOWING);
+    // GTK 4 calls a dialog only visible.
+    let is_showing = frame.state.contains(State::SHOWING)
+        || toolkit == Toolkit::Gtk4 && frame.state.contains(State::VISIBLE);
     let is_active_alike = frame.state.contains(State::ACTIVE) == window.focused;
     let (is_own, is_taken) =
         (paired_with == Some(window.id), paired_with.is_some_and(|id| id != window.id));

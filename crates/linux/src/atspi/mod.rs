@@ -232,7 +232,9 @@ impl Accessibility for Atspi {
             Action::Press => "be pressed through its own interface; click it instead",
             Action::SetText(_) | Action::InsertText(_) => "be given text directly; type it instead",
             Action::SetNumber(_) => "be given a number directly",
-            Action::SelectText(_) => "select that text; try a part within one paragraph",
+            Action::SelectText(_) => {
+                "select that text; try a part within one paragraph, or set all of it"
+            }
             Action::SelectCells(_) => "select cells without its Name Box",
             Action::Select => "be selected through its own interface; click it instead",
             Action::Expand | Action::Collapse => "be opened or closed directly; click it instead",

@@ -8,7 +8,7 @@ use desktop::{Node, Rect, Role, Scope, TextPart};
 use futures_util::future::{LocalBoxFuture, join_all};
 use futures_util::{FutureExt as _, try_join};
 
-use super::basic::{BasicProperties, when};
+use super::basic::BasicProperties;
 use super::element::{Element, Part};
 use super::flow;
 use super::object::{Answer, EDITABLE_TEXT, Fault, Object, TEXT, placed, wire};
@@ -249,11 +249,15 @@ pub async fn spans(object: &Object, part: TextPart) -> Answer<Vec<(Object, (i32,
         () => vec![object.clone()],
     };
     let spans = sources.into_iter().map(|source| async move {
-        let span = match is_selection {
-            true => selected_range(&source).await.ok()??,
-            false => (0, source.get(TEXT, "CharacterCount").await.ok()?),
+        let selected = match is_selection {
+            true => Some(selected_range(&source).await.ok()??),
+            false => None,
         };
-        Some((source, span))
+        let count: i32 = source.get(TEXT, "CharacterCount").await.ok()?;
+        let (from, to) = selected.unwrap_or((0, count));
+        // A slide counts a line's bullet, which its text lacks.
+        let excess = (to - count).max(0);
+        Some((source, ((from - excess).max(0), to - excess)))
     });
     Ok(join_all(spans).await.into_iter().flatten().collect())
 }
@@ -292,21 +296,27 @@ pub async fn select(object: &Object, range: &Range<usize>) -> Answer<()> {
             let offset = |place: usize| {
                 units(source.toolkit(), before.chars().chain(text.chars().take(place - start)))
             };
-            let (from, to) = (offset(range.start), offset(range.end));
-            set_selection(&source, from, to).await?;
-            // A shape's paragraph in LibreOffice counts its bullet twice.
-            let is_office =
-                source.toolkit() == Toolkit::Atk && source.kind().await == Ok(Kind::PARAGRAPH);
-            return match when(is_office, selected_range(&source)).await {
-                Some(Ok(Some((got, _)))) if got > from => {
-                    set_selection(&source, (2 * from - got).max(0), to + from - got).await
-                }
-                _ => Ok(()),
-            };
+            if has_shifted_offsets(&source).await {
+                return Err(Fault::Refused);
+            }
+            return set_selection(&source, offset(range.start), offset(range.end)).await;
         }
         start = end;
     }
     Err(Fault::Refused)
+}
+
+/// A LibreOffice shape counts a bullet in a selection's offsets and not in the text's. It then
+/// selects other letters than it reports.
+async fn has_shifted_offsets(paragraph: &Object) -> bool {
+    let is_in_shape = async {
+        let parent = BasicProperties::read(paragraph.parent().await?, Scope::Everything).await?;
+        Ok::<_, Fault>(parent.is_text_box())
+    };
+    paragraph.toolkit() == Toolkit::Atk
+        && is_in_shape.await == Ok(true)
+        && set_selection(paragraph, 0, 1).await.is_ok()
+        && !matches!(selected_range(paragraph).await, Ok(Some((0, _))))
 }
 
 async fn set_selection(object: &Object, start: i32, end: i32) -> Answer<()> {

@@ -101,6 +101,7 @@ impl Windows for Ewmh {
     fn file_dialogs(&self) -> FileDialogs {
         FileDialogs {
             path_chord: &[Key::Control, Key::Character('l')],
+            home_chord: &[Key::Alt, Key::Home],
             open_chord: &[Key::Alt, Key::Character('o')],
             ..FileDialogs::default()
         }

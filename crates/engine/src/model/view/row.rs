@@ -69,7 +69,9 @@ impl View {
         for (position, element) in self.elements.iter().enumerate() {
             let around = element.parent.and_then(|parent| holders[parent]);
             holders.push(if element.is_row() { Some(position) } else { around });
-            if element.is_control() && holders[position].is_none() {
+            let is_in_cell = element.parent.is_some_and(|it| self.elements[it].is_cell());
+            let is_cells_part = is_in_cell && element.is_cell();
+            if element.is_control() && !is_cells_part && holders[position].is_none() {
                 namesakes.entry((element.node.role, &element.name)).or_default().push(position);
             }
         }
@@ -104,6 +106,10 @@ impl View {
         let cell = &self.elements[position];
         let table =
             cell.parent.filter(|_| cell.node.role == Role::Cell && cell.visible.is_some())?;
+        // GTK makes a cell of an icon and a name, each a cell too.
+        if self.elements[table].node.role == Role::Cell {
+            return self.elements[table].row.clone();
+        }
         if self.elements[table].node.is(States::VIRTUAL_ITEMS) {
             return None;
         }
