@@ -130,8 +130,7 @@ impl Shop {
                 None => self.state[name] = value.clone(),
             }
         }
-        let now = self.orders.state();
-        assert!(now == self.state, "the form holds {now}, not {}", self.state);
+        lab::wait_eq(|| self.orders.state(), self.state.clone());
     }
 
     /// Answers the dialog of `File > Options...`.

@@ -67,7 +67,10 @@ fn ranges_are_typed_selected_read_and_cleared() {
     }
     assert!(server.ok("Act", set("A1:B1", "")).is_confirmed());
     assert_eq!(server.ok("Read", read("A1:B1", "text")).text(), "\t");
-    assert_eq!(calc.save(), ["keep", "2", "North", "3", "the end", "4", "next"]);
+    let replace =
+        json!({"action": "replace_text", "target": r#"cell "A2""#, "value": "ep", "with": "pt"});
+    assert!(server.ok("Act", replace).is_confirmed());
+    assert_eq!(calc.save(), ["kept", "2", "North", "3", "the end", "4", "next"]);
 }
 
 #[test]

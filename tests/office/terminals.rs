@@ -22,6 +22,9 @@ fn a_command_is_run_and_all_of_its_output_is_read() {
     assert!(all.text().ends_with(&format!("{expected}{:0100}\nready>", 7)), "{all}");
     assert_eq!(job.call("Read", json!({"target": "document", "offset": -8})).text(), "7\nready>");
 
+    let select = json!({"action": "select_text", "target": "document", "value": "line499"});
+    assert_eq!(job.server.call("Act", select).code(), "UNSUPPORTED");
+
     let typed =
         job.call("Type", json!({"window": "Console", "text": "echo é > note", "method": "paste"}));
     assert!(!typed.contains("line499"), "{typed}");

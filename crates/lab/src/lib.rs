@@ -59,6 +59,7 @@ mod keys;
 #[cfg(not(target_os = "macos"))]
 #[cfg(target_os = "linux")]
 mod office;
+#[cfg(not(target_os = "macos"))]
 mod orders;
 #[cfg(not(target_os = "macos"))]
 mod page;
@@ -81,6 +82,7 @@ pub use image::Image;
 #[cfg(not(target_os = "macos"))]
 #[cfg(target_os = "linux")]
 pub use office::Office;
+#[cfg(not(target_os = "macos"))]
 pub use orders::{Framework, Orders};
 #[cfg(not(target_os = "macos"))]
 pub use page::{Browser, Page};

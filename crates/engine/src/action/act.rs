@@ -70,6 +70,10 @@ pub fn act(
         return cells::act(context, block, verb, background);
     }
     let found = seek::element(context, locator, need)?;
+    if let (Verb::ReplaceText { old, new, all }, Some(cell)) = (verb, Block::of_cell(&found)) {
+        let text = cells::substituted(context, &cell, old, new, all)?;
+        return cells::act(context, cell, Verb::SetValue(&text), background);
+    }
     if let Some(block) = cells::meant(&found, verb) {
         return cells::act(context, block, verb, background);
     }
@@ -156,6 +160,16 @@ fn follow_menu(
         Some(owner) => menu::follow_from(Control::new(context, owner, background)?, &names),
         None => menu::follow(context, &window, &names, background),
     };
+    // A dialog that was on its way out had the focus, so the menu meant is its owner's.
+    if pressed.as_ref().is_err_and(|error| error.code == Code::Stale)
+        && locator.by.is_none()
+        && locator.window.is_none()
+        && let Some(owner) = window.owner
+        && context.windows()?.iter().all(|open| open.id != window.id)
+    {
+        let locator = Locator { by: None, window: Some(owner.0.to_string()) };
+        return follow_menu(context, &locator, path, background);
+    }
     tracker.set_subject(pressed.as_ref().ok().cloned());
     Ok(Deed::Menu { path: names.join(" > ") }.with(tracker.conclude(pressed.map(|_| None))?))
 }

@@ -1,6 +1,6 @@
 //! Act and Type on the cells of a sheet.
 
-use desktop::{CellAddress, CellRange, Result};
+use desktop::{CellAddress, CellPart, CellRange, Code, Result};
 
 use super::Verb;
 use super::tracker::{Input, Tracker};
@@ -10,7 +10,7 @@ use crate::locate::sheet::{Block, sheet_of};
 use crate::model::cells::Entries;
 use crate::model::outcome::Outcome;
 use crate::model::report::{Deed, Report, VerbName};
-use crate::widget::text::{Method, Typing, typeable};
+use crate::widget::text::{Method, Typing, places_of, typeable};
 use crate::widget::{Control, sheet};
 
 /// The cells that `verb` means when it is done to `found`, if it is one that a sheet takes.
@@ -22,6 +22,25 @@ pub(super) fn meant(found: &Found, verb: Verb) -> Option<Block> {
         }
         _ => None,
     }
+}
+
+/// What `cell` is to hold with `new` in place of `old`.
+pub(super) fn substituted(
+    context: &CallContext,
+    cell: &Block,
+    old: &str,
+    new: &str,
+    all: bool,
+) -> Result<String> {
+    let held = cell.read(context, CellPart::Formula { may_move: true })?.concat();
+    places_of(&held, old, all)?;
+    let text = held.replace(old, new);
+    if text.contains(['\n', '\t']) {
+        return Err(Code::Unsupported.because(
+            "a line break or a tab would spill into other cells; edit this one with Type",
+        ));
+    }
+    Ok(text)
 }
 
 /// Sets `block` if that is what `verb` says, or else selects it.

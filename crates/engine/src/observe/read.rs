@@ -82,7 +82,8 @@ pub fn read_selection(
     let no_text =
         || Code::Unsupported.because(format!("{} has no text to select", element.title()));
     let text = own_text(context, &element, TextPart::Selection)?.ok_or_else(no_text)?;
-    let selection = page.of_text(&with_line_feeds(&text), shortfall(&element, &text))?;
+    let shortfall = shortfall(&element, &text).filter(|_| !element.node.is(States::TERMINAL));
+    let selection = page.of_text(&with_line_feeds(&text), shortfall)?;
     Ok(SelectedText { element: element.title(), selection })
 }
 

@@ -300,3 +300,21 @@ fn typing_stops_at_a_pages_dialog_whenever_its_field_was_said_to_have_the_focus(
         assert_eq!(bench.world().pressed, ["city"]);
     }
 }
+
+#[test]
+fn long_text_is_pasted_and_the_clipboard_given_back() {
+    let (bench, text) = (form(""), "word ".repeat(40));
+    let typed = type_text(&bench, &target("City"), &text).unwrap();
+    assert_eq!(typed.outcome.effect, Effect::CONFIRMED);
+    let mut world = bench.world();
+    assert!(world.keys.contains(&Key::Character('v')) && world.loan.is_none());
+    assert_eq!(world.text("city"), text);
+}
+
+#[test]
+fn a_password_never_goes_through_the_clipboard() {
+    let (bench, text) = (form(""), "word ".repeat(40));
+    bench.world().widget("city").node.states |= States::PASSWORD;
+    type_text(&bench, &target("City"), &text).unwrap();
+    assert!(!bench.world().keys.contains(&Key::Character('v')));
+}

@@ -75,18 +75,20 @@ impl Dialog<'_> {
             Some(button) => Control::new(context, button, false)?.click_or_press()?,
             None => self.press(&[Key::Enter])?,
         }
-        if let Some(effect) = self.outcome(settings.short_timeout() * 2)? {
-            return Ok(Some(effect));
+        // GTK ignores Enter until it has looked the path up, and its completions may take another.
+        for timeout in [settings.short_timeout() * 2, settings.app_timeout] {
+            if let Some(effect) = self.outcome(timeout)? {
+                return Ok(Some(effect));
+            }
+            let needs_another = match field.found.again(context).map(|now| now.node) {
+                Ok(now) => now.is(States::FOCUSED) && now.value.as_deref() == Some(self.path),
+                Err(_) => self.habits.needs_second_enter && timeout < settings.app_timeout,
+            };
+            if needs_another {
+                self.press(&[Key::Enter])?;
+            }
         }
-        // GTK ignores Enter until it has looked the path up.
-        let needs_another = match field.found.again(context) {
-            Ok(now) => now.node.is(States::FOCUSED) && now.node.value.as_deref() == Some(self.path),
-            Err(_) => self.habits.needs_second_enter,
-        };
-        if needs_another {
-            self.press(&[Key::Enter])?;
-        }
-        self.outcome(settings.app_timeout)
+        self.outcome(settings.reaction_timeout())
     }
 
     fn path_field(&self, view: &Arc<View>) -> Result<Found> {

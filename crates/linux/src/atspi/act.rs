@@ -62,6 +62,8 @@ pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
             object.set_number(*number).await
         }
         Action::InsertText(text) => text::insert(object, text).await,
+        // Once it has scrolled, VTE selects other rows than it says.
+        Action::SelectText(_) if basic.kind == Kind::TERMINAL => Err(Fault::Refused),
         Action::SelectText(range) => text::select(object, range).await,
         Action::Select if basic.is_text_box() => select_shape(object).await,
         Action::Select => choose(&basic).await,

@@ -233,7 +233,7 @@ impl Accessibility for Atspi {
             Action::SetText(_) | Action::InsertText(_) => "be given text directly; type it instead",
             Action::SetNumber(_) => "be given a number directly",
             Action::SelectText(_) => {
-                "select that text; try a part within one paragraph, or set all of it"
+                "select that text; try a part of one paragraph, or Read and set_value"
             }
             Action::SelectCells(_) => "select cells without its Name Box",
             Action::Select => "be selected through its own interface; click it instead",

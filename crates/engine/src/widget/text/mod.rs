@@ -15,7 +15,7 @@ use self::field::Field;
 pub(crate) use self::focus::focus_after_click;
 pub(crate) use self::replace::check_replaceable;
 pub(crate) use self::select::select_part;
-pub(crate) use self::substitute::substitute;
+pub(crate) use self::substitute::{places_of, substitute};
 pub(crate) use self::typist::Typist;
 use super::Control;
 use crate::context::InputTarget;

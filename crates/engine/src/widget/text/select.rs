@@ -14,6 +14,9 @@ pub(crate) fn select_part(control: &Control, part: Option<&str>) -> Result<Effec
     let (context, element) = (control.context(), control.element());
     let text =
         context.reader.contents(element).ok_or_else(|| control.cannot("has no text to select"))?;
+    if element.node.is(States::TERMINAL) && part.is_some_and(|it| ranges_of(&text, it).is_err()) {
+        return Err(Code::NotFound.because("that is not on the screen; Read gives the scrollback"));
+    }
     let range = part.map_or_else(|| Ok(0..text.chars().count()), |part| range_of(&text, part))?;
     select_range(control, range, part.unwrap_or(&text))
 }

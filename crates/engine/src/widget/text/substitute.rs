@@ -1,5 +1,7 @@
 //! Replacing some words of a text, wherever they are in it.
 
+use std::ops::Range;
+
 use desktop::{Abilities, Action, Code, Key, Result, States};
 
 use super::paste::letters;
@@ -24,19 +26,7 @@ pub(crate) fn substitute(control: &mut Control, old: &str, new: &str, all: bool)
     }
     let before =
         context.reader.contents(&element).ok_or_else(|| control.cannot("tells no text"))?;
-    let places = match all {
-        true => ranges_of(&before, old)?,
-        false => vec![range_of(&before, old).map_err(|mut error| {
-            error.message += if error.code == Code::Ambiguous { ", or pass `all`" } else { "" };
-            error
-        })?],
-    };
-    if places.len() > PLACE_LIMIT {
-        return Err(Code::TooLarge.because(format!(
-            "the text holds that {} times, and one call replaces {PLACE_LIMIT}",
-            places.len()
-        )));
-    }
+    let places = places_of(&before, old, all)?;
     if !control.background {
         bring_forward(context, &control.found.window)?;
     }
@@ -61,6 +51,24 @@ pub(crate) fn substitute(control: &mut Control, old: &str, new: &str, all: bool)
     })?;
     context.trace.note_text(effect.is_confirmed());
     Ok(if control.background && element.in_page { Effect::Sent(Doubt::PageState) } else { effect })
+}
+
+/// Where `text` holds `old`, which has to be once unless `all` are meant.
+pub(crate) fn places_of(text: &str, old: &str, all: bool) -> Result<Vec<Range<usize>>> {
+    let places = match all {
+        true => ranges_of(text, old)?,
+        false => vec![range_of(text, old).map_err(|mut error| {
+            error.message += if error.code == Code::Ambiguous { ", or pass `all`" } else { "" };
+            error
+        })?],
+    };
+    if places.len() > PLACE_LIMIT {
+        return Err(Code::TooLarge.because(format!(
+            "the text holds that {} times, and one call replaces {PLACE_LIMIT}",
+            places.len()
+        )));
+    }
+    Ok(places)
 }
 
 /// Puts `text` in place of the control's selection.
