@@ -1,6 +1,6 @@
 //! One page in Chromium 131, through both of its interfaces.
 
-use lab::{Desktop, Framework, json, wait_until};
+use lab::{Desktop, Framework, json};
 
 use crate::shop::Shop;
 
@@ -26,15 +26,8 @@ fn an_order_is_looked_over_and_changed_from_behind(mut shop: Shop) {
     shop.act_behind(r#"check box "Gift""#, "check", None, json!({"gift": true}));
     drop(cover);
     shop.click(r#"button "Far""#, "far");
-}
-
-#[test]
-fn a_fixed_bar_is_listed_when_its_wrapper_has_scrolled_away() {
-    let mut shop = Shop::open(Desktop::windows(), Framework::Chromium);
-    shop.click(r#"button "Far""#, "far");
-    // Chromium answers the first question about a point with a guess.
-    wait_until("the bar is listed", || shop.look().seen.contains(r#"button "Help""#));
-    shop.lacks(r#"edit "City""#);
+    // Its bar is pinned to the screen, and what holds that has scrolled away.
+    shop.click(r#"button "Help""#, "help");
 }
 
 macro_rules! through {

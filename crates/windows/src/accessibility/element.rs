@@ -33,11 +33,6 @@ pub trait Element: Send + Sync {
         Ok(Hit::Unknown)
     }
 
-    /// What a page draws at `point`, and all around that, innermost first. Each takes a call.
-    fn stack_at<'a>(&self, _: Point, _: &'a Call) -> Box<dyn Iterator<Item = Found> + 'a> {
-        Box::new(std::iter::empty())
-    }
-
     fn act(&self, action: &Action, call: &Call) -> Result<()>;
 
     fn background(&self, _: &Action) -> Background {

@@ -375,13 +375,6 @@ impl Element for Object {
         Ok(judge_hit(Found::read(reached.clone(), call)?, keys(&reached).skip(1), keys(self), call))
     }
 
-    fn stack_at<'a>(&self, point: Point, call: &'a Call) -> Box<dyn Iterator<Item = Found> + 'a> {
-        let stack = self.reach(point, call).ok().flatten().into_iter().flat_map(|it| it.lineage());
-        Box::new(stack.map_while(|it| {
-            it.describe(call).ok().map(|node| it.into_found(node, &mut HashMap::new()))
-        }))
-    }
-
     fn act(&self, action: &Action, call: &Call) -> Result<()> {
         let (node, id) = (self.describe(call)?, self.id());
         if node.is(States::DISABLED) && *action != Action::ScrollIntoView {

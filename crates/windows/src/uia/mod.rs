@@ -247,13 +247,6 @@ impl Element for Automated {
         Ok(judge_hit(top, keys(reached).skip(1), keys(self.raw.0.clone()), call))
     }
 
-    fn stack_at<'a>(&self, point: Point, call: &'a Call) -> Box<dyn Iterator<Item = Found> + 'a> {
-        let (own, reached) = (self.clone(), self.reach(point, call));
-        let stack =
-            reached.map(|it| self.lineage(it, &self.client.element.0)).into_iter().flatten();
-        Box::new(stack.map(move |raw| own.relative(raw, || own.key.clone()).into_found(call)))
-    }
-
     fn act(&self, action: &Action, call: &Call) -> Result<()> {
         match self.classic_for(action) {
             Some(control) => control.act(action, call),

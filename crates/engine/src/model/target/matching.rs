@@ -149,8 +149,20 @@ impl Step {
         };
         let best = contenders().map(|(rank, _)| rank).min();
         let counts_all = self.name.is_none() && self.ordinal.is_some();
-        let mut matches =
-            contenders().filter(|(rank, _)| counts_all || Some(rank) == best).map(|(_, at)| *at);
+        let matches: Vec<_> = contenders()
+            .filter(|(rank, _)| counts_all || Some(rank) == best)
+            .map(|(_, at)| *at)
+            .collect();
+        // A spinner or a combo box may lend its name to the field that is a part of it.
+        let is_part = |at: usize| {
+            self.name.is_some()
+                && view.elements[at].node.role == Role::Edit
+                && matches.iter().any(|&whole| {
+                    matches!(view.elements[whole].node.role, Role::Spinner | Role::ComboBox)
+                        && view.inside(whole).contains(&at)
+                })
+        };
+        let mut matches = matches.iter().copied().filter(|&at| !is_part(at));
         match self.ordinal {
             Some(ordinal) => matches.nth(ordinal.get() - 1).into_iter().collect(),
             None => matches.collect(),
