@@ -1,6 +1,6 @@
 //! One page in Chromium 131, through both of its interfaces.
 
-use lab::{Desktop, Framework, json};
+use lab::json;
 
 use crate::shop::Shop;
 

@@ -111,7 +111,12 @@ fn clippy(selection: &[&str]) -> Command {
 /// A check links nothing, so `true` stands in for the target's compiler on the C parts of `ring`.
 fn clippy_without_compiler(target: &str, selection: &[&str]) -> Result<()> {
     let stand_ins = ["CC", "AR"].map(|tool| (format!("{tool}_{target}"), "true"));
-    clippy(&[selection, &["--target", target]].concat()).envs(stand_ins).run()
+    // For Windows on ARM64, `ring` runs `clang` whatever the variable says.
+    let folder = workspace().join("target/stand-ins");
+    fs::create_dir_all(&folder)?;
+    fs::copy("/bin/true", folder.join("clang"))?;
+    let path = format!("{}:{}", folder.display(), env::var("PATH")?);
+    clippy(&[selection, &["--target", target]].concat()).envs(stand_ins).env("PATH", path).run()
 }
 
 fn test(selection: &[&str]) -> Result<()> {
