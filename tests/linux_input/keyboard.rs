@@ -140,7 +140,9 @@ fn a_new_server_puts_back_the_keymap_that_a_killed_one_changed() {
     wait_until("it is caught with a key borrowed", || {
         desktop.thaw(killed.process());
         desktop.freeze(killed.process());
-        keymap(&desktop) != before
+        // Frozen while it has grabbed the X server, it holds up every other client.
+        let seen = run(desktop.command("sh").args(["-c", "timeout 3 xkbcomp -xkb $DISPLAY -"]));
+        seen.code == Some(0) && seen.stdout != before
     });
     killed.process().kill();
 

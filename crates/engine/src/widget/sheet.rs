@@ -2,7 +2,7 @@
 //!
 //! They are pasted, since a sheet completes and corrects what is typed.
 
-use desktop::{Action, CellPart, CellRange, Code, Error, Key, Result, States};
+use desktop::{Action, CellAddress, CellPart, CellRange, Code, Error, Key, Result, States};
 
 use super::control::{Control, Seen, is_blocked};
 use crate::input::{Keyboard, Paste, bring_forward};
@@ -74,13 +74,26 @@ pub(crate) fn set(sheet: &Control, entries: &Entries) -> Result<Effect> {
     let keyboard = Keyboard::new(bring_forward(context, &sheet.found.window)?)?;
     let read_back = || confirm(sheet, &block, entries, &before);
     let effect = if is_blank {
-        keyboard.tap(&[Key::Delete]).and_then(|()| read_back())
+        clear(sheet, &keyboard, entries.range).and_then(|()| read_back())
     } else {
         let paste = Paste::prepare(&keyboard, &entries.to_paste(context.clipboard.row_end()))?;
         paste.send(false, || is_blocked(context, &sheet.found).unwrap_or(false), read_back)
     };
     context.trace.note_text(effect.as_ref().is_ok_and(Effect::is_confirmed));
     effect
+}
+
+/// Empties `range`, which is selected.
+fn clear(sheet: &Control, keyboard: &Keyboard, range: CellRange) -> Result<()> {
+    keyboard.tap(&[Key::Delete])?;
+    keyboard.target().await_input_taken()?;
+    // LibreOffice goes on giving the old text of an emptied cell until the cursor has left it.
+    if range.count() == 1 && !is_blocked(sheet.context(), &sheet.found)? {
+        let beside = CellAddress { row: range.first.row ^ 1, ..range.first };
+        select(sheet, beside.into())?;
+        select(sheet, range)?;
+    }
+    Ok(())
 }
 
 /// What tells whether a cell has taken its text. Formulas are slower to read.
