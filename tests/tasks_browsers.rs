@@ -99,8 +99,11 @@ lab::in_each_browser! {
         visit.page(r#"link "Help""#);
         visit.ok("Click", json!({"target": r#"link "Help""#}));
         assert!(!visit.page("Returns").contains("Buy"));
-        let buttons = visit.ok("Find", json!({"target": "button"}));
-        assert!(buttons.contains("Reload") && !buttons.contains("Buy"), "{buttons}");
+        // A browser keeps the old tab active for a moment.
+        lab::wait_until("only the tab in front is searched", || {
+            let buttons = visit.ok("Find", json!({"target": "button"}));
+            buttons.contains("Reload") && !buttons.contains("Buy")
+        });
 
         visit.ok("Click", json!({"target": r#"tab item ~"Shop""#}));
         visit.ok("Click", json!({"target": r#"button "Buy""#}));
@@ -142,7 +145,7 @@ fn read_row_1500_of_a_sheet_and_enter_a_formula() {
     let _calc = desktop.launch(&mut calc, "stock.csv");
     let mut server = desktop.serve();
     let sheet =
-        server.wait_for_reply("Snapshot", json!({"window": "stock.csv"}), r#"[value:"item 20"]"#);
+        server.wait_for_reply("Snapshot", json!({"window": "stock.csv"}), r#"A20: ["item 20""#);
     let table = sheet.line("[rows:2000]").label;
 
     let row =

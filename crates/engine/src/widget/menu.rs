@@ -1,5 +1,7 @@
 //! Following a menu path, such as `File > Save As`.
 
+use std::time::Duration;
+
 use desktop::{Abilities, Action, Code, Error, Result, Role, Scope, States, Window};
 
 use super::choice::{named, with_options};
@@ -10,6 +12,9 @@ use crate::locate::{self, Found};
 use crate::model::view::{Element, View};
 use crate::text::{loose, quoted};
 use crate::{CallContext, Target};
+
+/// A menu that opens under the pointer may open again this long after the pointer has entered it.
+const HOVER_DELAY: Duration = Duration::from_millis(150);
 
 /// Runs the item at the end of `names` in the menus of `window`, and returns it.
 pub(crate) fn follow(
@@ -124,11 +129,12 @@ fn click_through(start: Control, mut routes: Option<&[Route]>, names: &[&str]) -
     check_not_behind_modal(context, &start.found)?;
     let mut opened: Vec<Popup> = Vec::new();
     let walk = || {
-        let mut item = start;
+        let (mut item, mut opens_on_hover) = (start, false);
         for (depth, name) in names.iter().enumerate() {
             item.found.obstacle().map_or(Ok(()), Err)?;
             let routes =
                 routes.take().unwrap_or_else(|| routes_of(&item.found, !opened.is_empty()));
+            opens_on_hover = matches!(routes.first(), Some(Route::Hover));
             opened.push(Popup::of(&item)?);
             let popup = opened.last_mut().expect("one was just added");
             popup.open(routes)?;
@@ -137,11 +143,11 @@ fn click_through(start: Control, mut routes: Option<&[Route]>, names: &[&str]) -
             }
             item = Control::new(context, entry(popup, name)?, false)?;
         }
-        match (choose(item), opened.last_mut().zip(names.last())) {
+        match (choose(item, opens_on_hover), opened.last_mut().zip(names.last())) {
             // A page may make its entries anew while their menu opens. No click went out then.
             (Err(error), Some((popup, name))) if error.code == Code::Stale => {
                 popup.read()?;
-                choose(Control::new(context, entry(popup, name)?, false)?)
+                choose(Control::new(context, entry(popup, name)?, false)?, opens_on_hover)
             }
             (chosen, _) => chosen,
         }
@@ -161,8 +167,11 @@ fn click_through(start: Control, mut routes: Option<&[Route]>, names: &[&str]) -
     chosen
 }
 
-fn choose(mut item: Control) -> Result<Found> {
+fn choose(mut item: Control, opens_on_hover: bool) -> Result<Found> {
     item.found.obstacle().map_or(Ok(()), Err)?;
+    if opens_on_hover && item.aim().is_ok() {
+        item.context().waiter.pause(HOVER_DELAY)?;
+    }
     item.click_or_press().map(|()| item.found)
 }
 
