@@ -11,6 +11,8 @@ use crate::report::Report;
 use crate::setup::{self, MACOS_TARGET, WINDOWS_ARM_TARGET};
 use crate::workspace;
 
+const STAND_IN: &str = "xtask/src/stand_in.sh";
+
 /// The packages with code that only a Windows build contains.
 const WINDOWS_PACKAGES: [&str; 3] = ["deskhand", "deskhand-system", "deskhand-windows"];
 
@@ -56,7 +58,7 @@ fn everything() -> Result<ExitCode> {
         report.step("actionlint", actionlint);
         report.step("ShellCheck", || {
             Command::new(cache::release_tool("shellcheck"))
-                .arg("xtask/src/setup/wine-uia/build.sh")
+                .args(["xtask/src/setup/wine-uia/build.sh", STAND_IN])
                 .run()
         });
         report.step("cargo deny", deny);
@@ -108,13 +110,13 @@ fn clippy(selection: &[&str]) -> Command {
     cargo
 }
 
-/// A check links nothing, so `true` stands in for the target's compiler on the C parts of `ring`.
+/// A check links nothing, so a script stands in for the target's tools on the C parts of `ring`.
 fn clippy_without_compiler(target: &str, selection: &[&str]) -> Result<()> {
-    let stand_ins = ["CC", "AR"].map(|tool| (format!("{tool}_{target}"), "true"));
     // For Windows on ARM64, `ring` runs `clang` whatever the variable says.
     let folder = workspace().join("target/stand-ins");
     fs::create_dir_all(&folder)?;
-    fs::copy("/bin/true", folder.join("clang"))?;
+    fs::copy(STAND_IN, folder.join("clang"))?;
+    let stand_ins = ["CC", "AR"].map(|tool| (format!("{tool}_{target}"), folder.join("clang")));
     let path = format!("{}:{}", folder.display(), env::var("PATH")?);
     clippy(&[selection, &["--target", target]].concat()).envs(stand_ins).env("PATH", path).run()
 }

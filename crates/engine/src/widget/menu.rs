@@ -34,14 +34,21 @@ pub(crate) fn follow(
             quoted(&names.join(" > "))
         )));
     }
-    let mut others = Vec::new();
-    let first = context.wait(context.target_timeout(), || {
-        let first;
-        (first, others) = first_entry(context, window, names);
-        Ok(first)
-    })?;
-    let first = first.ok_or_else(|| no_item(context, window, names[0], others))?;
-    click_through(Control::new(context, first, false)?, None, &names[1..])
+    let attempt = || {
+        let mut others = Vec::new();
+        let first = context.wait(context.target_timeout(), || {
+            let first;
+            (first, others) = first_entry(context, window, names);
+            Ok(first)
+        })?;
+        let first = first.ok_or_else(|| no_item(context, window, names[0], others))?;
+        click_through(Control::new(context, first, false)?, None, &names[1..])
+    };
+    match attempt() {
+        // A page's menu may close on the way to its item, which has then not been clicked.
+        Err(error) if is_pages && error.code == Code::Stale => attempt(),
+        chosen => chosen,
+    }
 }
 
 /// The same in the menu that `owner` opens, or else in its context menu.
