@@ -116,9 +116,13 @@ mod with_xclip {
             server.ok("Clipboard", json!({"mode": "set", "text": "ours é 🦊"}));
             wait_eq(|| lab::run(&mut xclip(&["-o"])).stdout, "ours é 🦊");
 
-            // Wine can overlook a new owner under X, so the other program is one of its own.
-            let _theirs = copy(desktop, &[plain_text(desktop)]);
-            wait_until("its copy is read", || get(&mut server).contains("CANARY"));
+            // Wine can overlook a new owner under X, so there the other program is one of its own.
+            let theirs = desktop.write("theirs", "theirs 文");
+            let (_owner, text) = match desktop.system() {
+                lab::System::Linux => (App::spawn(xclip(&["-quiet"]).arg(theirs)), "theirs 文"),
+                _ => (copy(desktop, &[plain_text(desktop)]), "CANARY"),
+            };
+            wait_eq(|| get(&mut server).to_string(), format!("Clipboard content:\n{text}"));
         }
     }
 
