@@ -37,6 +37,13 @@ impl Image {
         }
     }
 
+    /// The `part` of the desktop, from this image of `area`. What it lacks is black.
+    pub fn cropped(&self, area: Rect, part: Rect) -> Self {
+        let mut image = Self::filled(part.width() as u32, part.height() as u32, [0, 0, 0, 255]);
+        image.paste(part, self, area, part);
+        image
+    }
+
     /// Copies `part` of the desktop from `source`, which shows `source_area` of it, into this image
     /// of `area`. What either lacks is left as it is.
     pub fn paste(&mut self, area: Rect, source: &Self, source_area: Rect, part: Rect) {

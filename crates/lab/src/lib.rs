@@ -56,7 +56,6 @@ mod host;
 mod image;
 #[cfg(not(target_os = "macos"))]
 mod keys;
-#[cfg(not(target_os = "macos"))]
 #[cfg(target_os = "linux")]
 mod office;
 #[cfg(not(target_os = "macos"))]
@@ -79,7 +78,6 @@ pub use gallery::{Case, Gallery};
 #[cfg(target_os = "linux")]
 pub use host::{Person, WINE_SETTINGS, create_wine_template};
 pub use image::Image;
-#[cfg(not(target_os = "macos"))]
 #[cfg(target_os = "linux")]
 pub use office::Office;
 #[cfg(not(target_os = "macos"))]

@@ -75,7 +75,7 @@ pub(crate) fn has_same_state(a: &Element, b: &Element) -> bool {
     let state = |element: &Element| {
         let node = &element.node;
         let flags = node.states & REPORTED_STATES;
-        let rows = node.row_count.filter(|_| !node.is(States::SHEET));
+        let rows = element.comparable_row_count();
         (flags, node.role, node.toggle, node.expansion, node.scroll, rows, node.sort)
     };
     a.name == b.name && a.node.value == b.node.value && state(a) == state(b)

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use desktop::{NodeKey, Role, Sort, States, Window};
+use desktop::{NodeKey, Role, Sort, Window};
 
 use super::change::REPORTED_STATES;
 use super::view::{Element, View};
@@ -64,7 +64,7 @@ impl Fact {
                 toggle,
                 expansion,
                 scroll,
-                node.row_count.filter(|_| !node.is(States::SHEET)),
+                element.comparable_row_count(),
                 node.sort.map(Sort::name),
             )),
             is_field: element.is_field(),

@@ -3,9 +3,8 @@
 use desktop::{Code, Result, Run, States, TextPart};
 
 use super::Page;
-use super::read::{focused, refuse_password};
+use super::read::{named_or_focused, refuse_password};
 use crate::locate::sheet::{self, Block};
-use crate::locate::{self, Need};
 use crate::model::observation::{Formats, FormattedText};
 use crate::model::view::Element;
 use crate::render::document::Blocks;
@@ -51,10 +50,7 @@ pub fn read_format(context: &CallContext, locator: &Locator, page: Page) -> Resu
         }
         (block.title(), false, all)
     } else {
-        let found = match locator.by {
-            Some(_) => locate::element(context, locator, Need::Present)?,
-            None => focused(context, locator)?,
-        };
+        let found = named_or_focused(context, locator)?;
         let is_paragraph = locator.by.is_none() && found.element.is_field();
         let found = found.document().filter(|_| is_paragraph).unwrap_or(found);
         let selected = runs(&found.element, TextPart::Selection)?;

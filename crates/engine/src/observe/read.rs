@@ -53,10 +53,7 @@ pub fn read_selection(
     locator: &Locator,
     page: Page,
 ) -> Result<SelectedText> {
-    let found = match locator.by {
-        Some(_) => locate::element(context, locator, Need::Present)?,
-        None => focused(context, locator)?,
-    };
+    let found = named_or_focused(context, locator)?;
     if let Some(sheet) = sheet_of(&found).filter(|_| !found.element.is_field())
         && let Some(cells) = sheet::selection(context, sheet, page)?
     {
@@ -87,8 +84,11 @@ pub fn read_selection(
     Ok(SelectedText { element: element.title(), selection })
 }
 
-/// What has the focus in the window of `locator`.
-pub(super) fn focused(context: &CallContext, locator: &Locator) -> Result<Found> {
+/// The element that `locator` names, or else what has the focus in its window.
+pub(super) fn named_or_focused(context: &CallContext, locator: &Locator) -> Result<Found> {
+    if locator.by.is_some() {
+        return locate::element(context, locator, Need::Present);
+    }
     let view = window_view(context, locator)?;
     let nothing =
         || Code::NotFound.because("nothing in that window has the focus; give `label` or `target`");

@@ -3,8 +3,8 @@
 use desktop::{CellAddress, CellPart, CellRange, Code, Result};
 
 use super::{Page, table};
+use crate::locate::Found;
 use crate::locate::sheet::{Block, sheet_of};
-use crate::locate::{self, Found, Need};
 use crate::model::cells::{CELL_LIMIT, check_size};
 use crate::model::observation::{Rows, SelectedText};
 use crate::{CallContext, Locator};
@@ -15,10 +15,7 @@ pub fn read_formulas(context: &CallContext, locator: &Locator, page: Page) -> Re
     if let Some(block) = Block::named(context, locator)? {
         return rows(context, &block, part, page);
     }
-    let found = match locator.by {
-        Some(_) => locate::element(context, locator, Need::Present)?,
-        None => table::only_table(context, locator)?,
-    };
+    let found = table::named_or_only(context, locator)?;
     if let Some(cell) = Block::of_cell(&found) {
         return rows(context, &cell, part, page);
     }

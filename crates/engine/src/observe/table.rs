@@ -26,10 +26,7 @@ pub fn read_table(context: &CallContext, locator: &Locator, page: Page) -> Resul
     if let Some(block) = Block::named(context, locator)? {
         return super::sheet::rows(context, &block, CellPart::Shown, page);
     }
-    let found = match locator.by {
-        Some(_) => locate::element(context, locator, Need::Present)?,
-        None => only_table(context, locator)?,
-    };
+    let found = named_or_only(context, locator)?;
     let found =
         Some(&found).filter(|it| it.element.is_document()).and_then(sheet_of).unwrap_or(found);
     let page = match page.from_end {
@@ -168,7 +165,11 @@ fn cells(row: &[String]) -> Vec<String> {
     row[..used].iter().map(|cell| shortened_to(cell, Table::CELL_LIMIT)).collect()
 }
 
-pub(super) fn only_table(context: &CallContext, locator: &Locator) -> Result<Found> {
+/// The element that `locator` names, or else the only table in its window.
+pub(super) fn named_or_only(context: &CallContext, locator: &Locator) -> Result<Found> {
+    if locator.by.is_some() {
+        return locate::element(context, locator, Need::Present);
+    }
     let view = window_view(context, locator)?;
     let collections =
         || view.elements.iter().filter(|each| each.is_collection() && each.visible.is_some());

@@ -4,9 +4,10 @@ use std::fmt::{self, Display, Formatter};
 
 use desktop::Block;
 
+use super::element::{shortcut_tag, write_tags};
 use super::observation::write_line;
 use crate::model::observation::{Formats, FormattedText, MenuEntry, Menus};
-use crate::text::{escaped, quoted};
+use crate::text::quoted;
 
 /// A document as text, with its headings and tables as in Markdown.
 pub(crate) struct Blocks<'a>(pub &'a [Block]);
@@ -78,19 +79,10 @@ impl Display for MenuEntry {
         write_tags(
             f,
             [
-                self.shortcut
-                    .as_ref()
-                    .map(|keys| format!("shortcut:{}", escaped(keys).replace(']', "］"))),
+                self.shortcut.as_deref().map(shortcut_tag),
                 self.toggle.map(|toggle| format!("toggle:{}", toggle.name())),
                 self.disabled.then(|| "disabled".into()),
             ],
         )
     }
-}
-
-fn write_tags(
-    f: &mut Formatter<'_>,
-    tags: impl IntoIterator<Item = Option<String>>,
-) -> fmt::Result {
-    tags.into_iter().flatten().try_for_each(|tag| write!(f, " [{tag}]"))
 }

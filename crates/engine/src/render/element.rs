@@ -27,7 +27,6 @@ impl Display for ElementSummary {
         }
         write!(f, "{role} {}", quoted(name))?;
         let flag = |holds: bool, name: &str| holds.then(|| name.to_owned());
-        let keys = |keys: &String| format!("shortcut:{}", escaped(keys).replace(']', "］"));
         let tags = [
             self.action.map(|action| format!("action: {action}")),
             flag(self.focused, "focused"),
@@ -36,7 +35,7 @@ impl Display for ElementSummary {
             self.range.map(|[min, max]| format!("range:{min}-{max}")),
             self.toggle.map(|toggle| format!("toggle:{}", toggle.name())),
             self.state.map(|state| format!("state:{}", state.name())),
-            self.shortcut.as_ref().map(keys),
+            self.shortcut.as_deref().map(shortcut_tag),
             self.vertical_scroll.map(|percent| format!("v:{percent}%")),
             self.horizontal_scroll.map(|percent| format!("h:{percent}%")),
             self.rows.map(|count| format!("rows:{count}")),
@@ -56,8 +55,8 @@ impl Display for ElementSummary {
             self.bounds
                 .map(|it| format!("box:{},{},{},{}", it.left, it.top, it.width(), it.height())),
         ];
-        let more = self.more.iter().map(|side| format!("more:{side}"));
-        tags.into_iter().flatten().chain(more).try_for_each(|tag| write!(f, " [{tag}]"))?;
+        let more = self.more.iter().map(|side| Some(format!("more:{side}")));
+        write_tags(f, tags.into_iter().chain(more))?;
         self.added.iter().try_for_each(|line| write!(f, "\n  {}", quoted(line)))
     }
 }
@@ -67,4 +66,15 @@ impl Display for WindowSummary {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", if self.popup { "popup" } else { "window" }, quoted(&self.title))
     }
+}
+
+pub(super) fn write_tags(
+    f: &mut Formatter<'_>,
+    tags: impl IntoIterator<Item = Option<String>>,
+) -> fmt::Result {
+    tags.into_iter().flatten().try_for_each(|tag| write!(f, " [{tag}]"))
+}
+
+pub(super) fn shortcut_tag(keys: &str) -> String {
+    format!("shortcut:{}", escaped(keys).replace(']', "］"))
 }

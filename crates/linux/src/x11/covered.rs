@@ -48,10 +48,7 @@ pub(super) fn capture(server: &Arc<Server>, window: &Window, deadline: Instant) 
             }
         }
     };
-    let bounds = window.bounds;
-    let mut image = Image::filled(bounds.width() as u32, bounds.height() as u32, [0, 0, 0, 255]);
-    image.paste(bounds, &Image::from_bgrx(width.into(), height.into(), pixels), area, bounds);
-    Ok(image)
+    Ok(Image::from_bgrx(width.into(), height.into(), pixels).cropped(area, window.bounds))
 }
 
 /// Has the server keep all of a window's pixels, until it is dropped.

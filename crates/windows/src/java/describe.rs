@@ -43,11 +43,15 @@ pub fn role(info: &Info, holder: Role) -> Role {
     }
 }
 
+pub fn is_item(role: Role) -> bool {
+    matches!(role, Role::Cell | Role::ListItem | Role::TabItem | Role::TreeItem)
+}
+
 pub fn node(key: NodeKey, role: Role, info: &Info) -> Node {
     let mut node =
         Node { name: without_markup(&info.name), bounds: info.bounds, ..Node::new(key, role) };
     node.hint = Some(without_markup(&info.description)).filter(|hint| !hint.is_empty());
-    let is_item = matches!(role, Role::Cell | Role::ListItem | Role::TabItem | Role::TreeItem);
+    let is_item = is_item(role);
     let is_pressed = matches!(
         role,
         Role::Button | Role::CheckBox | Role::Link | Role::MenuItem | Role::RadioButton

@@ -55,7 +55,7 @@ struct Family<'a> {
 impl Family<'_> {
     fn adopt(&mut self, context: Context, info: &Info) -> Result<Found> {
         let (parent, role) = (self.parent, describe::role(info, self.parent.role));
-        let is_item = matches!(role, Role::Cell | Role::ListItem | Role::TabItem | Role::TreeItem);
+        let is_item = describe::is_item(role);
         // Java gives a new reference each time, so a key is a place among like siblings.
         let mut likeness = DefaultHasher::new();
         let name = (is_item || role == Role::MenuItem).then_some(&info.name);

@@ -302,32 +302,12 @@ impl Object {
         }
     }
 
-    /// This object and its ancestors, as far as the app gives them ids.
-    fn lineage(&self) -> impl Iterator<Item = Self> + use<> {
+    /// The keys of this object and its ancestors, as far as the app gives them ids.
+    fn lineage(&self) -> impl Iterator<Item = NodeKey> {
         // SAFETY: the call takes no arguments.
         let parent = |object: &IAccessible| unsafe { object.accParent() }.ok()?.cast().ok();
-        let own = self.clone();
-        successors(Some(self.raw.0.clone()), parent).map_while(move |raw| {
-            let object = own.offspring(raw, 0);
-            Some(Self { key: unique_key(own.host, object.extended.as_deref())?, ..object })
-        })
-    }
-
-    /// The innermost object that is drawn at `point` in its native window.
-    fn reach(&self, point: Point, call: &Call) -> Result<Option<Self>> {
-        let root =
-            self.extended.is_some().then(|| Self::own(self.host, call)).transpose()?.flatten();
-        let Some(root) = root else { return Ok(None) };
-        let mut reached = root.raw.0;
-        for _ in 0..desktop::Tree::DEPTH_LIMIT {
-            // SAFETY: the call takes only values.
-            let inner = unsafe { reached.accHitTest(point.x, point.y) }.map(Value);
-            match inner.ok().and_then(|inner| inner.object()) {
-                Some(inner) if inner != reached => reached = inner,
-                _ => break,
-            }
-        }
-        Ok(self.offspring(reached, 0).lineage().next())
+        successors(Some(self.raw.0.clone()), parent)
+            .map_while(|object| unique_key(self.host, Extended::of(&object).as_ref()))
     }
 }
 
@@ -370,9 +350,23 @@ impl Element for Object {
     }
 
     fn hit(&self, point: Point, call: &Call) -> Result<Hit> {
-        let Some(reached) = self.reach(point, call)? else { return Ok(Hit::Unknown) };
-        let keys = |object: &Self| object.lineage().map(|it| it.key);
-        Ok(judge_hit(Found::read(reached.clone(), call)?, keys(&reached).skip(1), keys(self), call))
+        let root =
+            self.extended.is_some().then(|| Self::own(self.host, call)).transpose()?.flatten();
+        let Some(root) = root else { return Ok(Hit::Unknown) };
+        let mut reached = root.raw.0;
+        for _ in 0..desktop::Tree::DEPTH_LIMIT {
+            // SAFETY: the call takes only values.
+            let inner = unsafe { reached.accHitTest(point.x, point.y) }.map(Value);
+            match inner.ok().and_then(|inner| inner.object()) {
+                Some(inner) if inner != reached => reached = inner,
+                _ => break,
+            }
+        }
+        let mut reached = self.offspring(reached, 0);
+        let Some(key) = reached.lineage().next() else { return Ok(Hit::Unknown) };
+        reached.key = key;
+        let found = Found::read(reached.clone(), call)?;
+        Ok(judge_hit(found, reached.lineage().skip(1), self.lineage(), call))
     }
 
     fn act(&self, action: &Action, call: &Call) -> Result<()> {

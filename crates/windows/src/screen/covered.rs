@@ -150,11 +150,5 @@ fn printed(window: Hwnd, bounds: Rect, deadline: Instant) -> Result<Image> {
     {
         return Err(error::last("print the window"));
     }
-    let mut image = Image::filled(
-        bounds.width().cast_unsigned(),
-        bounds.height().cast_unsigned(),
-        [0, 0, 0, 255],
-    );
-    image.paste(bounds, &Image::from_bgrx(width, height, canvas.pixels().to_vec()), outer, bounds);
-    Ok(image)
+    Ok(Image::from_bgrx(width, height, canvas.pixels().to_vec()).cropped(outer, bounds))
 }

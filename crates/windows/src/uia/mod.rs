@@ -26,7 +26,7 @@ use desktop::{
 };
 use windows::Win32::Foundation::POINT;
 use windows::Win32::UI::Accessibility::{
-    IUIAutomationCacheRequest, IUIAutomationElement, IUIAutomationElementArray, UIA_PATTERN_ID,
+    IUIAutomationElement, IUIAutomationElementArray, UIA_PATTERN_ID,
 };
 use windows_core::Interface;
 
@@ -183,26 +183,24 @@ impl Automated {
         })
     }
 
-    /// `element` and its ancestors, with what `request` caches, as far as the provider gives them ids.
-    fn lineage(
-        &self,
-        element: IUIAutomationElement,
-        request: &IUIAutomationCacheRequest,
-    ) -> impl Iterator<Item = IUIAutomationElement> + use<> {
+    /// The keys of `element` and its ancestors, as far as the provider gives them ids.
+    fn lineage(&self, element: IUIAutomationElement) -> impl Iterator<Item = NodeKey> {
         // SAFETY: the call takes no arguments.
-        let (walker, request) =
-            (unsafe { self.client.automation.RawViewWalker() }.ok(), request.clone());
-        let (mut next, mut started) = (Some(element), false);
+        let walker = unsafe { self.client.automation.RawViewWalker() }.ok();
+        let mut next = Some(element);
+        let mut started = false;
         // Each step crosses to the app, so it is taken only when it is asked for.
         std::iter::from_fn(move || {
             if std::mem::replace(&mut started, true) {
                 // SAFETY: the call takes only live interfaces.
                 next = unsafe {
-                    walker.as_ref()?.GetParentElementBuildCache(next.as_ref()?, &request)
+                    walker
+                        .as_ref()?
+                        .GetParentElementBuildCache(next.as_ref()?, &self.client.brief.0)
                 }
                 .ok();
             }
-            next.clone().filter(|element| Cached(element).key().is_some())
+            Cached(next.as_ref()?).key()
         })
     }
 
@@ -241,10 +239,7 @@ impl Element for Automated {
         let reached = Cached(&self.raw).key().and_then(|_| self.reach(point, call));
         let Some(reached) = reached else { return Ok(Hit::Unknown) };
         let top = self.relative(reached.clone(), || self.key.clone()).into_found(call);
-        let keys = |element| {
-            self.lineage(element, &self.client.brief.0).filter_map(|it| Cached(&it).key())
-        };
-        Ok(judge_hit(top, keys(reached).skip(1), keys(self.raw.0.clone()), call))
+        Ok(judge_hit(top, self.lineage(reached).skip(1), self.lineage(self.raw.0.clone()), call))
     }
 
     fn act(&self, action: &Action, call: &Call) -> Result<()> {

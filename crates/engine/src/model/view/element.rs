@@ -162,6 +162,11 @@ impl Element {
         !self.node.is(States::FOCUSED) && self.address().is_some()
     }
 
+    /// Its row count, unless it is a sheet, whose count only some readings have.
+    pub fn comparable_row_count(&self) -> Option<usize> {
+        self.node.row_count.filter(|_| !self.node.is(States::SHEET))
+    }
+
     /// Whether it is a document of an app's own, and no web page or terminal.
     pub fn is_document(&self) -> bool {
         self.node.role == Role::Document && !self.in_page && !self.node.is(States::TERMINAL)
