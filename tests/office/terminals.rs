@@ -1,14 +1,23 @@
-//! A terminal built on VTE.
+//! Konsole, and a terminal built on VTE.
 
 use lab::{Desktop, json};
 
 use crate::Job;
 
 #[test]
-fn a_command_is_run_and_all_of_its_output_is_read() {
+fn a_command_is_run_in_vte_and_all_of_its_output_is_read() {
+    run_and_read("lxterminal", &["--no-remote", "--title=Console"]);
+}
+
+#[test]
+fn a_command_is_run_in_konsole_and_all_of_its_output_is_read() {
+    run_and_read("konsole", &["-p", "LocalTabTitleFormat=Console"]);
+}
+
+fn run_and_read(program: &str, flags: &[&str]) {
     let desktop = Desktop::linux();
-    let mut terminal = desktop.command("lxterminal");
-    terminal.env("PS1", "ready> ").args(["--no-remote", "--title=Console", "-e", "sh"]);
+    let mut terminal = desktop.command(program);
+    terminal.env("PS1", "ready> ").args(flags).args(["-e", "sh"]);
     let (_terminal, mut server) = (desktop.launch(&mut terminal, "Console"), desktop.serve());
     server.wait_for_reply("Read", json!({"window": "Console"}), "ready>");
     let mut job = Job::new(&mut server);

@@ -3,6 +3,7 @@
 mod alone;
 mod calculator;
 mod http;
+mod office;
 mod servers;
 mod sheet;
 mod timing;
@@ -29,13 +30,15 @@ const MARKERS: [&str; 2] = ["<!-- bench: start -->\n", "<!-- bench: end -->\n"];
 /// Measurements that share a desktop.
 type Group = (&'static str, fn(&mut Sheet));
 
-const GROUPS: [Group; 16] = [
+const GROUPS: [Group; 18] = [
     ("linux-idle", |sheet| alone::idle(sheet, System::Linux)),
     ("linux-input", |sheet| alone::input(sheet, System::Linux)),
     ("linux-system", |sheet| alone::system(sheet, System::Linux)),
     ("linux-gate", alone::gate),
     ("linux-http", http::measure),
     ("linux-widgets", widgets::calls),
+    ("linux-sheet", office::sheet),
+    ("linux-paste", office::paste),
     ("wine-idle", |sheet| alone::idle(sheet, System::Windows)),
     ("wine-input", |sheet| alone::input(sheet, System::Windows)),
     ("wine-system", |sheet| alone::system(sheet, System::Windows)),

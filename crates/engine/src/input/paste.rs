@@ -41,7 +41,11 @@ impl<'a> Paste<'a> {
         }
         let timeout = context.settings.app_timeout;
         let end = context.now() + timeout * PASTE_TIMEOUTS;
-        let await_answer = || while target.await_input_taken().is_err() && context.now() < end {};
+        let await_answer = || {
+            let is_silent =
+                || target.await_input_taken().is_err_and(|it| it.code == Code::Unresponsive);
+            while is_silent() && context.now() < end && context.check().is_ok() {}
+        };
         await_answer();
         let app = target.window().map(|window| window.app.clone()).unwrap_or_default();
         let is_done = || Ok((loan.is_taken() == Some(true) || has_arrived()).then_some(()));

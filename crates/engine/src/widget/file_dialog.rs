@@ -42,6 +42,12 @@ pub(crate) fn answer(context: &CallContext, window: &Window, path: &str) -> Resu
         Some(view) => dialog.answer_by_tree(&view)?,
         None => dialog.answer_blind()?,
     };
+    if effect.as_ref().is_some_and(Effect::is_confirmed) {
+        // An app writes the file after its dialog has closed, and the next call may well read it.
+        let is_there = || Ok(Path::new(path).exists().then_some(()));
+        let bounds = [context.settings.short_timeout(), context.settings.app_timeout];
+        context.waiter.wait_on(&window.app, bounds, is_there)?;
+    }
     effect.ok_or_else(|| {
         Code::Mismatch
             .because(format!(

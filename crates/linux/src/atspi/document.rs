@@ -7,7 +7,7 @@ use futures_util::future::join_all;
 use futures_util::{StreamExt as _, join, stream};
 
 use super::object::{Answer, Fault, Object};
-use super::vocabulary::{Kind, Toolkit};
+use super::vocabulary::Kind;
 use super::{flow, pagination, terminal, text};
 
 const IN_FLIGHT: usize = 32;
@@ -23,10 +23,8 @@ struct Part {
 /// The view may move until `scroll_until`.
 pub async fn blocks(document: &Object, scroll_until: Option<Instant>) -> Answer<Vec<Block>> {
     match document.kind().await? {
-        // Konsole's text does not follow its scroll bar.
-        Kind::TERMINAL if document.toolkit() != Toolkit::Qt => {
-            let text = terminal::scrollback(document, scroll_until.ok_or(Fault::Refused)?).await?;
-            Ok(vec![Block::Paragraph(text)])
+        Kind::TERMINAL => {
+            Ok(vec![Block::Paragraph(terminal::scrollback(document, scroll_until).await?)])
         }
         Kind::DOCUMENT_FRAME => of_pages(document).await,
         _ if flow::is_document(document).await => of_flow(document, scroll_until).await,

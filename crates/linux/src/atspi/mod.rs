@@ -271,6 +271,9 @@ impl Accessibility for Atspi {
                 TextPart::Whole if matches!(element.part, Part::Words(_)) => {
                     Ok(Some(describe::element(&element).await?.name.chars().take(limit).collect()))
                 }
+                TextPart::Whole if kind == Kind::TERMINAL => {
+                    Ok(Some(terminal::screen(&object).await?.chars().take(limit).collect()))
+                }
                 TextPart::Whole => text::whole(&object, limit).await.map(Some),
                 TextPart::Selection => text::selection(&object, limit).await.map(Some),
             }
