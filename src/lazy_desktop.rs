@@ -67,7 +67,7 @@ impl LazyDesktop {
         control.subscribe(move |notice| _ = notices.send(*notice));
         let engine = Engine::new(
             Arc::clone(&backend),
-            Box::new(system::clipboard::Lender),
+            Box::new(system::clipboard::Lender(Arc::clone(&backend))),
             self.settings.engine.clone(),
         );
         Ok(self.connection.get_or_init(|| Connection { backend, control, engine }))

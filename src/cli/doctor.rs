@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use desktop::{Backend, Image, Scope, Tree, TreeRequest, Window, WindowKind};
+use desktop::{Backend, Finding, Image, Scope, Tree, TreeRequest, Window, WindowKind};
 use engine::control::State;
 
 use super::{process, say};
@@ -35,6 +35,11 @@ impl Report {
     /// Something that only a part of it needs.
     fn want(&self, subject: &str, finding: Result<String>) {
         Self::print(subject, finding, "warn");
+    }
+
+    fn add(&mut self, Finding { subject, is_vital, state }: Finding) {
+        let state = state.map_err(|error| anyhow!(error.message));
+        if is_vital { self.need(subject, state) } else { self.want(subject, state) }
     }
 
     fn print(subject: &str, finding: Result<String>, otherwise: &str) {
@@ -110,9 +115,15 @@ fn examine_desktop(report: &mut Report, connection: &Connection, settings: &Sett
         }
         Err(error) => report.need("windows", Err(error.into())),
     }
-    report.need("input", input(backend));
+    match &backend.consent {
+        // Trying these would open the desktop's dialogs.
+        Some(consent) => consent.findings().into_iter().for_each(|finding| report.add(finding)),
+        None => {
+            report.need("input", input(backend));
+            report.need("capture", capture(backend));
+        }
+    }
     report.need("takeover", takeover(connection));
-    report.need("capture", capture(backend));
     report.want("ocr", ocr(backend));
 }
 

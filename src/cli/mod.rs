@@ -8,6 +8,8 @@ mod flags;
 mod install;
 mod process;
 mod serve;
+#[cfg(target_os = "linux")]
+mod wayland;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -60,6 +62,10 @@ enum Command {
     Install(install::Install),
     /// Undo `install`
     Uninstall,
+    /// Give deskhand access to a Wayland desktop
+    #[cfg(target_os = "linux")]
+    #[command(subcommand)]
+    Wayland(wayland::Wayland),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Own the clipboard, for Clipboard `set` and for pasting
@@ -80,6 +86,8 @@ pub fn main() -> ExitCode {
         Command::Auth(auth) => auth.run(config),
         Command::Install(install) => install.run(config),
         Command::Uninstall => install::uninstall(),
+        #[cfg(target_os = "linux")]
+        Command::Wayland(wayland) => wayland.run(),
         Command::Completions { shell } => completions(shell),
         #[cfg(target_os = "linux")]
         Command::HoldClipboard => {

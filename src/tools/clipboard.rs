@@ -80,12 +80,18 @@ impl Tool for Clipboard {
     }
 }
 
+fn open(call: &Call) -> Result<clipboard::Clipboard> {
+    let backend = call.desktop().connect().ok().map(|connection| &*connection.backend);
+    clipboard::Clipboard::open(backend, call.cancel())
+}
+
 fn get(format: clipboard::Format, offset: usize, call: &Call) -> Result<Reply> {
     let missing = match format {
         clipboard::Format::Text => "Clipboard is empty or contains non-text data.".into(),
         other => format!("Clipboard has no {}.", other.name()),
     };
-    let seen = clipboard::summary(call.cancel())?;
+    let clipboard = open(call)?;
+    let seen = clipboard.summary(call.cancel())?;
     if seen.content == Content::Nothing {
         return Ok(missing.into());
     }
@@ -96,11 +102,10 @@ fn get(format: clipboard::Format, offset: usize, call: &Call) -> Result<Reply> {
         _ => format!("\n[formats: {}]", names.join(", ")),
     };
     let content = seen.content;
-    let text = match clipboard::get(seen, format, call.cancel())? {
+    let text = match clipboard.get(seen, format, call.cancel())? {
         Some(Item::Text(text) | Item::Html(text)) => text,
         Some(Item::Files(paths)) => {
-            // A list of addresses ends its lines in CRLF.
-            let line = |path: &PathBuf| one_line(path.to_string_lossy().trim_end_matches('\r'));
+            let line = |path: &PathBuf| one_line(&path.to_string_lossy());
             paths.iter().map(line).collect::<Vec<_>>().join("\n")
         }
         Some(Item::Image(image)) => return picture_of(image, &formats),
@@ -143,7 +148,7 @@ fn set(format: Format, text: String, call: &Call) -> Result<String> {
             Item::Files(paths)
         }
     };
-    Ok(match clipboard::set(item, call.cancel())? {
+    Ok(match open(call)?.set(item, call.cancel())? {
         Content::Nothing => reply,
         replaced => format!("{reply}\nIt replaced {replaced}."),
     })

@@ -163,6 +163,9 @@ fn guard(settings: &Settings) -> Guard {
 pub(super) fn secrets(settings: &Settings) -> Guard {
     let files = settings.file.iter().cloned().chain(config::usual_paths());
     let with_keys = files.filter(|path| config::File::open(path).is_ok_and(|it| it.holds_secret()));
+    #[cfg(target_os = "linux")]
+    let with_keys =
+        with_keys.chain(deskhand_linux::consent_files().into_iter().filter(|it| it.exists()));
     Guard::new(with_keys.chain(settings.network.tls.iter().map(|tls| tls.key.clone())))
 }
 

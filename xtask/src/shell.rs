@@ -18,6 +18,15 @@ pub struct Options {
 enum Kind {
     #[cfg(target_os = "linux")]
     Linux,
+    /// With deskhand's extension.
+    #[cfg(target_os = "linux")]
+    Gnome,
+    #[cfg(target_os = "linux")]
+    PlainGnome,
+    #[cfg(target_os = "linux")]
+    Kde,
+    #[cfg(target_os = "linux")]
+    Sway,
     Windows,
 }
 
@@ -31,10 +40,14 @@ pub fn run(options: &Options) -> Result<ExitCode> {
 
 #[cfg(target_os = "linux")]
 pub fn run(options: &Options) -> Result<ExitCode> {
-    use lab::Desktop;
+    use lab::{Compositor, Desktop};
 
     let desktop = match options.desktop {
         Kind::Linux => Desktop::linux(),
+        Kind::Gnome => Desktop::wayland(Compositor::Gnome),
+        Kind::PlainGnome => Desktop::wayland(Compositor::PlainGnome),
+        Kind::Kde => Desktop::wayland(Compositor::Kde),
+        Kind::Sway => Desktop::wayland(Compositor::Sway),
         Kind::Windows => Desktop::windows(),
     };
     let on_desktop = desktop.command(&options.command[0]);

@@ -10,8 +10,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    Abilities, Action, Backend, Button, Code, Gap, Held, Hit, InputEvent, Node, NodeId, NodeKey,
-    Result, Role, Scope, States, TextPart, Toggle, Tree, TreeRequest, Window, WindowId,
+    Abilities, Action, Backend, Button, Cancel, Code, Gap, Held, Hit, InputEvent, Node, NodeId,
+    NodeKey, Result, Role, Scope, States, TextPart, Toggle, Tree, TreeRequest, Window, WindowId,
 };
 
 const TIMEOUT: Duration = Duration::from_secs(20);
@@ -23,6 +23,9 @@ pub fn check(backend: &Backend) {
         let windows = backend.windows.list().unwrap();
         windows.into_iter().find(|window| window.title == "Profile" && window.focused)
     });
+    if let Some(consent) = &backend.consent {
+        consent.input(&Cancel::default()).unwrap();
+    }
     let subject = Subject { backend, window };
     wait_for("the window has a tree", || subject.read(None, usize::MAX).ok());
     subject.windows_agree_with_each_other();
@@ -122,6 +125,7 @@ impl Subject<'_> {
         input.send(&click).unwrap();
         assert_eq!(input.pointer(), Ok(point));
         wait_for("a click gives the focus", || self.refresh(&id).is(States::FOCUSED).then_some(()));
+        assert!(input.can_type("Ab é"), "the checks need a layout with é");
         input.type_text("Ab é").unwrap();
         self.backend.windows.await_input_taken(self.window.id, deadline()).unwrap();
         let has_arrived = || self.text(&id, TextPart::Whole, 99) == "Ab é";

@@ -6,7 +6,7 @@ use crate::{Key, Point, Result, WindowId};
 
 /// A system's input queue. Only the engine's `InputGuard` calls it, so that nothing stays down.
 pub trait Input: Send + Sync {
-    /// Where the pointer is.
+    /// Where the pointer is. Gives `UNSUPPORTED` while the system does not tell.
     fn pointer(&self) -> Result<Point>;
 
     /// Sends `events` in order, with nothing between them where the system allows. If one of them
@@ -16,6 +16,12 @@ pub trait Input: Send + Sync {
     /// Types exactly `text`, whatever the layout, Caps Lock or input method, and leaves no key
     /// down. The text is a character or a few, and has no control characters.
     fn type_text(&self, text: &str) -> Result<()>;
+
+    /// Whether [`type_text`](Self::type_text) can type `text` now. Some systems take only the keys
+    /// of the person's own layout, and give `UNSUPPORTED` for other text.
+    fn can_type(&self, _text: &str) -> bool {
+        true
+    }
 
     /// Like [`type_text`](Self::type_text), unless `window` has just lost the keys. It says whether
     /// it typed. Only some systems can make the check and the keys one step.

@@ -4,7 +4,7 @@
 //! makes every decision and never sees a native handle.
 //!
 //! All positions are in one space: the virtual desktop, whose origin is the top left corner of
-//! the primary display or, on X11, of the root window. Trees, captures and input agree on it, and
+//! the primary display or, on Linux, of the whole layout. Trees, captures and input agree on it, and
 //! it may be negative.
 
 mod accessibility;
@@ -12,6 +12,7 @@ mod apps;
 mod cancel;
 mod cell;
 mod clipboard;
+mod consent;
 mod document;
 mod error;
 mod events;
@@ -21,6 +22,8 @@ mod input;
 mod json;
 mod key;
 mod node;
+#[cfg(target_os = "linux")]
+pub mod pipe;
 mod presence;
 pub mod process;
 mod role;
@@ -28,13 +31,18 @@ mod screen;
 mod spelling;
 mod table;
 mod tree;
+#[cfg(target_os = "linux")]
+pub mod wayland;
 mod window;
 
 pub use accessibility::{Accessibility, Action, Alignment, Hit, Scope, TextPart, TreeRequest};
 pub use apps::{Apps, InstalledApp, Program, SECRET_VARIABLES};
 pub use cancel::Cancel;
 pub use cell::{CellAddress, CellPart, CellRange};
-pub use clipboard::{Clipboard, LOAN_LIMIT, Loan};
+pub use clipboard::{
+    Clipboard, LOAN_LIMIT, Listing, Loan, Offer, OwnerEvent, OwnerSink, Selection,
+};
+pub use consent::{Consent, Finding};
 pub use document::{Block, Format, Run};
 pub use error::{Code, Error, Result};
 pub use events::{ChangeSink, Subscription};
@@ -53,8 +61,8 @@ pub use spelling::{did_you_mean, nearest};
 pub use table::{Cells, Table};
 pub use tree::{Gap, NodeIndex, Tree};
 pub use window::{
-    App, ChildWindow, Delivery, FileDialogs, Message, Window, WindowCommand, WindowId, WindowKind,
-    WindowState, Windows,
+    App, ChildWindow, Coverage, Delivery, FileDialogs, Message, Window, WindowCommand, WindowId,
+    WindowKind, WindowState, Windows,
 };
 
 /// One system's implementation of every trait.
@@ -75,4 +83,6 @@ pub struct Backend {
     pub ocr: Box<dyn Ocr>,
     /// Finds and starts programs.
     pub apps: Box<dyn Apps>,
+    /// Asks the person for access, where the system has them grant it while we run.
+    pub consent: Option<Box<dyn Consent>>,
 }

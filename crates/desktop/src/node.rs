@@ -178,6 +178,8 @@ bitflags! {
         /// It is a field made of paragraphs, such as a slide's placeholder. A click may only select
         /// it, and F2 then starts editing it.
         const TEXT_BOX = 1 << 26;
+        /// It is drawn, but nothing tells where, so its bounds are empty.
+        const UNPLACED = 1 << 27;
     }
 
     /// The sides of a pane.

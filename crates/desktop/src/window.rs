@@ -16,6 +16,11 @@ pub trait Windows: Send + Sync {
         self.list()
     }
 
+    /// How much of what is on the screen the latest list accounts for.
+    fn coverage(&self) -> Coverage {
+        Coverage::Whole
+    }
+
     /// Any top-level surface by its handle, whether or not a list has it: whatever
     /// [`at`](Self::at) or [`foreground`](Self::foreground) gives. `None` if it is gone.
     fn describe(&self, window: WindowId) -> Result<Option<Window>> {
@@ -76,6 +81,18 @@ pub trait Windows: Send + Sync {
     }
 }
 
+/// How much of what is on the screen a list of windows accounts for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Coverage {
+    /// All of it.
+    #[default]
+    Whole,
+    /// All but the menus of the focused window, which close when it loses the focus.
+    WithoutMenus,
+    /// There may be windows of apps that cannot be named.
+    Partial,
+}
+
 /// How file dialogs take a path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FileDialogs {
@@ -113,7 +130,7 @@ pub struct Window {
     pub class: String,
     /// Whose it is. For a Store app, the app and not its frame's host.
     pub app: App,
-    /// Its visible frame, in the terms of [`WindowCommand::Place`].
+    /// Its visible frame, in the terms of [`WindowCommand::Place`]. Empty if nothing tells.
     pub bounds: Rect,
     /// How it is shown.
     pub state: WindowState,

@@ -15,6 +15,11 @@ pub fn wine() -> PathBuf {
     root().join("wine")
 }
 
+/// A Debian root that holds GNOME, KDE and sway, and apps to run under them.
+pub fn compositors() -> PathBuf {
+    root().join("compositors")
+}
+
 /// The Wine prefix that each Windows desktop starts as a copy of.
 pub fn wine_template() -> PathBuf {
     root().join("wine-template")

@@ -11,7 +11,7 @@ use crate::{App, Client, Image, binaries, wait_for};
 /// The operating system that a [`Desktop`] shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum System {
-    /// X11 with a session bus, an accessibility bus and a window manager.
+    /// X11 with a window manager, or Wayland. It has a session bus and an accessibility bus.
     Linux,
     /// Wine on a Linux host, and the real desktop on a Windows host.
     Windows,
@@ -78,6 +78,12 @@ impl Desktop {
     #[cfg(target_os = "linux")]
     pub fn linux() -> Self {
         Self::start(System::Linux, Self::SCREEN)
+    }
+
+    /// A Linux desktop without an X server. Its windows are known by their trees, and have no area.
+    #[cfg(target_os = "linux")]
+    pub fn wayland(wayland: impl Into<crate::Wayland>) -> Self {
+        Self::of(System::Linux, Session::on_wayland(wayland.into()))
     }
 
     /// A Windows desktop.
@@ -259,6 +265,12 @@ impl Desktop {
     #[cfg(target_os = "linux")]
     pub fn person(&self) -> crate::Person<'_> {
         self.session.person()
+    }
+
+    /// The same on Wayland.
+    #[cfg(target_os = "linux")]
+    pub fn seat(&self) -> crate::Seat<'_> {
+        crate::Seat(self)
     }
 
     /// The host path of the user's home folder, where settings are looked for.

@@ -28,14 +28,14 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Get a desktop | [`on_both!`], `Desktop::linux`, [`Desktop::windows`], `Desktop::mac`, [`Desktop::start`] (a chosen size), `Desktop::none` |
+//! | Get a desktop | [`on_both!`], `Desktop::linux`, `Desktop::wayland`, [`Desktop::windows`], `Desktop::mac`, [`Desktop::start`] (a chosen size), `Desktop::none` |
 //! | Talk MCP | [`Desktop::serve`], [`Desktop::serve_with`] (flags), [`Client::start`] (any command, so any environment) |
 //! | Make a command | [`Desktop::deskhand`], [`Desktop::command`], [`Desktop::python`], [`Desktop::example`], `Desktop::chromium`, `Desktop::firefox` |
 //! | Start it | [`run`] (to its end), [`Desktop::launch`] (until its window shows), [`App::spawn`] (no window) |
 //! | Get an app that tells its state | [`on_each_form!`], [`Form`], `Page`, `Orders` |
 //! | Use files | [`Desktop::path`], [`Desktop::write`], [`Desktop::home`], and [`Desktop::spell`] to pass them on |
 //! | Judge from outside | [`App::wait_for_output`], [`Desktop::list_windows`], [`Desktop::held`], [`Desktop::screenshot`], [`Site::requests`] |
-//! | Interfere | [`Desktop::freeze`], [`Desktop::thaw`], [`App::kill`], `Desktop::person` |
+//! | Interfere | [`Desktop::freeze`], [`Desktop::thaw`], [`App::kill`], `Desktop::person`, `Desktop::seat` |
 //! | Wait | [`wait_until`], [`wait_for`], [`wait_eq`] |
 //!
 //! The items without a link exist on Linux hosts only, or `mac` on a Mac, so a test that uses one is
@@ -65,6 +65,8 @@ mod page;
 #[cfg(not(target_os = "macos"))]
 mod probe;
 mod reply;
+#[cfg(target_os = "linux")]
+mod seat;
 mod site;
 mod wait;
 
@@ -76,7 +78,7 @@ pub use form::{Form, Rig};
 #[cfg(target_os = "linux")]
 pub use gallery::{Case, Gallery};
 #[cfg(target_os = "linux")]
-pub use host::{Person, WINE_SETTINGS, create_wine_template};
+pub use host::{Compositor, Person, WINE_SETTINGS, Wayland, create_wine_template};
 pub use image::Image;
 #[cfg(target_os = "linux")]
 pub use office::Office;
@@ -85,6 +87,8 @@ pub use orders::{Framework, Orders};
 #[cfg(not(target_os = "macos"))]
 pub use page::{Browser, Page};
 pub use reply::{Line, Reply};
+#[cfg(target_os = "linux")]
+pub use seat::Seat;
 pub use serde_json::{Value, json};
 pub use site::{Request, Response, Site};
 pub use wait::{wait_eq, wait_for, wait_until};

@@ -1,4 +1,4 @@
-//! Asks `probe.py` what only a Windows program can find out.
+//! Asks a Python script what only a program on the desktop can find out.
 
 use std::io::{BufRead, BufReader};
 use std::process::{ChildStdout, Command};
@@ -9,14 +9,27 @@ use serde_json::Value;
 use crate::{App, keys};
 
 /// The script starts on the first question, since most tests have none.
-#[derive(Default)]
-pub(crate) struct Probe(Mutex<Option<(App, BufReader<ChildStdout>)>>);
+pub(crate) struct Probe {
+    source: &'static str,
+    running: Mutex<Option<(App, BufReader<ChildStdout>)>>,
+}
+
+impl Default for Probe {
+    /// The one for Windows.
+    fn default() -> Self {
+        Self::new(include_str!("probe.py"))
+    }
+}
 
 impl Probe {
+    pub(crate) fn new(source: &'static str) -> Self {
+        Self { source, running: Mutex::default() }
+    }
+
     pub(crate) fn ask(&self, mut python: Command, request: &str) -> Value {
-        let mut running = self.0.lock();
+        let mut running = self.running.lock();
         let (script, answers) = running.get_or_insert_with(|| {
-            let (script, answers) = App::spawn_piped(python.args(["-c", include_str!("probe.py")]));
+            let (script, answers) = App::spawn_piped(python.args(["-c", self.source]));
             (script, BufReader::new(answers))
         });
         script.send(request);

@@ -33,13 +33,14 @@ const SETTINGS: [(&str, &str); 3] = [
     ("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"),
 ];
 /// What would lead an app to the person's own session, or turn its accessibility off.
-const INHERITED: [&str; 8] = [
+const INHERITED: [&str; 9] = [
     "AT_SPI_BUS_ADDRESS",
     "GDK_BACKEND",
     "GTK_A11Y",
     "NO_AT_BRIDGE",
     "QT_QPA_PLATFORM",
     "SESSION_MANAGER",
+    "SWAYSOCK",
     "WAYLAND_DISPLAY",
     "XDG_CURRENT_DESKTOP",
 ];

@@ -1,4 +1,4 @@
-//! The Linux back end: trees over AT-SPI, and windows, input and pixels through X11.
+//! The Linux back end: trees over AT-SPI, and windows, input and pixels through X11 or Wayland.
 #![cfg(target_os = "linux")]
 
 mod apps;
@@ -6,37 +6,39 @@ mod atspi;
 mod bus;
 mod headless;
 mod helper;
+mod idle;
+mod input_method;
+mod keysyms;
 mod memory;
 mod ocr;
+mod pixels;
 mod screen_lock;
+mod surface;
 mod wayland;
+mod window_list;
 mod x11;
 
-use desktop::{Backend, Result};
+use desktop::{Backend, Consent, Input, Overlay, Presence, Result, Screen, Windows};
 
-use atspi::{Atspi, FrameList};
 pub use headless::Headless;
-use wayland::Withheld;
+pub use wayland::{consent_files, extension, forget_refusals};
 
-/// The desktop of this session. On Wayland it has trees and their actions, and no pointer, keyboard
-/// or pixels.
+/// What differs between X11 and Wayland.
+struct Parts {
+    atspi: atspi::Atspi,
+    windows: Box<dyn Windows>,
+    input: Box<dyn Input>,
+    presence: Box<dyn Presence>,
+    overlay: Box<dyn Overlay>,
+    screen: Box<dyn Screen>,
+    consent: Option<Box<dyn Consent>>,
+}
+
+/// The desktop of this session.
 pub fn connect() -> Result<Backend> {
     memory::give_back_large_blocks();
-    let (atspi, parts) = if wayland::is_session() {
-        let atspi = Atspi::on_wayland()?;
-        let parts = x11::Parts {
-            windows: Box::new(FrameList::new(atspi.clone())),
-            input: Box::new(Withheld),
-            presence: Box::new(Withheld),
-            overlay: Box::new(Withheld),
-            screen: Box::new(Withheld),
-        };
-        (atspi, parts)
-    } else {
-        let (parts, surfaces) = x11::connect()?;
-        (Atspi::on_x11(surfaces)?, parts)
-    };
-    let x11::Parts { windows, input, presence, overlay, screen } = parts;
+    let Parts { atspi, windows, input, presence, overlay, screen, consent } =
+        if desktop::wayland::is_session() { wayland::connect() } else { x11::connect() }?;
     Ok(Backend {
         accessibility: Box::new(atspi),
         windows,
@@ -46,5 +48,6 @@ pub fn connect() -> Result<Backend> {
         screen,
         ocr: Box::new(ocr::Tesseract),
         apps: Box::new(apps::DesktopEntries::new()),
+        consent,
     })
 }

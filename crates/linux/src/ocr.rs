@@ -4,11 +4,9 @@ use std::io::Write;
 use std::process::Command;
 use std::time::Instant;
 
-use desktop::{Code, Error, Image, Ocr, Rect, Result, TextLine};
-use fast_image_resize::images::{Image as Canvas, ImageRef};
-use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+use desktop::{Error, Image, Ocr, Rect, Result, TextLine};
 
-use crate::helper;
+use crate::{helper, pixels};
 
 const PACKAGE: &str = "tesseract-ocr";
 /// Tesseract is trained on print, whose letters are about three times the size of a screen's.
@@ -58,18 +56,10 @@ fn languages(listing: &str) -> String {
 
 /// The image, enlarged, as a PGM file.
 fn grey_page(image: &Image, zoom: u32) -> Result<Vec<u8>> {
-    let failed = |error: &dyn std::error::Error| {
-        Code::Io.because(format!("could not enlarge the image: {error}"))
-    };
-    let source = ImageRef::new(image.width, image.height, &image.rgba, PixelType::U8x4)
-        .map_err(|error| failed(&error))?;
-    let mut large = Canvas::new(image.width * zoom, image.height * zoom, PixelType::U8x4);
-    let smooth = ResizeAlg::Convolution(FilterType::CatmullRom);
-    let options = ResizeOptions::new().resize_alg(smooth).use_alpha(false);
-    Resizer::new().resize(&source, &mut large, &options).map_err(|error| failed(&error))?;
+    let large = pixels::resized(image, image.width * zoom, image.height * zoom)?;
 
-    let mut page = format!("P5 {} {} 255\n", large.width(), large.height()).into_bytes();
-    page.extend(large.buffer().as_chunks::<4>().0.iter().map(|&[red, green, blue, _]| {
+    let mut page = format!("P5 {} {} 255\n", large.width, large.height).into_bytes();
+    page.extend(large.rgba.as_chunks::<4>().0.iter().map(|&[red, green, blue, _]| {
         ((77 * red as u32 + 150 * green as u32 + 29 * blue as u32) >> 8) as u8
     }));
     Ok(page)

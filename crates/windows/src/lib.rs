@@ -40,5 +40,6 @@ pub fn connect() -> Result<Backend> {
         screen: Box::new(screen::GdiScreen),
         ocr: Box::new(ocr::MediaOcr),
         apps: Box::new(apps::ShellApps),
+        consent: None,
     })
 }

@@ -8,8 +8,15 @@ use toml_edit::{Array, DocumentMut, Item, Table, TableLike};
 const NAME: &str = "deskhand";
 
 /// What leads to the desktop on Linux. Codex passes on only the variables that it is told to.
-const SESSION_VARIABLES: [&str; 4] =
-    ["DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"];
+const SESSION_VARIABLES: [&str; 7] = [
+    "DISPLAY",
+    "XAUTHORITY",
+    "DBUS_SESSION_BUS_ADDRESS",
+    "XDG_RUNTIME_DIR",
+    "XDG_SESSION_TYPE",
+    "WAYLAND_DISPLAY",
+    "SWAYSOCK",
+];
 
 /// JSON with the comments and trailing commas that editors allow, and no other liberty.
 const JSON_WITH_COMMENTS: ParseOptions = ParseOptions {

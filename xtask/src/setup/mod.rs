@@ -74,7 +74,7 @@ pub fn everything() -> Result<Report> {
         return install(parts);
     }
     parts.extend([debian::desktop(), debian::build_tools(), debian::tools()]);
-    parts.extend([debian::apps(), debian::browsers()]);
+    parts.extend([debian::apps(), debian::browsers(), debian::compositors()]);
     parts.extend([packages::venv(), packages::nodejs(), packages::npm_project()]);
     parts.extend([packages::mcpb(), packages::release_tools(), packages::widget_libraries()]);
     parts.extend([rust::target(WINDOWS_TARGET), debian::wine()]);

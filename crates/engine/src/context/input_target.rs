@@ -55,6 +55,14 @@ impl<'a> InputTarget<'a> {
     /// With no window there is no app, which only an allow list refuses.
     fn of(context: &'a CallContext<'a>, window: Option<Window>) -> Result<Self> {
         context.authorize(window.as_ref().map_or(&App::default(), |window| &window.app))?;
+        if window.as_ref().is_none_or(|window| window.app.pid == 0) {
+            context.check_all_apps_are_known("input could reach it")?;
+        }
+        let consent = context.backend.consent.as_ref();
+        if consent.zip(window.as_ref()).is_some_and(|(it, window)| it.is_asking_in(window)) {
+            return Err(Code::PermissionDenied
+                .because("the desktop is asking the person for access; only they may answer"));
+        }
         if let Some(elevated) = window.as_ref().filter(|window| window.elevated) {
             return Err(Code::PermissionDenied.because(format!(
                 "{} runs as administrator and deskhand does not, so it takes no input from us",

@@ -6,7 +6,9 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use desktop::{App, Backend, Clipboard, Point, Rect, Result, Window, WindowId, WindowKind};
+use desktop::{
+    App, Backend, Clipboard, Code, Coverage, Point, Rect, Result, Window, WindowId, WindowKind,
+};
 use parking_lot::Mutex;
 
 use crate::control::Permit;
@@ -242,6 +244,18 @@ impl<'a> CallContext<'a> {
     pub(crate) fn authorize(&self, app: &App) -> Result<()> {
         *self.trace.app.lock() = Some(app.executable.clone()).filter(|name| !name.is_empty());
         self.settings.apps.check(app)
+    }
+
+    /// Refuses if a denied app may have a window that is not listed as its own. `risk` says what
+    /// would happen to that.
+    pub(crate) fn check_all_apps_are_known(&self, risk: &str) -> Result<()> {
+        if self.settings.apps.restricts() && self.backend.windows.coverage() == Coverage::Partial {
+            return Err(Code::PolicyDenied.because(format!(
+                "this desktop does not tell whose each window is, so one may be off limits by \
+                 --allow-apps or --deny-apps, and {risk}; `deskhand doctor` says what would help"
+            )));
+        }
+        Ok(())
     }
 
     /// `element` as it is about to be shown, which gives it a label.

@@ -20,6 +20,7 @@ mod tests;
 
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
+use std::time::Instant;
 
 use desktop::{Backend, Cancel, Code, PersonEvent, Result};
 use parking_lot::Mutex;
@@ -74,6 +75,12 @@ impl Control {
         let settings = &self.shared.settings;
         // Even with nobody watched for, two calls must not share the keyboard.
         let policy = if settings.enabled { settings.policy } else { Policy::Relaxed };
+        if let (Access::Input, Some(consent)) = (access, &self.shared.backend.consent) {
+            // Whoever has just pressed Stop is not asked again. A call that waits for their answer
+            // has no place in the queue yet, so it holds up no other.
+            self.shared.queue.lock().lease.check_not_stopped(Instant::now())?;
+            consent.input(cancel)?;
+        }
         let grant = match (policy.gates(access), &self.unsupported) {
             (true, Some(error)) => Err(error.clone()),
             (true, None) => Grant::gated(&self.shared, access, cancel),

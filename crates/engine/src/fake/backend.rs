@@ -28,6 +28,7 @@ pub fn of(world: &Arc<Mutex<World>>) -> Backend {
         screen: fake(),
         ocr: fake(),
         apps: fake(),
+        consent: None,
     }
 }
 

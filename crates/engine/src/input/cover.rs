@@ -143,6 +143,15 @@ pub(super) fn modal_dialog(found: &Found) -> Option<Cover> {
     (!is_inside && !may_be_inside).then(|| Cover::Element(Box::new(first)))
 }
 
+/// An open menu that may lie over the element, since nothing tells where it is.
+pub(super) fn unplaced_menu(found: &Found) -> Option<Cover> {
+    let is_it = |it: &&Element| it.node.is(States::UNPLACED) && it.visible.is_some();
+    // Menus drop down from their bar, and never over it.
+    let is_in_bar = found.element.node.role == Role::MenuItem && !found.element.in_page;
+    let menu = found.view.as_ref()?.elements.iter().find(is_it).filter(|_| !is_in_bar)?;
+    Some(Cover::Element(Box::new(menu.clone())))
+}
+
 /// Refuses an element that a person could not operate, though its own interface would.
 pub(crate) fn check_not_behind_modal(context: &CallContext, found: &Found) -> Result<()> {
     let area = found.element.visible.filter(|area| found.element.in_page && !area.is_empty());

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use desktop::{
-    Action, Alignment, Code, Error, Point, Rect, Result, Role, WindowCommand, WindowKind,
+    Action, Alignment, Code, Coverage, Error, Point, Rect, Result, Role, WindowCommand, WindowKind,
 };
 
 use super::cover::{self, Cover};
@@ -49,13 +49,6 @@ enum Attempt {
 /// in its own window stays in the way.
 pub(crate) fn aim(target: &InputTarget, found: &mut Found) -> Result<Aim> {
     let context = target.context;
-    if let Err(error) = context.backend.input.pointer() {
-        return if error.code == Code::Unsupported {
-            Ok(Aim::OutOfReach(error))
-        } else {
-            Err(error)
-        };
-    }
     if !found.window.state.is_shown() {
         bring_forward(context, &found.window)?;
         found.reread(context)?;
@@ -122,6 +115,9 @@ fn attempt(target: &InputTarget, found: &mut Found) -> Result<Attempt> {
     {
         return Ok(Attempt::Covered(modal));
     }
+    if let Some(menu) = cover::unplaced_menu(found) {
+        return Ok(Attempt::Covered(menu));
+    }
     raise(target, found, first)?;
     let mut miss = None;
     for point in spots {
@@ -160,6 +156,12 @@ fn attempt(target: &InputTarget, found: &mut Found) -> Result<Attempt> {
 }
 
 pub(crate) fn hidden(element: &Element) -> Error {
+    if element.visible.is_some_and(Rect::is_empty) {
+        return Code::Unsupported.because(format!(
+            "this desktop does not tell where {} is; use Act, `background` or the keyboard",
+            element.title()
+        ));
+    }
     Code::Covered.because(format!(
         "{} is not on screen and cannot be scrolled to; open the menu, tab or branch it is in",
         element.title()
@@ -223,13 +225,18 @@ fn rivals(found: &Found) -> impl Iterator<Item = &Element> {
 /// Brings the element's window over any other at `point`, if the system allows.
 fn raise(target: &InputTarget, found: &Found, point: Point) -> Result<()> {
     let context = target.context;
-    if is_on_top(target, found, point)? {
+    let may_be_under_menu =
+        !found.window.focused && context.backend.windows.coverage() == Coverage::WithoutMenus;
+    if !may_be_under_menu && is_on_top(target, found, point)? {
         return Ok(());
     }
     context.last.lock().hovered = None;
     // A window can have the focus and still lie under another.
     if found.window.kind != WindowKind::Popup {
-        target.command(WindowCommand::Focus)?;
+        match target.command(WindowCommand::Focus) {
+            Err(error) if error.code == Code::Unsupported => return Ok(()),
+            asked => asked?,
+        }
     }
     context.until(context.settings.reaction_timeout(), || is_on_top(target, found, point)).map(drop)
 }

@@ -1,6 +1,6 @@
 //! The desktop's pixels, without those of denied apps.
 
-use desktop::{Display, Image, Rect, Result, Window};
+use desktop::{Code, Display, Image, Rect, Result, Window};
 
 use crate::model::window::is_solid;
 use crate::{CallContext, picture};
@@ -12,10 +12,13 @@ pub(crate) fn whole(displays: &[Display]) -> Rect {
 
 /// The pixels of `area`. `windows` were listed just before.
 pub(crate) fn capture(context: &CallContext, windows: &[Window], area: Rect) -> Result<Image> {
+    check_can_blank(context, windows)?;
     let mut image = context.backend.screen.capture(area)?;
     if context.settings.apps.restricts() {
+        let after = context.backend.windows.list()?;
+        check_can_blank(context, &after)?;
         // A window may open or move during the capture, so it is blanked where it was and is.
-        for windows in [windows, &context.backend.windows.list()?] {
+        for windows in [windows, &after] {
             let denied = windows.iter().filter(|window| !context.permits(window));
             for part in denied.flat_map(|window| exposed_parts(windows, window)) {
                 picture::blank(&mut image, area, part);
@@ -24,6 +27,18 @@ pub(crate) fn capture(context: &CallContext, windows: &[Window], area: Rect) -> 
     }
     context.flash(area);
     Ok(image)
+}
+
+fn check_can_blank(context: &CallContext, windows: &[Window]) -> Result<()> {
+    context.check_all_apps_are_known("the picture could show it")?;
+    let is_unplaced = |window: &Window| window.state.is_shown() && window.bounds.is_empty();
+    if windows.iter().any(|window| is_unplaced(window) && !context.permits(window)) {
+        return Err(Code::PolicyDenied.because(
+            "an app that is off limits has a window or menu open, and this desktop does not tell \
+             where, so it cannot be blanked; use Snapshot without a picture",
+        ));
+    }
+    Ok(())
 }
 
 /// The windows that lie over those that were asked for.

@@ -12,7 +12,7 @@ pub(crate) use mac::{Session, kill};
 #[cfg(windows)]
 pub(crate) use native::{Session, kill};
 #[cfg(target_os = "linux")]
-pub use private::{Person, WINE_SETTINGS, create_wine_template};
+pub use private::{Compositor, Person, WINE_SETTINGS, Wayland, create_wine_template};
 #[cfg(target_os = "linux")]
 pub(crate) use private::{Session, kill, signal};
 

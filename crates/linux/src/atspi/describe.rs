@@ -100,6 +100,10 @@ pub async fn describe(basic: &BasicProperties, scope: Scope) -> Node {
     if node.name.is_empty() && is_control(role) && node.labelled_by.is_none() && !is_paragraph {
         let (label, hint) = join!(object.labelled_by(), object.description());
         match label {
+            // GTK 4.18 keeps a menu item's label out of the tree, and gives its words only as text.
+            Some(label) if object.toolkit() == Toolkit::Gtk4 && role == Role::MenuItem => {
+                node.name = text::plain(&label).await.unwrap_or_default();
+            }
             Some(label) => node.labelled_by = Some(Element::from(label).key()),
             // GTK describes a button that shows only an icon by its tooltip.
             None => {

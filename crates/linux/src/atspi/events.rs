@@ -4,11 +4,10 @@
 //! there is no match rule, and the bus sends nothing.
 
 use std::num::NonZeroUsize;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use desktop::{ChangeSink, Code, Result, Subscription};
 use futures_util::StreamExt as _;
-use tokio::runtime::{Builder, Handle};
 use tokio::sync::Mutex;
 use tokio::task::AbortHandle;
 use zbus::{Connection, MatchRule, MessageStream};
@@ -25,7 +24,6 @@ const QUEUE_LENGTH: NonZeroUsize = NonZeroUsize::new(16).unwrap();
 
 #[derive(Default)]
 pub struct Events {
-    runtime: OnceLock<Option<Handle>>,
     bus: Arc<Mutex<Option<Connection>>>,
 }
 
@@ -45,9 +43,8 @@ impl Events {
         sender: String,
         sink: ChangeSink,
     ) -> Result<Subscription> {
-        let runtime = self.runtime.get_or_init(start_thread).as_ref();
-        let runtime =
-            runtime.ok_or_else(|| Code::Io.because("could not start a thread for events"))?;
+        let runtime = crate::bus::background()
+            .ok_or_else(|| Code::Io.because("could not start a thread for events"))?;
         let bus = Arc::clone(&self.bus);
         let relay = async move {
             let bus = connect(&bus, &address).await?;
@@ -63,13 +60,6 @@ impl Events {
         };
         Ok(Box::new(Relay(runtime.spawn(relay).abort_handle())))
     }
-}
-
-fn start_thread() -> Option<Handle> {
-    let runtime = Builder::new_current_thread().enable_all().build().ok()?;
-    let handle = runtime.handle().clone();
-    let run = move || runtime.block_on(std::future::pending::<()>());
-    std::thread::Builder::new().name("app events".into()).spawn(run).ok().map(|_| handle)
 }
 
 async fn connect(cached: &Mutex<Option<Connection>>, address: &str) -> zbus::Result<Connection> {

@@ -3,10 +3,11 @@
 
 use desktop::{Rect, Window, WindowId, WindowKind};
 
+use super::alignment::size_likeness;
 use super::frames::Frame;
 use super::space::Space;
 use super::vocabulary::{Kind, State, Toolkit};
-use crate::x11::Surface;
+use crate::surface::Surface;
 
 /// The greater, the better. `None` for a frame that cannot be the window's. `paired_with` is the
 /// open window that the frame was matched with before.
@@ -19,10 +20,10 @@ pub fn rank(
 ) -> Option<impl Ord + use<>> {
     let toolkit = frame.object.toolkit();
     let place = Space::of(toolkit, frame.extents, surface).to_desktop(frame.extents);
-    let overlap = [window.bounds, surface.whole]
-        .map(|bounds| likeness(place, bounds))
-        .into_iter()
-        .fold(0.0, f64::max);
+    let overlap = match surface.wayland {
+        Some(_) => size_likeness(frame.extents, surface),
+        None => likeness(place, window.bounds).max(likeness(place, surface.whole)),
+    };
     let has_title = !frame.title.is_empty() && frame.title == window.title;
     // GTK 4 calls a dialog only visible.
     let is_showing = frame.state.contains(State::SHOWING)
@@ -49,7 +50,10 @@ pub fn rank(
                     && !frame.title.is_empty()
                     && !has_title
                     && overlap < 0.9;
-            is_showing && overlap > 0.5 && toolkit != Toolkit::Gtk4 && !is_main
+            // On Wayland sizes are all there is to go by, so a main window must never pass.
+            let is_main = is_main || surface.wayland.is_some() && overlap < 0.85;
+            is_own && surface.wayland.is_some()
+                || is_showing && overlap > 0.5 && toolkit != Toolkit::Gtk4 && !is_main
         }
         _ if is_proxied => has_title && overlap > 0.5,
         _ => is_own || !is_taken && (has_title || is_showing && overlap > 0.5 && is_alike()),

@@ -5,21 +5,21 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use desktop::{Code, Error, Rect, Result, Role, Scope, Tree, Window, WindowId, WindowKind};
+use desktop::{Code, Error, Rect, Result, Scope, Window, WindowId, WindowKind};
 use futures_util::future::{join_all, select_ok};
 use futures_util::join;
 use parking_lot::Mutex;
 
 use super::basic::when;
 use super::element::Element;
-use super::fit::{self, likeness};
 use super::object::{Answer, Fault, Object};
 use super::placement::{Part, Placement};
 use super::registry::{App, Registry};
 use super::space::Space;
 use super::vocabulary::{Kind, State, Toolkit};
-use super::walk::{self, Walk};
-use crate::x11::Surfaces;
+use super::walk::Walk;
+use super::{alignment, fit, popup};
+use crate::surface::{Surface, Surfaces};
 
 /// The most windows remembered. Past it, those that have closed are forgotten.
 const PAIRING_LIMIT: usize = 256;
@@ -55,16 +55,27 @@ pub struct Pairing {
     pub app: Arc<App>,
     /// The root of its tree.
     pub root: Object,
-    /// The window and frame that its positions count from: its own, or for a menu those of the
-    /// window that it drops from.
-    anchor: Option<(WindowId, Object)>,
+    anchor: Option<(WindowId, Anchor)>,
     /// All of a LibreOffice window below its menu bar.
     office_pane: Option<Object>,
 }
 
+/// What ties an app's positions to a window.
+#[derive(Clone)]
+enum Anchor {
+    /// Its frame. On X11 a menu counts from that of the window that it drops from.
+    Frame(Object),
+    /// On Wayland, something that a popup shows.
+    Item(Object),
+}
+
 impl Pairing {
-    fn new(app: Arc<App>, root: Object, anchor: Option<(WindowId, Object)>) -> Self {
+    fn new(app: Arc<App>, root: Object, anchor: Option<(WindowId, Anchor)>) -> Self {
         Self { app, root, anchor, office_pane: None }
+    }
+
+    fn of_frame(app: Arc<App>, frame: Object, window: WindowId) -> Self {
+        Self::new(app, frame.clone(), Some((window, Anchor::Frame(frame))))
     }
 }
 
@@ -85,79 +96,72 @@ impl From<Fault> for Unpaired {
 /// The windows that have been read.
 pub struct Pairings {
     known: Mutex<HashMap<WindowId, Pairing>>,
-    /// `None` on Wayland.
-    surfaces: Option<Surfaces>,
+    pub surfaces: Box<dyn Surfaces>,
 }
 
 impl Pairings {
-    pub fn new(surfaces: Option<Surfaces>) -> Self {
+    pub fn new(surfaces: Box<dyn Surfaces>) -> Self {
         Self { known: Mutex::default(), surfaces }
-    }
-
-    /// Whether open menus are windows of their own.
-    pub fn has_popups(&self) -> bool {
-        self.surfaces.is_some()
     }
 
     pub fn get(&self, window: WindowId) -> Answer<Pairing> {
         self.known.lock().get(&window).cloned().ok_or(Fault::Gone)
     }
 
-    /// Takes `windows` as all that there are, where windows are nothing but frames.
-    pub fn replace(&self, windows: impl Iterator<Item = (WindowId, Arc<App>, Object)>) {
-        *self.known.lock() =
-            windows.map(|(id, app, root)| (id, Pairing::new(app, root, None))).collect();
+    /// Records that `frame` is that of `window`, which was made from it.
+    pub fn adopt(&self, window: WindowId, app: &Arc<App>, frame: &Object) {
+        let pairing = || Pairing::of_frame(app.clone(), frame.clone(), window);
+        self.known.lock().entry(window).or_insert_with(pairing);
     }
 
     /// How the positions in a window lie on the desktop now.
     pub async fn placement(&self, pairing: &Pairing) -> Answer<Placement> {
-        let Some(surfaces) = &self.surfaces else { return Ok(Space::Unknown.into()) };
         let toolkit = pairing.root.toolkit();
-        let Some((window, frame)) = &pairing.anchor else {
+        let Some((window, anchor)) = &pairing.anchor else {
             return Ok(
                 if toolkit == Toolkit::Gtk4 { Space::Unknown } else { Space::DESKTOP }.into()
             );
         };
-        let surface = surfaces.get(*window).ok_or(Fault::Gone)?;
-        let space = Space::of(toolkit, frame.extents().await, surface);
-        Ok(match &pairing.office_pane {
+        let surface = self.surfaces.get(*window).ok_or(Fault::Gone)?;
+        let space = match (anchor, surface.wayland) {
+            (Anchor::Frame(frame), None) => Space::of(toolkit, frame.extents().await, surface),
+            (Anchor::Frame(frame), Some(_)) => alignment::of_frame(frame, surface).await,
+            (Anchor::Item(item), _) => alignment::of_item(item, surface).await,
+        };
+        let mut placement = match (&pairing.office_pane, space) {
             // Until the pointer has been there, LibreOffice leaves its menu bar out of its positions.
-            Some(pane) => Placement::split(
+            (Some(pane), _) => Placement::split(
                 space,
                 Part::OfficeControls,
                 space.aligning(pane.extents().await, surface.content),
             ),
-            None if toolkit == Toolkit::Chromium => {
-                Placement::split(space, Part::Page, Space::DESKTOP)
+            (None, Space::Placed { origin, .. }) if toolkit == Toolkit::Chromium => {
+                let scale = surface.wayland.map_or(1.0, |composited| composited.pixel);
+                Placement::split(space, Part::Page, Space::Placed { origin, scale })
             }
-            None => space.into(),
-        })
+            _ => space.into(),
+        };
+        placement.holds_popups = surface.wayland.is_some() && self.surfaces.floating().is_none();
+        Ok(placement)
     }
 
     /// The popups that may be popovers in the tree of `pairing`.
     pub fn popovers(&self, pairing: &Pairing) -> Vec<Rect> {
-        let Some(surfaces) =
-            self.surfaces.as_ref().filter(|_| pairing.root.toolkit() == Toolkit::Gtk4)
-        else {
+        if pairing.root.toolkit() != Toolkit::Gtk4 {
             return Vec::new();
-        };
-        let own = pairing.anchor.as_ref().and_then(|(window, _)| surfaces.get(*window));
-        surfaces
-            .floating()
-            .into_iter()
-            .filter(|area| own.is_none_or(|own| own.whole != *area))
-            .collect()
+        }
+        let own = pairing.anchor.as_ref().and_then(|(window, _)| self.surfaces.get(*window));
+        let others = self.surfaces.floating().into_iter().flatten();
+        others.filter(|it| own.is_none_or(|own| own.whole != it.whole)).map(|it| it.whole).collect()
     }
 
     /// Finds the root of `window`'s tree afresh.
     pub async fn pair(&self, registry: &Registry, window: &Window) -> Result<Pairing> {
-        let Some(surfaces) = &self.surfaces else {
-            return self.get(window.id).map_err(|_| closed(window));
-        };
+        let surfaces = &*self.surfaces;
         let mut asked_again = false;
         let pairing = loop {
             let apps = registry.apps().await?;
-            match self.search(&apps, window, surfaces).await {
+            match self.search(&apps, window).await {
                 Ok(pairing) => break pairing,
                 Err(Unpaired::Twins) => return Err(twins(window)),
                 Err(Unpaired::NoFrame) => {}
@@ -182,21 +186,15 @@ impl Pairings {
         Ok(pairing)
     }
 
-    async fn search(
-        &self,
-        apps: &[Arc<App>],
-        window: &Window,
-        x: &Surfaces,
-    ) -> Result<Pairing, Unpaired> {
+    async fn search(&self, apps: &[Arc<App>], window: &Window) -> Result<Pairing, Unpaired> {
         let own: Vec<_> = apps.iter().filter(|app| app.pid == window.app.pid).collect();
         if !own.is_empty() {
-            let searches = own.into_iter().map(|app| Box::pin(self.search_app(app, window, x)));
+            let searches = own.into_iter().map(|app| Box::pin(self.search_app(app, window)));
             return select_ok(searches).await.map(|(pairing, _)| pairing);
         }
         // A sandboxed app reaches the bus through a proxy, whose process is not the window's.
         let proxied = apps.iter().filter(|app| window.app.pid == 0 || is_proxy(app.pid));
-        let searches: Vec<_> =
-            proxied.map(|app| Box::pin(self.search_app(app, window, x))).collect();
+        let searches: Vec<_> = proxied.map(|app| Box::pin(self.search_app(app, window))).collect();
         if searches.is_empty() {
             return Err(Unpaired::NoFrame);
         }
@@ -204,16 +202,12 @@ impl Pairings {
         Ok(found.map_err(|_| Unpaired::NoFrame)??.0)
     }
 
-    async fn search_app(
-        &self,
-        app: &Arc<App>,
-        window: &Window,
-        x: &Surfaces,
-    ) -> Result<Pairing, Unpaired> {
+    async fn search_app(&self, app: &Arc<App>, window: &Window) -> Result<Pairing, Unpaired> {
         let frames = frames(app).await?;
-        let surface = x.get(window.id).ok_or(Fault::Gone)?;
+        let surface = self.surfaces.get(window.id).ok_or(Fault::Gone)?;
         let rank = |frame: &Frame| {
-            let paired_with = self.window_of(&frame.object).filter(|&id| x.get(id).is_some());
+            let paired_with =
+                self.window_of(&frame.object).filter(|&id| self.surfaces.get(id).is_some());
             fit::rank(frame, window, surface, paired_with, app.pid != window.app.pid)
         };
         let ranked: Vec<_> =
@@ -227,18 +221,15 @@ impl Pairings {
                 let is_office =
                     window.kind == WindowKind::Main && window.app.executable == "soffice.bin";
                 let office_pane = when(is_office, office_pane(&frame.object)).await.flatten();
-                let anchor = Some((window.id, frame.object.clone()));
-                return Ok(Pairing {
-                    office_pane,
-                    ..Pairing::new(app.clone(), frame.object.clone(), anchor)
-                });
+                let pairing = Pairing::of_frame(app.clone(), frame.object.clone(), window.id);
+                return Ok(Pairing { office_pane, ..pairing });
             }
             _ => {}
         }
         if window.kind != WindowKind::Popup {
             return Err(Unpaired::NoFrame);
         }
-        Ok(self.search_inside(app, frames, window, x).await?)
+        Ok(self.search_inside(app, frames, window, surface).await?)
     }
 
     /// Most menus and drop-down lists are no frames: they hang in the tree of their window.
@@ -247,16 +238,24 @@ impl Pairings {
         app: &Arc<App>,
         mut frames: Vec<Frame>,
         popup: &Window,
-        x: &Surfaces,
+        surface: Surface,
     ) -> Answer<Pairing> {
         frames.retain(|frame| frame.state.contains(State::SHOWING));
         frames.sort_by_key(|frame| !frame.state.contains(State::ACTIVE));
         for frame in frames {
             let host = self.window_of(&frame.object).or(popup.owner);
-            let anchor =
-                host.filter(|&id| x.get(id).is_some()).map(|id| (id, frame.object.clone()));
-            let pairing = Pairing::new(app.clone(), frame.object, anchor);
-            let placement = self.placement(&pairing).await?;
+            let pairing = match host.filter(|&id| self.surfaces.get(id).is_some()) {
+                Some(host) => Pairing::of_frame(app.clone(), frame.object, host),
+                None => Pairing::new(app.clone(), frame.object, None),
+            };
+            let toolkit = pairing.root.toolkit();
+            // GTK counts from the wrong corner there, and sizes are all that is needed of it.
+            let is_misplaced =
+                surface.wayland.is_some() && matches!(toolkit, Toolkit::Atk | Toolkit::Gtk4);
+            let placement = match is_misplaced {
+                true => Space::DESKTOP.into(),
+                false => self.placement(&pairing).await?,
+            };
             let walk = Walk {
                 with_cells: false,
                 scope: Scope::Visible,
@@ -267,13 +266,27 @@ impl Pairings {
             let (mut tree, jobs) =
                 walk.start(pairing.root.clone().into(), POPUP_SEARCH_LIMIT).await?;
             walk.finish(&mut tree, jobs).await;
-            if let Some(index) = shown_in(&tree, popup.bounds, pairing.root.toolkit()) {
-                let root = Element::in_app(app, &tree[index].key).await?.object;
+            let placed = popup::by_place(&tree, popup.bounds, toolkit).filter(|&index| {
+                surface.wayland.is_none() || !is_misplaced && popup::lies_in(&tree, index, surface)
+            });
+            let by_size = || {
+                let all = surface.wayland.and(self.surfaces.floating())?;
+                let below = all.split(|other| *other == surface).nth(1).unwrap_or_default();
+                popup::by_size(&tree, surface, below, toolkit)
+            };
+            let Some(index) = placed.or_else(by_size) else { continue };
+            let object =
+                async |index| Element::in_app(app, &tree[index].key).await.map(|it| it.object);
+            let root = object(index).await?;
+            let anchor = match tree.children(index) {
                 // A GTK 4 popover's positions are right only against one another.
-                let own_anchor =
-                    (root.toolkit() == Toolkit::Gtk4).then(|| (popup.id, root.clone()));
-                return Ok(Pairing { root, anchor: own_anchor.or(pairing.anchor), ..pairing });
-            }
+                _ if toolkit == Toolkit::Gtk4 => Some((popup.id, Anchor::Frame(root.clone()))),
+                [first, ..] if placed.is_none() => {
+                    Some((popup.id, Anchor::Item(object(*first).await?)))
+                }
+                _ => pairing.anchor,
+            };
+            return Ok(Pairing { root, anchor, ..pairing });
         }
         Err(Fault::Refused)
     }
@@ -281,24 +294,6 @@ impl Pairings {
     fn window_of(&self, frame: &Object) -> Option<WindowId> {
         self.known.lock().iter().find(|(_, pairing)| pairing.root == *frame).map(|(&id, _)| id)
     }
-}
-
-/// The node whose content fills a popup at `area`: one with the popup's own bounds, or else the
-/// menu whose items lie there.
-fn shown_in(tree: &Tree, area: Rect, toolkit: Toolkit) -> Option<desktop::NodeIndex> {
-    let inner = || tree.walk(Tree::ROOT).skip(1);
-    if toolkit == Toolkit::Gtk4 {
-        return inner().find(|&index| walk::fills(tree[index].bounds, area));
-    }
-    let fills = inner().find(|&index| {
-        likeness(tree[index].bounds, area) > 0.85 && !tree.children(index).is_empty()
-    });
-    let holds = inner().filter(|&index| {
-        let mut items = tree.children(index).iter().map(|&item| tree[item].bounds);
-        let span = items.next().map(|first| items.fold(first, Rect::union));
-        walk::is_menu(tree[index].role) && span.is_some_and(|span| likeness(span, area) > 0.5)
-    });
-    holds.last().or(fills).filter(|&index| tree[index].role != Role::Document)
 }
 
 /// LibreOffice puts its own controls in the box under its menu bar.
@@ -309,7 +304,7 @@ async fn office_pane(frame: &Object) -> Option<Object> {
     kinds.into_iter().find(|(kind, _)| *kind == Ok(Kind::ROOT_PANE)).map(|(_, pane)| pane)
 }
 
-fn is_proxy(pid: u32) -> bool {
+pub fn is_proxy(pid: u32) -> bool {
     std::fs::read_to_string(format!("/proc/{pid}/comm"))
         .is_ok_and(|name| name.trim_end() == "xdg-dbus-proxy")
 }

@@ -11,7 +11,8 @@ use super::vocabulary::State;
 /// gives it away is that nothing in it can be hit.
 pub async fn is_unmapped(basic: &BasicProperties) -> bool {
     let area = basic.extents;
-    if area.is_empty() || !basic.has(State::SENSITIVE) {
+    // Newer versions call such a widget hidden, call all others showing, and miss most hits.
+    if area.is_empty() || !basic.has(State::SENSITIVE) || basic.has(State::SHOWING) {
         return false;
     }
     let points = [area.origin(), area.centre(), Point::new(area.right - 1, area.bottom - 1)];

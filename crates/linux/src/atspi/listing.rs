@@ -1,23 +1,22 @@
-//! The window list on Wayland, where only the apps themselves tell which windows they have.
+//! Windows as the apps themselves name them, for Wayland compositors that tell little or nothing.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher as _, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use desktop::{
-    ChildWindow, Code, Point, Rect, Result, Role, Window, WindowCommand, WindowId, WindowKind,
-    WindowState, Windows,
-};
+use desktop::{Rect, Result, Role, Window, WindowId, WindowKind, WindowState};
 use futures_util::future::join_all;
 use parking_lot::Mutex;
 
-use super::frames::{Frame, frames};
+use super::frames::{Frame, frames, is_proxy};
 use super::object::Object;
 use super::registry::App;
-use super::vocabulary::{Kind, State};
-use super::{Atspi, unresponsive};
-use crate::wayland::refusal;
+use super::space::Space;
+use super::vocabulary::{Kind, State, Toolkit};
+use super::{Atspi, alignment, unresponsive};
+use crate::surface::Surface;
+use crate::window_list::executable;
 
 /// How long the bus may take to list its apps.
 const BUS_TIMEOUT: Duration = Duration::from_secs(3);
@@ -26,18 +25,49 @@ const BUS_TIMEOUT: Duration = Duration::from_secs(3);
 const APP_TIMEOUT: Duration = Duration::from_millis(500);
 const SILENT_APP_TIMEOUT: Duration = Duration::from_millis(20);
 
-/// Lists AT-SPI frames as windows. They have no places and no stacking order.
+/// GNOME's own programs, whose frames are the whole screen and the title bars of X11 windows.
+const NOT_APPS: [&str; 2] = ["gnome-shell", "mutter-x11-frames"];
+
+/// Lists AT-SPI frames.
 pub struct FrameList {
     atspi: Atspi,
     /// By the app's serial. A frozen app keeps the windows that it last named.
     last: Mutex<HashMap<u64, Listed>>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Listed {
+    frames: Vec<Framed>,
+    is_silent: bool,
+}
+
+/// A frame that is open.
+#[derive(Clone)]
+pub struct Framed {
+    /// It has no bounds.
+    pub window: Window,
+    pub is_modal: bool,
+    /// Where its app says that it is, and the part of that inside its shadow.
+    told: Rect,
+    inner: Rect,
     app: Arc<App>,
-    windows: Vec<(Window, Object)>,
-    silent: bool,
+    object: Object,
+}
+
+impl Framed {
+    /// Its bounds, if it can be what `surface` shows.
+    pub fn bounds_on(&self, surface: Surface) -> Option<Rect> {
+        let space = alignment::by_size(self.object.toolkit(), self.told, surface);
+        let placed = (space != Space::Unknown).then(|| space.to_desktop(self.inner))?;
+        // Qt leaves out its title bar, whose border is as thick as at the sides.
+        let top = surface.whole.top + placed.left - surface.whole.left;
+        Some(if self.object.toolkit() == Toolkit::Qt { Rect { top, ..placed } } else { placed })
+    }
+
+    /// Where an X11 app says that it is.
+    pub fn told(&self) -> Rect {
+        self.told
+    }
 }
 
 impl FrameList {
@@ -45,118 +75,87 @@ impl FrameList {
         Self { atspi, last: Mutex::default() }
     }
 
-    async fn ask(&self, app: Arc<App>) -> Listed {
-        let last = self.last.lock().get(&app.serial()).cloned();
-        let was_silent = last.as_ref().is_some_and(|last| last.silent);
-        let timeout = if was_silent { SILENT_APP_TIMEOUT } else { APP_TIMEOUT };
-        let Ok(frames) = tokio::time::timeout(timeout, frames(&app)).await else {
-            return Listed {
-                app,
-                windows: last.map_or_else(Vec::new, |l| l.windows),
-                silent: true,
-            };
-        };
-        let mut frames = frames.unwrap_or_default();
-        frames.retain(|frame| frame.state.intersects(State::SHOWING | State::ICONIFIED));
-        let has_modal = frames.iter().any(|frame| frame.state.contains(State::MODAL));
-        let windows =
-            frames.into_iter().map(|frame| (window(&app, &frame, has_modal), frame.object));
-        Listed { windows: windows.collect(), app, silent: false }
-    }
-
-    fn find(&self, id: WindowId) -> Result<Option<Window>> {
-        Ok(self.list()?.into_iter().find(|window| window.id == id))
-    }
-}
-
-fn window(app: &App, frame: &Frame, has_modal: bool) -> Window {
-    let hash =
-        BuildHasherDefault::<DefaultHasher>::new().hash_one((app.pid, frame.object.path.as_str()));
-    let program = std::fs::read_link(format!("/proc/{}/exe", app.pid)).unwrap_or_default();
-    let executable = program.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let is_modal = frame.state.contains(State::MODAL);
-    let is_minimized = frame.state.contains(State::ICONIFIED);
-    Window {
-        // Short enough to pass through a JSON number.
-        id: WindowId(hash >> 24),
-        title: frame.title.clone(),
-        class: executable.clone(),
-        app: desktop::App { pid: app.pid, executable, ..Default::default() },
-        bounds: Rect::default(),
-        state: if is_minimized { WindowState::Minimized } else { WindowState::Normal },
-        kind: match frame.kind.role() {
-            Role::ToolTip => WindowKind::Hint,
-            Role::Menu => WindowKind::Popup,
-            _ if frame.kind == Kind::WINDOW => WindowKind::Popup,
-            Role::Pane if !is_modal => WindowKind::Main,
-            _ => WindowKind::Dialog,
-        },
-        owner: None,
-        focused: frame.state.contains(State::ACTIVE),
-        enabled: is_modal || !has_modal,
-        elevated: false,
-    }
-}
-
-impl Windows for FrameList {
-    fn list(&self) -> Result<Vec<Window>> {
+    /// The frames of the processes that are `wanted`.
+    pub fn list(&self, wanted: impl Fn(u32) -> bool) -> Result<Vec<Framed>> {
         let shared = &self.atspi.0;
         let listed = shared.until(Instant::now() + BUS_TIMEOUT, async {
             loop {
-                let apps = shared.registry.apps().await?;
+                let mut apps = shared.registry.apps().await?;
                 if !apps.is_empty() || !shared.registry.apps_are_joining() {
-                    return Ok(join_all(apps.into_iter().map(|app| self.ask(app))).await);
+                    apps.retain(|app| wanted(app.pid));
+                    let ask = async |app: Arc<App>| (app.serial(), self.ask(app).await);
+                    return Ok(join_all(apps.into_iter().map(ask)).await);
                 }
                 tokio::time::sleep(SILENT_APP_TIMEOUT).await;
             }
         });
-        let listed: Result<Vec<Listed>> =
-            listed.ok_or_else(|| unresponsive("the accessibility bus"))?;
+        let listed: Result<Vec<_>> = listed.ok_or_else(|| unresponsive("the accessibility bus"))?;
         let listed = listed?;
-        let all = || listed.iter().flat_map(|l| l.windows.iter().map(|window| (&l.app, window)));
-        shared.pairings.replace(all().map(|(app, (w, frame))| (w.id, app.clone(), frame.clone())));
-        let mut windows: Vec<Window> = all().map(|(_, (window, _))| window.clone()).collect();
-        windows.sort_by_key(|window| !window.focused);
-        *self.last.lock() = listed.into_iter().map(|l| (l.app.serial(), l)).collect();
-        Ok(windows)
+        let frames = listed.iter().flat_map(|(_, listed)| listed.frames.clone()).collect();
+        *self.last.lock() = listed.into_iter().collect();
+        Ok(frames)
     }
 
-    fn foreground(&self) -> Result<Option<WindowId>> {
-        Ok(self.list()?.into_iter().find(|window| window.focused).map(|window| window.id))
+    /// Makes `frame` the tree of `window`.
+    pub fn adopt(&self, window: WindowId, frame: &Framed) {
+        self.atspi.0.pairings.adopt(window, &frame.app, &frame.object);
     }
 
-    fn at(&self, _: Point) -> Result<Option<WindowId>> {
-        Err(refusal("tell which window is at a point"))
+    async fn ask(&self, app: Arc<App>) -> Listed {
+        let executable = executable(app.pid).unwrap_or_default();
+        if NOT_APPS.contains(&executable.as_str()) {
+            return Listed::default();
+        }
+        let last = self.last.lock().get(&app.serial()).cloned().unwrap_or_default();
+        let read = async {
+            let open = frames(&app).await.unwrap_or_default().into_iter().filter(is_open);
+            join_all(open.map(|frame| describe(&app, &executable, frame, &last.frames))).await
+        };
+        let timeout = if last.is_silent { SILENT_APP_TIMEOUT } else { APP_TIMEOUT };
+        match tokio::time::timeout(timeout, read).await {
+            Ok(frames) => Listed { frames, is_silent: false },
+            Err(_) => Listed { is_silent: true, ..last },
+        }
     }
+}
 
-    fn command(&self, _: WindowId, _: WindowCommand) -> Result<()> {
-        Err(refusal("focus, move or close another app's window"))
-    }
+fn is_open(frame: &Frame) -> bool {
+    frame.object.toolkit().shows(frame.state) || frame.state.contains(State::ICONIFIED)
+}
 
-    fn await_input_taken(&self, window: WindowId, deadline: Instant) -> Result<()> {
-        let Ok(pairing) = self.atspi.0.pairings.get(window) else { return Ok(()) };
-        let answer = self.atspi.0.until(deadline, pairing.root.state());
-        answer.map(drop).ok_or_else(|| unresponsive("the app"))
-    }
+/// A number for an object that is the same in every process, and fits a JSON number.
+pub(super) fn window_id(pid: u32, object: &Object) -> WindowId {
+    WindowId(BuildHasherDefault::<DefaultHasher>::new().hash_one((pid, object.path.as_str())) >> 24)
+}
 
-    fn processor_time(&self, app: &desktop::App) -> Option<Duration> {
-        desktop::process::processor_time(app.pid)
-    }
-
-    fn children(&self, _: WindowId, _: Instant) -> Result<Vec<ChildWindow>> {
-        Ok(Vec::new())
-    }
-
-    fn text(&self, window: WindowId, _: Instant) -> Result<String> {
-        let closed = || Code::Stale.because(format!("window {window} has closed"));
-        Ok(self.find(window)?.ok_or_else(closed)?.title)
-    }
-
-    fn set_text(&self, _: WindowId, _: &str, _: Instant) -> Result<()> {
-        Err(refusal("rename another app's window"))
-    }
-
-    fn top_level(&self, window: WindowId) -> Result<Option<WindowId>> {
-        Ok(self.find(window)?.map(|window| window.id))
-    }
+async fn describe(app: &Arc<App>, executable: &str, frame: Frame, last: &[Framed]) -> Framed {
+    let Frame { object, title, kind, state, extents: told } = frame;
+    let inner = match last.iter().find(|last| last.object == object && last.told == told) {
+        Some(last) if last.inner != told => last.inner,
+        _ if matches!(object.toolkit(), Toolkit::Qt | Toolkit::Gtk4) => told,
+        _ => alignment::without_shadow(&object, told).await,
+    };
+    let (is_modal, is_minimized) = (state.contains(State::MODAL), state.contains(State::ICONIFIED));
+    let own = desktop::App { pid: app.pid, executable: executable.into(), ..Default::default() };
+    let window = Window {
+        id: window_id(app.pid, &object),
+        title,
+        class: executable.into(),
+        // A sandbox's proxy does not say whom it serves.
+        app: if is_proxy(app.pid) { desktop::App::default() } else { own },
+        bounds: Rect::default(),
+        state: if is_minimized { WindowState::Minimized } else { WindowState::Normal },
+        kind: match kind.role() {
+            Role::ToolTip => WindowKind::Hint,
+            Role::Menu => WindowKind::Popup,
+            _ if kind == Kind::WINDOW && object.toolkit() != Toolkit::Gtk4 => WindowKind::Popup,
+            Role::Pane | Role::Group if !is_modal => WindowKind::Main,
+            _ => WindowKind::Dialog,
+        },
+        owner: None,
+        focused: state.contains(State::ACTIVE),
+        enabled: true,
+        elevated: false,
+    };
+    Framed { window, is_modal, told, inner, app: app.clone(), object }
 }

@@ -8,6 +8,7 @@
 //! sleeps unless a call is waiting.
 
 mod act;
+mod alignment;
 mod aria;
 mod basic;
 mod bulk;
@@ -28,11 +29,13 @@ mod office_combo;
 mod page;
 mod pagination;
 mod placement;
+mod popup;
 mod registry;
 mod renderers;
 mod scroll;
 mod sheet;
 mod sheet_extent;
+mod shell;
 mod space;
 mod table;
 mod terminal;
@@ -47,21 +50,22 @@ use std::time::{Duration, Instant};
 use desktop::{
     Accessibility, Action, Block, CellAddress, CellPart, CellRange, Cells, ChangeSink, Code,
     Details, Error, Gap, Hit, Node, NodeId, Point, Result, Run, Subscription, Table, TextPart,
-    Tree, TreeRequest, Window,
+    Tree, TreeRequest, Window, WindowId,
 };
 use tokio::runtime::Runtime;
 
 use element::{Element, Part};
 use events::Events;
 use frames::{Pairing, Pairings};
-pub use listing::FrameList;
+pub use listing::{FrameList, Framed};
 use object::{Answer, Fault};
+use placement::{Placement, Zone};
 use registry::Registry;
-use space::Space;
+pub use shell::{Actor, Stage};
 use vocabulary::Kind;
 use walk::Walk;
 
-use crate::x11::Surfaces;
+use crate::surface::Surfaces;
 
 /// How long putting the desktop's setting back may hold up an exit.
 const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
@@ -71,7 +75,7 @@ const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
 pub struct Atspi(Arc<Shared>);
 
 struct Shared {
-    /// Only `None` while it is being dropped.
+    /// `None` while it is being dropped, or if the process has no descriptors left for one.
     runtime: Option<Runtime>,
     registry: Registry,
     pairings: Pairings,
@@ -79,26 +83,19 @@ struct Shared {
 }
 
 impl Atspi {
-    /// For an X11 desktop, whose windows have places.
-    pub fn on_x11(surfaces: Surfaces) -> Result<Self> {
-        Self::new(Some(surfaces))
-    }
-
-    /// For a Wayland desktop, whose windows are those of a [`FrameList`].
-    pub fn on_wayland() -> Result<Self> {
-        Self::new(None)
-    }
-
-    fn new(surfaces: Option<Surfaces>) -> Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        let runtime = Some(runtime.map_err(|error| Error::io("start a D-Bus client", &error))?);
-        let pairings = Pairings::new(surfaces);
-        Ok(Self(Arc::new(Shared {
-            runtime,
+    pub fn new(surfaces: Box<dyn Surfaces>) -> Self {
+        Self(Arc::new(Shared {
+            runtime: tokio::runtime::Builder::new_current_thread().enable_all().build().ok(),
             registry: Registry::default(),
-            pairings,
+            pairings: Pairings::new(surfaces),
             events: Events::default(),
-        })))
+        }))
+    }
+
+    /// Whether the app of `window` answers by the deadline. One that has not been read is not asked.
+    pub fn ping(&self, window: WindowId, deadline: Instant) -> bool {
+        let Ok(pairing) = self.0.pairings.get(window) else { return true };
+        self.0.until(deadline, pairing.root.state()).is_some()
     }
 
     /// Runs `work` on the element that `node` names. `doing` completes "this element cannot …".
@@ -119,15 +116,21 @@ impl Atspi {
         })
     }
 
-    async fn space_of(&self, pairing: &Pairing, element: &Element) -> Answer<Space> {
+    async fn placement_of(
+        &self,
+        pairing: &Pairing,
+        element: &Element,
+    ) -> Answer<(Placement, Zone)> {
         let placement = self.0.pairings.placement(pairing).await?;
-        Ok(placement.space(placement.is_inner(&element.object).await))
+        Ok((placement, placement.zone(&element.object).await))
     }
 
     async fn placed(&self, pairing: &Pairing, element: &Element) -> Answer<Node> {
-        let (node, space) =
-            futures_util::try_join!(describe::element(element), self.space_of(pairing, element))?;
-        Ok(Node { bounds: space.to_desktop(node.bounds), ..node })
+        let (node, (placement, zone)) = futures_util::try_join!(
+            describe::element(element),
+            self.placement_of(pairing, element)
+        )?;
+        Ok(placement.place(node, zone))
     }
 
     /// Reads into `read`, which keeps the latest tree if this is cut short.
@@ -150,7 +153,7 @@ impl Atspi {
                 scope: request.scope,
                 placement,
                 popovers: &popovers,
-                enters_menus: !pairings.has_popups(),
+                enters_menus: placement.holds_popups,
                 with_cells: request.with_cells,
             };
             let object = pairing.app.ready_to_walk(&root.object).await;
@@ -189,6 +192,7 @@ impl Drop for Shared {
 
 impl Accessibility for Atspi {
     fn read(&self, window: &Window, request: &TreeRequest, deadline: Instant) -> Result<Tree> {
+        self.0.pairings.surfaces.refresh();
         let mut read = None;
         let finished = self.0.until(deadline, self.read_into(&mut read, window, request));
         let finished = finished.transpose()?.is_some();
@@ -200,6 +204,7 @@ impl Accessibility for Atspi {
     }
 
     fn refresh(&self, node: &NodeId, deadline: Instant) -> Result<Node> {
+        self.0.pairings.surfaces.refresh();
         self.with(node, "be read", deadline, async |pairing, element| {
             let mut node = self.placed(pairing, &element).await.map_err(|_| Fault::Gone)?;
             if element.object == pairing.root && node.role == desktop::Role::Pane {
@@ -220,7 +225,8 @@ impl Accessibility for Atspi {
 
     fn hit(&self, node: &NodeId, point: Point, deadline: Instant) -> Result<Hit> {
         self.with(node, "be located", deadline, async |pairing, element| {
-            match self.space_of(pairing, &element).await?.to_app(point) {
+            let (placement, zone) = self.placement_of(pairing, &element).await?;
+            match placement.space(zone).to_app(point) {
                 Some(point) => hit::test(pairing, &element, point).await,
                 None => Ok(Hit::Unknown),
             }
@@ -243,7 +249,20 @@ impl Accessibility for Atspi {
                 "be scrolled to directly; use Scroll instead"
             }
         };
-        self.with(node, doing, deadline, async |_, element| act::perform(&element, action).await)
+        let is_wayland =
+            || self.0.pairings.surfaces.get(node.window).is_some_and(|it| it.wayland.is_some());
+        let needs_click = *action == Action::Expand && is_wayland();
+        self.with(node, doing, deadline, async |_, element| {
+            // Wayland grants a popup only in answer to input. Without that, Qt opens a stray window.
+            let Element { object, .. } = &element;
+            if needs_click
+                && !object.toolkit().is_browser()
+                && object.kind().await? == Kind::COMBO_BOX
+            {
+                return Err(Fault::Refused);
+            }
+            act::perform(&element, action).await
+        })
     }
 
     fn acts_in_background(&self, _: &NodeId, action: &Action) -> bool {
@@ -318,6 +337,7 @@ impl Accessibility for Atspi {
 
     fn find_item(&self, container: &NodeId, name: &str, deadline: Instant) -> Result<Option<Node>> {
         let Some(CellAddress { row, column }) = CellAddress::parse(name) else { return Ok(None) };
+        self.0.pairings.surfaces.refresh();
         self.with(container, "find items", deadline, async |pairing, sheet| {
             let cell = Element { part: Part::Cell { row, column }, ..sheet };
             match self.placed(pairing, &cell).await {

@@ -284,6 +284,11 @@ impl Object {
         self.call(COMPONENT, "GetExtents", &self.toolkit().coordinates()).await.map(placed)
     }
 
+    /// Where it is, counted from the corner of the window or popup that shows it.
+    pub async fn extents_in_window(&self) -> Rect {
+        self.call(COMPONENT, "GetExtents", &1_u32).await.map(placed).unwrap_or_default()
+    }
+
     /// What it says lies at `point`: a child with some toolkits, the deepest element with others.
     pub async fn at(&self, point: Point) -> Answer<Self> {
         let place = (point.x, point.y, self.toolkit().coordinates());

@@ -3,7 +3,7 @@
 use desktop::{Point, Rect};
 
 use super::vocabulary::Toolkit;
-use crate::x11::Surface;
+use crate::surface::Surface;
 
 /// Below this, a window that is wider than its app says has a border and no scaling.
 const LEAST_SCALE: f64 = 1.2;
@@ -11,7 +11,7 @@ const LEAST_SCALE: f64 = 1.2;
 /// How an app's positions lie on the desktop.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Space {
-    /// On Wayland, where no app knows where its windows are.
+    /// On Wayland, when nothing tells.
     Unknown,
     Placed {
         origin: Point,
@@ -44,6 +44,12 @@ impl Space {
             start(drawn.left, drawn.width(), frame.left, frame.width()),
             start(drawn.top, drawn.height(), frame.top, frame.height()),
         );
+        Self::Placed { origin, scale }
+    }
+
+    /// The one in which `told` lies on `real`.
+    pub fn placing(told: Point, real: Point, scale: f64) -> Self {
+        let origin = Point::new(real.x - scaled(told.x, scale), real.y - scaled(told.y, scale));
         Self::Placed { origin, scale }
     }
 
@@ -82,7 +88,7 @@ impl Space {
     }
 }
 
-fn scaled(length: i32, scale: f64) -> i32 {
+pub fn scaled(length: i32, scale: f64) -> i32 {
     (f64::from(length) * scale).round() as i32
 }
 
@@ -95,6 +101,7 @@ mod tests {
         let surface = Surface {
             whole: Rect::sized(650, 350, 500, 300),
             content: Rect::sized(700, 400, 400, 200),
+            wayland: None,
         };
         let space = Space::of(Toolkit::Gtk4, Rect::sized(0, 0, 200, 100), surface);
         assert_eq!(space.to_desktop(Rect::sized(10, 20, 30, 5)), Rect::sized(720, 440, 60, 10));
@@ -106,7 +113,7 @@ mod tests {
         let whole = Rect::sized(101, 120, 300, 200);
         let frame = Rect::sized(100, 100, 302, 225);
         assert_eq!(
-            Space::of(Toolkit::Atk, frame, Surface { whole, content: whole }),
+            Space::of(Toolkit::Atk, frame, Surface { whole, content: whole, wayland: None }),
             Space::DESKTOP
         );
     }

@@ -221,8 +221,25 @@ async fn selected_range(object: &Object) -> Answer<Option<(i32, i32)>> {
     if object.call::<i32>(TEXT, "GetNSelections", &()).await? < 1 {
         return Ok(None);
     }
-    let (from, to): (i32, i32) = object.call(TEXT, "GetSelection", &0).await?;
+    let mut ends: (i32, i32) = object.call(TEXT, "GetSelection", &0).await?;
+    if object.toolkit() == Toolkit::Chromium {
+        ends = restored(object, ends).await.unwrap_or(ends);
+    }
+    let (from, to) = ends;
     Ok((from != to).then_some((from.min(to), from.max(to))))
+}
+
+/// Chromium converts a selection's ends from UTF-16 twice, and so loses a character for each emoji
+/// before them. That shows in the caret, which is at one end and is converted once.
+async fn restored(object: &Object, (from, to): (i32, i32)) -> Option<(i32, i32)> {
+    let caret: i32 =
+        object.get(TEXT, "CaretOffset").await.ok().filter(|it| ![from, to].contains(it))?;
+    let text = own(object).await.ok()?;
+    let restore = |end: i32| wire(text.chars().take(end as usize).map(char::len_utf16).sum());
+    // An end that fell inside an emoji has been rounded.
+    let (from, to) = (restore(from), restore(to));
+    (caret.abs_diff(to) <= 1 && to != from && text.contains(|it: char| it.len_utf16() > 1))
+        .then_some((from, caret))
 }
 
 /// Up to `limit` characters of what is selected in it.

@@ -11,11 +11,11 @@ use super::basic::{BasicProperties, when};
 use super::describe::{self, describe};
 use super::element::{Element, Part};
 use super::object::{Answer, Object};
-use super::placement::Placement;
+use super::placement::{Placement, Zone};
 use super::text::{self, Words};
 use super::viewport_search::LargeChildList;
 use super::vocabulary::{Kind, State, Toolkit};
-use super::{flow, gtk4, scroll, sheet, table, viewport_search};
+use super::{flow, gtk4, popup, scroll, sheet, table, viewport_search};
 
 /// The most elements visited at once. It keeps the app busy, and leaves it little to work off when
 /// a read is abandoned.
@@ -62,8 +62,8 @@ struct Surroundings {
     /// GTK 4 marks only the outermost of the widgets that are disabled.
     disabled: bool,
     in_page: bool,
-    /// Whether it lies in the inner part of the window's [`Placement`].
-    is_inner: bool,
+    zone: Zone,
+    parent: Kind,
     in_combo_box: bool,
     /// Whether it may be one page of a GTK 4 stack.
     stacked: bool,
@@ -87,9 +87,9 @@ struct Visit {
 impl Walk<'_> {
     /// Reads the root, whether it is drawn or not.
     pub async fn start(self, root: Element, node_limit: usize) -> Answer<(Tree, Vec<Job>)> {
-        let is_inner = self.placement.is_inner(&root.object).await;
+        let zone = self.placement.zone(&root.object).await;
         if root.part != Part::Whole {
-            let node = self.placed(describe::element(&root).await?, is_inner);
+            let node = self.placement.place(describe::element(&root).await?, zone);
             return Ok((Tree::new(node, node_limit), Vec::new()));
         }
         let basic = BasicProperties::read(root.object.clone(), Scope::Visible).await?;
@@ -108,7 +108,8 @@ impl Walk<'_> {
             hidden,
             disabled: false,
             in_page,
-            is_inner,
+            zone,
+            parent: basic.kind,
             in_combo_box: false,
             stacked: false,
             // Whoever asks for a menu bar wants its shortcuts.
@@ -120,7 +121,7 @@ impl Walk<'_> {
         let children = Self { enters_menus: self.enters_menus || is_list, ..self }
             .children(&basic, &node, around)
             .await;
-        Ok((Tree::new(self.placed(node, is_inner), node_limit), children))
+        Ok((Tree::new(self.placement.place(node, zone), node_limit), children))
     }
 
     /// Adds all that is under the root. If it is dropped midway, `tree` keeps what was read.
@@ -174,18 +175,14 @@ impl Walk<'_> {
             None => None,
         };
         if let Some(cursor) = cursor {
-            tree.push(place, self.placed(cursor, around.is_inner));
+            tree.push(place, self.placement.place(cursor, around.zone));
         }
-    }
-
-    fn placed(self, node: Node, is_inner: bool) -> Node {
-        Node { bounds: self.placement.space(is_inner).to_desktop(node.bounds), ..node }
     }
 
     /// GTK 4 puts a popover in the tree of its window, at a place where it is not.
     fn is_popover(self, basic: &BasicProperties) -> bool {
-        let area = self.placement.space(false).to_desktop(basic.extents);
-        self.popovers.iter().any(|&popup| fills(area, popup))
+        let area = self.placement.space(Zone::Outer).to_desktop(basic.extents);
+        self.popovers.iter().any(|&popover| popup::fills(area, popover))
     }
 
     async fn visit(self, Job { subject, surroundings: mut around }: Job) -> Answer<Visit> {
@@ -197,7 +194,7 @@ impl Walk<'_> {
                 node.states.set(States::OFFSCREEN, around.hidden);
                 let wanted = self.scope == Scope::Everything || node.bounds.touches(around.clip);
                 return Ok(Visit {
-                    node: wanted.then(|| self.placed(node, around.is_inner)),
+                    node: wanted.then(|| self.placement.place(node, around.zone)),
                     ..Visit::default()
                 });
             }
@@ -205,7 +202,7 @@ impl Walk<'_> {
         if let Part::Cell { row, column } = element.part {
             let node = sheet::node_in_use(&element.object, row, column).await;
             return Ok(Visit {
-                node: node.map(|node| self.placed(node, around.is_inner)),
+                node: node.map(|node| self.placement.place(node, around.zone)),
                 ..Visit::default()
             });
         }
@@ -218,7 +215,7 @@ impl Walk<'_> {
             Scope::Visible if is_drop_down => return Ok(Visit::default()),
             Scope::Visible if self.is_popover(&basic) => return Ok(Visit::default()),
             Scope::Visible if !is_drawn(&basic, around.clip) => {
-                let area = self.placement.space(around.is_inner).to_desktop(basic.extents);
+                let area = self.placement.space(around.zone).to_desktop(basic.extents);
                 let hidden_at = (around.in_page && !area.is_empty()).then_some(area);
                 return Ok(Visit {
                     children: peek(&basic, around).await,
@@ -246,12 +243,15 @@ impl Walk<'_> {
             around.disabled |= node.is(States::DISABLED);
             node.states.set(States::DISABLED, around.disabled);
         }
-        around.is_inner = self.placement.is_inner_child(&basic.object, around.is_inner).await;
+        around.zone = match self.placement.starts_popup(around.parent, basic.kind, around.in_page) {
+            true => Zone::Popup,
+            false => self.placement.zone_of_child(&basic.object, around.zone).await,
+        };
         let enters = self.enters(&basic, &node);
         let children = when(enters, self.children(&basic, &node, around)).await;
         Ok(Visit {
             sheet: (node.is(States::SHEET) && !self.with_cells).then_some((basic.object, around)),
-            node: Some(self.placed(node, around.is_inner)),
+            node: Some(self.placement.place(node, around.zone)),
             children: children.unwrap_or_default(),
             hidden_at: None,
         })
@@ -310,7 +310,15 @@ impl Walk<'_> {
             && node.role == Role::Group
             && !around.disabled
             && !basic.has(State::HORIZONTAL | State::VERTICAL);
-        let within = Surroundings { clip, in_page, in_combo_box, stacked, peek: 0, ..around };
+        let within = Surroundings {
+            clip,
+            in_page,
+            in_combo_box,
+            stacked,
+            parent: basic.kind,
+            peek: 0,
+            ..around
+        };
         let job = |subject, peek| Job { subject, surroundings: Surroundings { peek, ..within } };
 
         let may_be_many = basic.is_grid() || in_page || basic.has(State::MANAGES_DESCENDANTS);
@@ -362,12 +370,6 @@ impl Walk<'_> {
         }
         jobs
     }
-}
-
-/// Whether a popover at `area` fills a `popup`, which may have a margin over it.
-pub fn fills(area: Rect, popup: Rect) -> bool {
-    let margin = popup.height().saturating_sub(area.height());
-    !area.is_empty() && area.width().abs_diff(popup.width()) <= 2 && (-2..=8).contains(&margin)
 }
 
 /// Whether its children may be drawn in a window of their own.

@@ -16,7 +16,6 @@ use x11rb::protocol::xproto::{
 use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 
-use super::input_method::Framework;
 use super::journal::Entry;
 use super::keyboard::{Keyboard, KeyboardState};
 use super::keymap::Stroke;
@@ -24,6 +23,7 @@ use super::listing::id;
 use super::server::{Answer, Server, coordinate};
 use super::settle::Settler;
 use super::stack;
+use crate::input_method::Framework;
 
 const LOCK_POLL_INTERVAL: Duration = Duration::from_millis(5);
 

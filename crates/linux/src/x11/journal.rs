@@ -11,8 +11,8 @@ use x11rb::wrapper::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 use xkeysym::Keysym;
 
-use super::input_method::Suspended;
 use super::server::{Answer, Server};
+use crate::input_method::Suspended;
 
 /// One thing that has to be undone.
 #[derive(Clone, Debug, PartialEq, Eq)]

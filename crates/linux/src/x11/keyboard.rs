@@ -11,12 +11,13 @@ use x11rb::protocol::xkb::{self, ConnectionExt as _, DeviceSpec};
 use x11rb::protocol::xproto::{KEY_PRESS_EVENT, KEY_RELEASE_EVENT, Keycode, ModMask};
 use xkeysym::Keysym;
 
+use super::devices;
 use super::input::fake;
 use super::journal::{Entry, Journal};
 use super::keymap::{Keymap, Stroke};
 use super::server::{Answer, Server};
 use super::settle::Settler;
-use super::{devices, keysyms};
+use crate::keysyms;
 
 /// xterm reloads the layout a moment after it has read the news of a change.
 const QUIET_BEFORE_RESTORING: Duration = Duration::from_millis(10);

@@ -7,8 +7,8 @@ use x11rb::protocol::xkb::{self, DeviceSpec, KeySymMap, KeyType, MapPart};
 use x11rb::protocol::xproto::{Keycode, ModMask};
 use xkeysym::Keysym;
 
-use super::keysyms;
 use super::server::{Answer, Server};
+use crate::keysyms;
 
 /// The key type that every layout has second: only Shift changes what the key gives.
 const TWO_LEVEL: u8 = 1;

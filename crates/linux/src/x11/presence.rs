@@ -18,7 +18,8 @@ use xkeysym::Keysym;
 use super::input::BUTTONS;
 use super::keymap::Keymap;
 use super::server::{self, Answer, Server, unless_gone};
-use super::{devices, keyboard, keysyms};
+use super::{devices, keyboard};
+use crate::keysyms;
 
 const WHEEL_BUTTONS: std::ops::RangeInclusive<u32> = 4..=7;
 

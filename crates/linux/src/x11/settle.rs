@@ -5,15 +5,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use desktop::{Code, WindowId, WindowKind};
+use desktop::{WindowId, WindowKind};
 use parking_lot::Mutex;
 use x11rb::protocol::xproto::Window;
 
-use super::idle::Idle;
 use super::listing::{self, Process, id};
 use super::probe::Probe;
 use super::server::{Answer, Server};
 use super::{stack, windows};
+use crate::idle::{Idle, WORK_LIMIT};
+use crate::window_list::has_not_taken_input;
 
 /// How long the window manager gets to focus a new window. It is free not to.
 const FOCUS_TIMEOUT: Duration = Duration::from_millis(250);
@@ -21,9 +22,6 @@ const FOCUS_POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 /// How long an app gets to read keys before their meaning changes.
 const KEYS_TIMEOUT: Duration = Duration::from_secs(10);
-
-/// An app that has answered a ping and works on for this many clock ticks is animating.
-const WORK_LIMIT: u64 = 2;
 
 pub(super) struct Settler {
     server: Arc<Server>,
@@ -82,7 +80,9 @@ impl Settler {
         let protocols = server.ask(window, atoms.WM_PROTOCOLS)?;
         let pid = Process::ask(server, window).read()?;
         let await_idle = |work_limit| {
-            pid.map_or(Ok(true), |pid| Idle { quiet, work_limit }.wait(server, pid, deadline))
+            pid.map_or(Ok(true), |pid| {
+                Idle { quiet, work_limit }.wait(pid, deadline, || server.sync())
+            })
         };
         let taken = if protocols.numbers()?.contains(&atoms._NET_WM_PING) {
             // A toolkit answers a ping ahead of what the input set going: GTK's idle callbacks, or
@@ -96,8 +96,7 @@ impl Settler {
         if taken {
             return Ok(());
         }
-        let message = format!("window {window} has not taken its input; its app is busy or hung");
-        Err(Code::Unresponsive.because(message).into())
+        Err(has_not_taken_input(id(window)).into())
     }
 
     /// Waits for the focus to reach a window that the app of `window` has just opened.

@@ -1,36 +1,28 @@
-//! What apps themselves draw of their windows, which is what their own positions count from.
+//! Where the X server has each window.
 
 use std::sync::Arc;
 
-use desktop::{Rect, WindowId};
+use desktop::WindowId;
 
 use super::frame::{Area, Margins};
 use super::server::Server;
 use super::stack;
+use crate::surface::{Surface, Surfaces};
 
-/// A window without the window manager's decorations.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Surface {
-    pub whole: Rect,
-    /// Without the shadow of a window that decorates itself.
-    pub content: Rect,
-}
+pub(super) struct Geometry(pub Arc<Server>);
 
-pub(crate) struct Surfaces(pub(super) Arc<Server>);
-
-impl Surfaces {
-    /// Where the open menus and tooltips of all apps are.
-    pub fn floating(&self) -> Vec<Rect> {
-        let floating = stack::floating(&self.0).unwrap_or_default();
-        floating.into_iter().filter(|each| !each.is_overlay).map(|each| each.area).collect()
-    }
-
-    /// `None` once the window is gone.
-    pub fn get(&self, window: WindowId) -> Option<Surface> {
+impl Surfaces for Geometry {
+    fn get(&self, window: WindowId) -> Option<Surface> {
         let window = window.0.try_into().ok()?;
         let (area, margins) =
             (Area::ask(&self.0, window).ok()?, Margins::ask(&self.0, window).ok()?);
         let whole = area.read().ok()??;
-        Some(Surface { whole, content: margins.read().ok()?.without_shadow(whole) })
+        Some(Surface { whole, content: margins.read().ok()?.without_shadow(whole), wayland: None })
+    }
+
+    fn floating(&self) -> Option<Vec<Surface>> {
+        let floating = stack::floating(&self.0).unwrap_or_default().into_iter();
+        let surface = |area| Surface { whole: area, content: area, wayland: None };
+        Some(floating.filter(|each| !each.is_overlay).map(|each| surface(each.area)).collect())
     }
 }

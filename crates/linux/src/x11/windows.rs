@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    App, ChangeSink, ChildWindow, Code, FileDialogs, Key, Point, Rect, Result, Subscription,
-    Window, WindowCommand, WindowId, WindowState, Windows,
+    App, ChangeSink, ChildWindow, Code, FileDialogs, Point, Rect, Result, Subscription, Window,
+    WindowCommand, WindowId, WindowState, Windows,
 };
 use parking_lot::Mutex;
 use x11rb::properties::WmSizeHints;
@@ -99,12 +99,7 @@ impl Windows for Ewmh {
     }
 
     fn file_dialogs(&self) -> FileDialogs {
-        FileDialogs {
-            path_chord: &[Key::Control, Key::Character('l')],
-            home_chord: &[Key::Alt, Key::Home],
-            open_chord: &[Key::Alt, Key::Character('o')],
-            ..FileDialogs::default()
-        }
+        crate::window_list::FILE_DIALOGS
     }
 
     fn children(&self, window: WindowId, _: Instant) -> Result<Vec<ChildWindow>> {

@@ -47,5 +47,6 @@ pub fn connect() -> Result<Backend> {
         screen: Box::new(screen::Displays),
         ocr: Box::new(ocr::Vision),
         apps: Box::new(apps::LaunchServices),
+        consent: None,
     })
 }

@@ -1,5 +1,7 @@
 //! What can be put on the clipboard, or taken from it.
 
+use std::fmt::Display;
+use std::io::{BufRead, Seek};
 use std::path::{Path, PathBuf};
 
 use desktop::{Code, Error, Image, Result};
@@ -24,15 +26,26 @@ impl Item {
     /// The picture in a PNG or JPEG file.
     pub fn image_in(file: &Path) -> Result<Self> {
         let reader = ImageReader::open(file).and_then(ImageReader::with_guessed_format);
-        let mut reader =
+        let reader =
             reader.map_err(|error| Error::io(format_args!("read {}", file.display()), &error))?;
+        Self::image(reader, &file.display())
+    }
+
+    #[cfg(target_os = "linux")]
+    pub(super) fn image_from(bytes: &[u8]) -> Result<Self> {
+        let reader = ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format();
+        Self::image(reader.map_err(super::failure)?, &"what is on the clipboard")
+    }
+
+    fn image(mut reader: ImageReader<impl BufRead + Seek>, name: &dyn Display) -> Result<Self> {
         let mut limits = Limits::default();
         limits.max_alloc = Some(SIZE_LIMIT as u64);
         reader.limits(limits);
         let pixels = reader.decode().map_err(|error| match error {
             ImageError::Limits(_) => too_large(),
-            error => Code::InvalidArgument
-                .because(format!("{} is no PNG or JPEG image: {error}", file.display())),
+            error => {
+                Code::InvalidArgument.because(format!("{name} is no PNG or JPEG image: {error}"))
+            }
         })?;
         let (width, height) = (pixels.width(), pixels.height());
         Ok(Self::Image(Image { width, height, rgba: pixels.into_rgba8().into_raw() }))

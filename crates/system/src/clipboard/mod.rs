@@ -2,27 +2,28 @@
 
 mod formats;
 mod item;
+#[cfg(target_os = "linux")]
+mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
+#[cfg(not(target_os = "linux"))]
+mod native;
 #[cfg(windows)]
 mod windows;
-#[cfg(target_os = "linux")]
-mod x11;
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use desktop::{Cancel, Code, Error, Image, Loan, Result};
+use desktop::{Backend, Cancel, Code, Error, Loan, Result};
 
 pub use self::formats::{Content, Format};
 pub use self::item::Item;
-#[cfg(target_os = "macos")]
-use self::macos as os;
-#[cfg(windows)]
-use self::windows as os;
 #[cfg(target_os = "linux")]
-use self::x11 as os;
+use self::linux::Board;
 #[cfg(target_os = "linux")]
-pub use self::x11::hold;
+pub use self::linux::hold;
+#[cfg(not(target_os = "linux"))]
+use self::native::{Board, store};
 use crate::worker;
 
 /// The app that owns the clipboard supplies its content on demand, and may be hung.
@@ -47,7 +48,7 @@ pub struct Summary {
 /// Who put something on the clipboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
-    /// [`set`] did, in this process or another.
+    /// [`Clipboard::set`] did, in this process or another.
     Deskhand,
     /// The process with this id.
     Process(u32),
@@ -55,87 +56,72 @@ pub enum Source {
     Unknown,
 }
 
-/// Describes what is on the clipboard.
-pub fn summary(cancel: &Cancel) -> Result<Summary> {
-    worker::within("read the clipboard", TIMEOUT, cancel, os::summary)
-}
+/// This system's clipboard.
+pub struct Clipboard(Board);
 
-/// What `seen` describes, if it comes in `format`. Concealed content is refused.
-pub fn get(seen: Summary, format: Format, cancel: &Cancel) -> Result<Option<Item>> {
-    match seen.content {
-        Content::Nothing => return Ok(None),
-        Content::Concealed => {
-            return Err(Code::PermissionDenied.because(
-                "the clipboard holds a password, or something else that its app marked as \
-                 concealed; it can be pasted, but not read",
-            ));
-        }
-        Content::Undescribed => {
-            return Err(Code::Unresponsive
-                .because("the app that owns the clipboard does not say what it holds; try again"));
-        }
-        _ => {}
+impl Clipboard {
+    /// Reaches it through the desktop's `backend` where that is the way, which may ask the person.
+    pub fn open(backend: Option<&Backend>, cancel: &Cancel) -> Result<Self> {
+        let consent = backend.and_then(|backend| backend.consent.as_ref());
+        let granted = consent.map(|consent| consent.clipboard(cancel)).transpose()?.flatten();
+        worker::within("reach the clipboard", TIMEOUT, cancel, || Board::open(granted)).map(Self)
     }
-    worker::within("read the clipboard", TIMEOUT, cancel, move || {
-        let item = match read(arboard::Clipboard::new().map_err(no_desktop)?.get(), format) {
-            Ok(item) => Some(item),
-            Err(arboard::Error::ContentNotAvailable) => None,
-            Err(arboard::Error::ClipboardOccupied) => return Err(occupied()),
-            Err(error) => return Err(failure(error)),
-        };
-        // Newer content has not been judged, and may be a password.
-        if os::summary()? != seen {
-            return Err(Code::Stale.because("the clipboard changed while it was read; try again"));
-        }
-        Ok(item)
-    })
-}
 
-fn read(clipboard: arboard::Get, format: Format) -> Result<Item, arboard::Error> {
-    Ok(match format {
-        Format::Text => Item::Text(clipboard.text()?),
-        Format::Html => Item::Html(clipboard.html()?),
-        Format::Files => Item::Files(clipboard.file_list()?),
-        Format::Image => {
-            let arboard::ImageData { width, height, bytes } = clipboard.image()?;
-            Item::Image(Image { width: width as u32, height: height as u32, rgba: bytes.into() })
-        }
-    })
-}
-
-/// Replaces the clipboard's content with `item`, which outlives this process. Returns the kind of
-/// content that was there.
-pub fn set(item: Item, cancel: &Cancel) -> Result<Content> {
-    item.check()?;
-    let replaced = summary(cancel)?.content;
-    worker::within("set the clipboard", TIMEOUT, cancel, move || os::set(&item))?;
-    Ok(replaced)
-}
-
-/// For a system whose clipboard keeps what it is given. Only text gets deskhand's own mark.
-#[cfg(not(target_os = "linux"))]
-fn store(item: &Item, set_text: fn(&str) -> Result<()>) -> Result<()> {
-    let mut clipboard = arboard::Clipboard::new().map_err(no_desktop)?;
-    match item {
-        Item::Text(text) => return set_text(text),
-        Item::Html(html) => clipboard.set_html(html, Some(&crate::web::from_html(html)?)),
-        Item::Files(paths) => clipboard.set().file_list(paths),
-        Item::Image(Image { width, height, rgba }) => {
-            let (width, height) = (*width as usize, *height as usize);
-            clipboard.set_image(arboard::ImageData { width, height, bytes: rgba.into() })
-        }
+    /// Describes what is on it.
+    pub fn summary(&self, cancel: &Cancel) -> Result<Summary> {
+        let board = self.0.clone();
+        worker::within("read the clipboard", TIMEOUT, cancel, move || board.summary())
     }
-    .map_err(failure)
+
+    /// What `seen` describes, if it comes in `format`. Concealed content is refused.
+    pub fn get(&self, seen: Summary, format: Format, cancel: &Cancel) -> Result<Option<Item>> {
+        match seen.content {
+            Content::Nothing => return Ok(None),
+            Content::Concealed => {
+                return Err(Code::PermissionDenied.because(
+                    "the clipboard holds a password, or something else that its app marked as \
+                     concealed; it can be pasted, but not read",
+                ));
+            }
+            Content::Undescribed => {
+                return Err(Code::Unresponsive.because(
+                    "the app that owns the clipboard does not say what it holds; try again",
+                ));
+            }
+            _ => {}
+        }
+        let board = self.0.clone();
+        worker::within("read the clipboard", TIMEOUT, cancel, move || {
+            let item = board.read(format)?;
+            // Newer content has not been judged, and may be a password.
+            if board.summary()? != seen {
+                return Err(
+                    Code::Stale.because("the clipboard changed while it was read; try again")
+                );
+            }
+            Ok(item)
+        })
+    }
+
+    /// Replaces its content with `item`, which outlives this process. Returns the kind of content
+    /// that was there.
+    pub fn set(&self, item: Item, cancel: &Cancel) -> Result<Content> {
+        item.check()?;
+        let (replaced, board) = (self.summary(cancel)?.content, self.0.clone());
+        worker::within("set the clipboard", TIMEOUT, cancel, move || board.set(&item))?;
+        Ok(replaced)
+    }
 }
 
-/// This system's clipboard, for pasting.
-pub struct Lender;
+/// A desktop's clipboard, for pasting.
+pub struct Lender(pub Arc<Backend>);
 
 impl desktop::Clipboard for Lender {
     fn lend(&self, text: &str, reader: u32) -> Result<Box<dyn Loan>> {
-        let text = text.to_owned();
-        let lend = move || os::lend(&text, reader);
-        Ok(Box::new(worker::within("borrow the clipboard", TIMEOUT, &Cancel::default(), lend)?))
+        let (text, cancel) = (text.to_owned(), Cancel::default());
+        let Clipboard(board) = Clipboard::open(Some(&self.0), &cancel)?;
+        let lend = move || board.lend(&text, reader);
+        Ok(Box::new(worker::within("borrow the clipboard", TIMEOUT, &cancel, lend)?))
     }
 
     fn row_end(&self) -> &'static str {
@@ -149,6 +135,7 @@ fn no_desktop(cause: impl std::fmt::Display) -> Error {
         .because(format!("there is no clipboard without a desktop session: {cause}"))
 }
 
+#[cfg(not(target_os = "linux"))]
 fn occupied() -> Error {
     Code::Unresponsive.because("another app is holding the clipboard; try again")
 }

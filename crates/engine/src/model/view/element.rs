@@ -30,7 +30,7 @@ pub(crate) struct Element {
     /// The node's own name, or one taken from its label or its contents.
     pub name: String,
     /// The part of it that its window and containers let show. It is empty when the element
-    /// shows in a window whose place is unknown, as on Wayland.
+    /// shows at an unknown place, as it may on Wayland.
     pub visible: Option<Rect>,
     pub in_page: bool,
     pub prominence: Prominence,
@@ -60,7 +60,7 @@ impl Element {
             window: window.id,
             pid: window.app.pid,
             name: plain_name(&node.name, node.role == Role::ListItem),
-            visible: match window.bounds.is_empty() {
+            visible: match window.bounds.is_empty() || node.is(States::UNPLACED) {
                 true => drawn.map(|_| Rect::default()),
                 false => drawn.and_then(|clip| clip.intersection(node.bounds)),
             },

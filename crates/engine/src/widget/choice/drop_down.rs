@@ -157,7 +157,14 @@ impl<'a> Picking<'_, 'a> {
         let face = Face::of(context, &popup.opener.found);
         let mut option = Control::new(context, option, false)?;
         // An option's own action may take the focus from the field, which closes the list unchosen.
-        match option.click_or_press() {
+        // A list item's own action only highlights it.
+        let needs_keys = option.element().node.is(States::UNPLACED)
+            && option.element().node.role != Role::MenuItem;
+        match if needs_keys {
+            super::arrows::choose(popup, &option)
+        } else {
+            option.click_or_press()
+        } {
             Err(error)
                 if matches!(error.code, Code::Covered | Code::Timeout)
                     && option.try_perform(&Action::Select)? => {}

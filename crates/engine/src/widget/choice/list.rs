@@ -97,6 +97,10 @@ fn contents(control: &Control) -> Result<std::sync::Arc<View>> {
 pub(super) fn find(control: &Control, name: &str) -> Result<Found> {
     let (context, Found { window, element, .. }) = (control.context(), &control.found);
     let target = Target::named([name]);
+    // A combo box's own button may be a toggle that is named after the choice.
+    let is_choice = |it: &Element| {
+        is_choice(it) && (element.node.role, it.node.role) != (Role::ComboBox, Role::Button)
+    };
     let look = |view: &View| {
         Some(Found::completed(
             context,

@@ -1,5 +1,6 @@
 //! Choosing among the options of whatever offers some.
 
+mod arrows;
 mod drop_down;
 mod face;
 mod list;

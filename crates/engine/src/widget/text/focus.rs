@@ -27,7 +27,6 @@ enum Whereabouts {
 /// Clicks the control unless it has the focus already, since a click would move its caret.
 pub(super) fn take<'a>(control: &mut Control<'a>, replaces: bool) -> Result<Focused<'a>> {
     let context = control.context();
-    context.backend.input.pointer()?;
     let was_in_front = control.found.window.focused;
     let target = bring_forward(context, &control.found.window)?;
     if !was_in_front {

@@ -89,6 +89,21 @@ pub(super) fn write(
     Ok(Some(effect))
 }
 
+/// Pastes `words` that the keyboard cannot type, and leaves the reading back to the typist.
+pub(super) fn in_place_of_keys(typist: &Typist, words: &str) -> Result<()> {
+    let (context, focused) = (typist.context(), typist.focused.as_ref());
+    let is = |states| focused.is_some_and(|found| found.element.node.is(states));
+    if is(States::PASSWORD) {
+        return Err(Code::Unsupported.because(
+            "the keyboard's layout lacks a character of the text, and a password goes through the \
+             clipboard only with method=paste",
+        ));
+    }
+    let mut field = focused.and_then(|found| Field::read(context, found));
+    let has_arrived = || field.as_mut().is_some_and(|it| it.refresh(context) == Some(true));
+    Paste::prepare(&typist.keyboard, words)?.send(is(States::TERMINAL), has_arrived, || Ok(()))
+}
+
 fn into_field(paste: Paste, typist: &Typist, text: &str, replaces: bool) -> Result<Effect> {
     let (context, focused) = (typist.context(), typist.focused.as_ref());
     let field =

@@ -157,7 +157,14 @@ impl<'a> Typist<'a> {
             .clone()
             .filter(|found| found.element.is_cell())
             .map(|cell| CellEdit { cell, text: words.into() });
+        // What the keyboard cannot type goes in through the field's own interface, or is pasted.
+        let is_beyond_keys = !inserts && !context.backend.input.can_type(words);
+        let inserts = inserts || is_beyond_keys && self.element().is_some_and(takes_insertion);
         let mut rest = words;
+        if is_beyond_keys && !inserts {
+            super::paste::in_place_of_keys(self, words)?;
+            (rest, self.sent) = ("", self.sent + words.chars().count());
+        }
         while !rest.is_empty() {
             let is_first = rest.len() == words.len();
             let step;
@@ -385,6 +392,11 @@ impl<'a> Typist<'a> {
         self.keyboard.target().await_input_taken()?;
         cell.confirm(self.context(), self.focused.as_ref())
     }
+}
+
+/// A page's script would not notice, and a cell has no editor until a key opens one.
+fn takes_insertion(element: &Element) -> bool {
+    element.is_field() && element.node.can(Abilities::INSERT_TEXT) && !element.in_page
 }
 
 /// Whether `to` is the empty box just after `from`, as in a card number or a one-time code.

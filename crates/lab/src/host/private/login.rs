@@ -1,7 +1,7 @@
 //! A folder, an environment and a process group that end together.
 
 use std::ffi::{OsStr, OsString};
-use std::fs::DirBuilder;
+use std::fs::{self, DirBuilder};
 use std::io::{self, BufRead, BufReader};
 use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::process::CommandExt;
@@ -86,6 +86,31 @@ impl Login {
         command.env_clear().envs(self.environment.iter().map(|(name, value)| (name, value)));
         command.process_group(self.reaper.id().cast_signed());
         command
+    }
+
+    /// Runs its arguments in the mount namespace of the process `pid`. Every step replaces the one
+    /// before, so the child's id is the program's.
+    pub(super) fn command_in(&self, pid: &str) -> Command {
+        // Only root gets a mount namespace without a user namespace around it.
+        let user =
+            if rustix::process::geteuid().is_root() { "" } else { "-U --preserve-credentials" };
+        let enter = format!(r#"exec nsenter -t {pid} -m {user} env -C "$PWD" "$@""#);
+        let mut command = self.command("sh");
+        command.args(["-c", &enter, "sh"]);
+        command
+    }
+
+    /// Writes a file in the home folder, and gives its path.
+    pub(super) fn write(&self, name: &str, content: &str) -> Result<String> {
+        let path = self.home().join(name);
+        fs::create_dir_all(path.parent().context("a file's path")?)?;
+        fs::write(&path, content)?;
+        Ok(path.display().to_string())
+    }
+
+    /// What the services have complained of so far.
+    pub(super) fn log(&self) -> String {
+        self.log.text()
     }
 
     /// Starts a service, and returns the first line it prints, which shows that it is ready.

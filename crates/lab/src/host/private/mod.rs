@@ -3,10 +3,12 @@
 mod login;
 mod person;
 mod screen;
+mod wayland;
 mod wine;
 
 use std::ffi::OsStr;
 use std::fs;
+use std::hash::{BuildHasher as _, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -16,11 +18,13 @@ use rustix::process::{Pid, Signal, kill_process};
 use self::login::Login;
 pub use self::person::Person;
 use self::screen::Screen;
+use self::wayland::Root;
+pub use self::wayland::{Compositor, Wayland};
 use self::wine::Wine;
 pub use self::wine::{WINE_SETTINGS, create_wine_template};
 use super::PYTHON_FLAGS;
 use crate::probe::Probe;
-use crate::{Image, System, Window, cache};
+use crate::{Image, System, Value, Window, cache, json};
 
 /// What makes toolkits publish their trees, and work without a GPU or a settings daemon.
 const TOOLKIT_SETTINGS: [(&str, &str); 7] = [
@@ -37,6 +41,7 @@ pub(crate) struct Session {
     probe: Probe,
     wine: Option<Wine>,
     screen: Option<Screen>,
+    wayland: Option<Root>,
     login: Login,
 }
 
@@ -49,6 +54,18 @@ impl Session {
         Self::new(System::Windows, Some(size), true)
     }
 
+    pub(crate) fn on_wayland(wayland: Wayland) -> Result<Self> {
+        let mut login = Login::new()?;
+        TOOLKIT_SETTINGS.into_iter().for_each(|(name, value)| login.set(name, value));
+        let wayland = Some(Root::start(&mut login, wayland)?);
+        let probe = Probe::new(include_str!("seat.py"));
+        let session = Self { probe, wine: None, screen: None, wayland, login };
+        fs::create_dir(session.scratch())?;
+        // The script gives the seat its devices as it starts.
+        session.windows();
+        Ok(session)
+    }
+
     fn new(system: System, size: Option<[u16; 2]>, has_patterns: bool) -> Result<Self> {
         let mut login = Login::new()?;
         let screen = size.map(|size| Screen::start(&mut login, size)).transpose()?;
@@ -58,7 +75,7 @@ impl Session {
         if system == System::Linux && screen.is_some() {
             start_buses(&mut login)?;
         }
-        let session = Self { probe: Probe::default(), wine, screen, login };
+        let session = Self { probe: Probe::default(), wine, screen, wayland: None, login };
         fs::create_dir(session.scratch())?;
         Ok(session)
     }
@@ -76,9 +93,10 @@ impl Session {
     }
 
     pub(crate) fn command(&self, program: &OsStr) -> Command {
-        match &self.wine {
-            Some(wine) => wine.command(&self.login, program),
-            None => self.host_command(program),
+        match (&self.wine, &self.wayland) {
+            (Some(wine), _) => wine.command(&self.login, program),
+            (_, Some(root)) => root.command(&self.login, program),
+            _ => self.host_command(program),
         }
     }
 
@@ -98,7 +116,25 @@ impl Session {
     }
 
     pub(crate) fn windows(&self) -> Vec<Window> {
-        self.screen().windows().expect("the X server lists its windows")
+        if self.wayland.is_none() {
+            return self.screen().windows().expect("the X server lists its windows");
+        }
+        let window = |frame: &Value| {
+            let title = frame["title"].as_str()?.to_owned();
+            let id = BuildHasherDefault::<DefaultHasher>::new().hash_one(&title);
+            let (pid, active) = (frame["pid"].as_u64()?.try_into().ok(), frame["active"] == true);
+            Some(Window { id, title, pid, area: [0; 4], active })
+        };
+        let frames = self.ask_seat(&json!(["windows"]));
+        frames.as_array().into_iter().flatten().filter_map(window).collect()
+    }
+
+    pub(crate) fn is_wayland(&self) -> bool {
+        self.wayland.is_some()
+    }
+
+    pub(crate) fn ask_seat(&self, request: &Value) -> Value {
+        self.probe.ask(self.python(), &request.to_string())
     }
 
     pub(crate) fn freeze(&self, pid: u32) {

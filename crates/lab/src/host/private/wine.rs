@@ -75,17 +75,9 @@ impl Wine {
         Ok(Self { prefix, server_pid })
     }
 
-    /// Every step replaces the one before, so the child's id is the Windows program's.
     pub(super) fn command(&self, login: &Login, program: &OsStr) -> Command {
-        // Only root gets a mount namespace without a user namespace around it.
-        let user =
-            if rustix::process::geteuid().is_root() { "" } else { "-U --preserve-credentials" };
-        let enter = format!(
-            r#"exec nsenter -t {} -m {user} env -C "$PWD" /usr/lib/wine/wine64 "$@""#,
-            self.server_pid
-        );
-        let mut command = login.command("sh");
-        command.args(["-c", &enter, "wine"]).arg(self.locate(program));
+        let mut command = login.command_in(&self.server_pid);
+        command.arg("/usr/lib/wine/wine64").arg(self.locate(program));
         command
     }
 

@@ -3,16 +3,17 @@
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use super::server::{Answer, Server};
-
 const POLL_INTERVAL: Duration = Duration::from_micros(100);
 
 /// An app that animates may never be idle, so it is only waited for this long.
 const BUSY_TIMEOUT: Duration = Duration::from_millis(250);
 
+/// An app that has answered a ping and works on for this many clock ticks is animating.
+pub(crate) const WORK_LIMIT: u64 = 2;
+
 /// When an app counts as idle.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Idle {
+pub(crate) struct Idle {
     /// How long it has to stay asleep.
     pub quiet: Duration,
     /// After how many clock ticks of work, at 10 ms each, it is taken to be always busy.
@@ -21,8 +22,13 @@ pub(super) struct Idle {
 
 impl Idle {
     /// Input makes a process runnable, so once it sleeps again the input has been handled. False
-    /// if the process is still stopped at the deadline.
-    pub fn wait(self, server: &Server, pid: u32, deadline: Instant) -> Answer<bool> {
+    /// if the process is still stopped at the deadline. `sync` makes a round trip to the window system.
+    pub fn wait<E>(
+        self,
+        pid: u32,
+        deadline: Instant,
+        sync: impl Fn() -> Result<(), E>,
+    ) -> Result<bool, E> {
         let timeout = deadline.min(Instant::now() + BUSY_TIMEOUT);
         let mut first_ticks = None;
         while let Some(sample) = Sample::read(pid) {
@@ -35,10 +41,10 @@ impl Idle {
                 _ if stays_busy => break,
                 'R' | 'D' => thread::sleep(POLL_INTERVAL),
                 _ => {
-                    // It may only be waiting for a reply, as when Xlib reloads the keymap. The X
-                    // server serves all waiting clients between two of our round trips.
-                    server.sync()?;
-                    server.sync()?;
+                    // It may only be waiting for a reply, as when Xlib reloads the keymap. The window
+                    // system serves all waiting clients between two of our round trips.
+                    sync()?;
+                    sync()?;
                     thread::sleep(self.quiet);
                     if Sample::read(pid) == Some(sample) {
                         break;

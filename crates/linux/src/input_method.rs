@@ -21,13 +21,13 @@ const FCITX_PLAIN_PREFIX: &str = "keyboard-";
 
 /// What has to be switched on again.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Suspended {
+pub(crate) enum Suspended {
     Fcitx,
     Ibus { engine: String },
 }
 
 /// The input method framework that runs on this desktop.
-pub(super) enum Framework {
+pub(crate) enum Framework {
     Fcitx(Connection),
     Ibus(Connection),
 }
@@ -116,7 +116,10 @@ fn ibus_address() -> Option<String> {
     if let Some(address) = variable("IBUS_ADDRESS") {
         return Some(address);
     }
-    let display = variable("DISPLAY")?;
+    let display = match desktop::wayland::is_session() {
+        true => format!(":{}", variable("WAYLAND_DISPLAY")?),
+        false => variable("DISPLAY")?,
+    };
     let (host, number) = display.rsplit_once(':')?;
     let (host, number) = (if host.is_empty() { "unix" } else { host }, number.split('.').next()?);
     let machine = ["/var/lib/dbus/machine-id", "/etc/machine-id"].map(fs::read_to_string);

@@ -60,7 +60,7 @@ const NAMED: &[(Key, Keysym)] = &[
 const UNICODE: u32 = 0x0100_0000;
 
 /// The keysyms that can stand for `key`, best first. None for a key that X lacks.
-pub(super) fn of_key(key: Key) -> Vec<Keysym> {
+pub(crate) fn of_key(key: Key) -> Vec<Keysym> {
     let after = |first: Keysym, steps: u8| vec![Keysym::new(first.raw() + u32::from(steps))];
     match key {
         Key::Character(character) => vec![of_character(character)],
@@ -70,18 +70,18 @@ pub(super) fn of_key(key: Key) -> Vec<Keysym> {
     }
 }
 
-pub(super) fn of_character(character: char) -> Keysym {
+pub(crate) fn of_character(character: char) -> Keysym {
     let code = u32::from(character);
     Keysym::new(if code < 0x100 { code } else { UNICODE | code })
 }
 
 /// What a key gives with Shift: the capital of a letter, and anything else as it is.
-pub(super) fn shifted(keysym: Keysym) -> Keysym {
+pub(crate) fn shifted(keysym: Keysym) -> Keysym {
     let capital = to_character(keysym).map(char::to_uppercase).filter(|capital| capital.len() == 1);
     capital.and_then(|mut capital| capital.next()).map_or(keysym, of_character)
 }
 
-pub(super) fn to_key(keysym: Keysym) -> Option<Key> {
+pub(crate) fn to_key(keysym: Keysym) -> Option<Key> {
     let named = NAMED.iter().find(|(_, named)| *named == keysym).map(|&(key, _)| key);
     named
         .or_else(|| to_character(keysym)?.to_lowercase().next().map(Key::Character))
@@ -89,12 +89,12 @@ pub(super) fn to_key(keysym: Keysym) -> Option<Key> {
 }
 
 /// The character of a key that writes. Those of the number pad do other things in some apps.
-pub(super) fn to_character(keysym: Keysym) -> Option<char> {
+pub(crate) fn to_character(keysym: Keysym) -> Option<char> {
     keysym.key_char().filter(|character| !character.is_control() && !keysym.is_keypad_key())
 }
 
 /// Layouts write most alphabets with keysyms that are older than Unicode's.
-pub(super) fn mean_the_same(a: Keysym, b: Keysym) -> bool {
+pub(crate) fn mean_the_same(a: Keysym, b: Keysym) -> bool {
     a == b || to_character(a).is_some_and(|character| to_character(b) == Some(character))
 }
 
