@@ -1,6 +1,6 @@
 //! Pins what each tool and mode may do, so that none joins or changes without a decision.
 
-use engine::control::Access::{self, Background, Change, Disturb, Input, Observe, Status};
+use engine::control::Access::{self, Arrange, Background, Change, Disturb, Input, Observe, Status};
 use serde_json::{Value, json};
 
 use super::Gate;
@@ -26,7 +26,7 @@ fn pinned() -> Vec<(&'static str, &'static str, Value, Access)> {
         ("Act", "press", json!({"label": 1, "background": true}), Background),
         ("App", "launch open", json!({"name": "a"}), Disturb),
         ("App", "launch_executable", json!({"executable": "a"}), Disturb),
-        ("App", "resize switch quit", json!({"name": "a"}), Input),
+        ("App", "resize switch quit", json!({"name": "a"}), Arrange),
         ("Batch", "", json!({"steps": [wait]}), Observe),
         ("Batch", "", json!({"steps": [wait, {"tool": "Click", "args": at}, wait]}), Input),
         ("Click", "", at.clone(), Input),
@@ -59,7 +59,7 @@ fn pinned() -> Vec<(&'static str, &'static str, Value, Access)> {
         ("Wait", "", json!({"duration": 0}), Observe),
         ("WaitFor", "", json!({"condition": "text_exists", "text": "a"}), Observe),
         ("Window", "list find children text", window.clone(), Observe),
-        ("Window", "set_text focus move minimize maximize restore close message", window, Input),
+        ("Window", "set_text focus move minimize maximize restore close message", window, Arrange),
     ]
 }
 

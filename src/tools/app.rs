@@ -66,7 +66,7 @@ impl Tool for App {
     fn access(args: &Args) -> Access {
         match args.mode {
             Mode::Launch | Mode::LaunchExecutable | Mode::Open => Access::Disturb,
-            Mode::Quit | Mode::Resize | Mode::Switch => Access::Input,
+            Mode::Quit | Mode::Resize | Mode::Switch => Access::Arrange,
         }
     }
 

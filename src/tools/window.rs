@@ -99,7 +99,7 @@ impl Tool for Window {
             | Mode::Move
             | Mode::Minimize
             | Mode::Maximize
-            | Mode::Restore => Access::Input,
+            | Mode::Restore => Access::Arrange,
         }
     }
 

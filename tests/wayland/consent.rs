@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt as _;
 use lab::{Compositor, Desktop, json, run, wait_eq, wait_until};
 
 use crate::pad::{MARK, Pad, Toolkit, on_pad};
-use crate::person::{assert_all_released, begin_drag};
+use crate::person::{assert_all_released, begin_drag, begin_long_text};
 use crate::start;
 
 const TOKEN: &str = ".local/state/deskhand/portal-token";
@@ -27,6 +27,20 @@ fn crash(desktop: &Desktop, service: &str) {
     .success();
 }
 
+/// Closes the session at the desktop's end. While we hold a button, nobody can click on Stop.
+fn withdraw(desktop: &Desktop, compositor: Compositor) {
+    let name = if compositor == Compositor::Kde { "kde" } else { "gnome" };
+    let gdbus = |verb: &str, path: &str, last: &[&str]| {
+        let mut gdbus = desktop.command("gdbus");
+        gdbus.args([verb, "--session", "--object-path", path]);
+        run(gdbus.arg(format!("--dest=org.freedesktop.impl.portal.desktop.{name}")).args(last))
+            .success()
+    };
+    let objects = gdbus("introspect", "/org/freedesktop/portal/desktop/session", &["--recurse"]);
+    let session = objects.split(' ').filter(|word| word.starts_with('/')).max_by_key(|it| it.len());
+    gdbus("call", session.unwrap(), &["--method", "org.freedesktop.impl.portal.Session.Close"]);
+}
+
 under! {
     [gnome, plain_gnome, kde]
     fn the_person_is_asked_once_by_the_first_call_that_needs_it(compositor: Compositor) {
@@ -39,7 +53,7 @@ under! {
         wait_until("the dialog shows", || desktop.seat().is_asked());
         server.ok("Snapshot", json!({"window": "Pad"}));
         server.ok("Type", json!({"window": "Pad", "target": "edit", "text": "meanwhile", "background": true}));
-        let own_answer = json!({"window": "xdg-desktop-portal", "target": r#"button "Cancel""#, "background": true});
+        let own_answer = json!({"window": "Remote", "target": r#"button "Cancel""#, "background": true});
         server.wait_for_reply("Click", own_answer, "only they may answer");
         assert!(!server.is_answered(click));
 
@@ -82,19 +96,30 @@ under! {
     }
 
     [gnome, plain_gnome]
-    fn the_stop_button_ends_a_drag_and_the_consent(compositor: Compositor) {
+    fn the_stop_button_ends_a_text_and_the_consent(compositor: Compositor) {
         // So that the way to the button is no takeover already.
         let desktop = Desktop::wayland(compositor);
         let mut server = crate::let_in(&desktop, &["--no-control"]);
         let pad = Pad::open(&desktop, &mut server, Toolkit::Gtk3);
-        let drag = begin_drag(&mut server, &pad);
+        let typing = begin_long_text(&mut server, &pad);
         desktop.seat().stop_sharing();
-        assert_eq!(server.finish(drag).code(), "DESKTOP_UNAVAILABLE");
-        assert_all_released(&pad);
+        assert_eq!(server.finish(typing).code(), "DESKTOP_UNAVAILABLE");
+        wait_eq(|| pad.heard("up").len() >= pad.heard("down").len(), true);
 
         let click = server.begin("Click", on_pad(MARK));
         desktop.seat().answer(false);
         assert_eq!(server.finish(click).code(), "PERMISSION_DENIED");
+    }
+
+    [gnome, kde]
+    fn access_that_is_withdrawn_in_mid_drag_leaves_nothing_down(compositor: Compositor) {
+        let (desktop, mut server) = start(compositor);
+        let pad = Pad::open(&desktop, &mut server, Toolkit::Gtk3);
+        let drag = begin_drag(&mut server, &pad);
+        withdraw(&desktop, compositor);
+        let code = server.finish(drag).code();
+        assert!(["DESKTOP_UNAVAILABLE", "CONTROL_PREEMPTED"].contains(&&*code), "{code}");
+        assert_all_released(&pad);
     }
 
     [gnome, kde]

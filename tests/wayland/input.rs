@@ -70,8 +70,7 @@ under! {
         for toolkit in TOOLKITS {
             let pad = Pad::open(&desktop, &mut server, toolkit);
             let place = json!({"mode": "move", "window": "Pad", "window_loc": [1400, 100], "window_size": [700, 500]});
-            server.ok("Window", place);
-            server.wait_for_reply("Window", json!({}), "[1400,100,2100,600]");
+            server.wait_for_reply("Window", place, "Effect: confirmed");
             pad.assert_click_lands(&mut server, toolkit);
             pad.close(&mut server);
         }

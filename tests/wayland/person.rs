@@ -31,6 +31,15 @@ pub fn begin_drag(server: &mut Client, pad: &Pad) -> Pending {
     drag
 }
 
+/// Starts more keys than any test waits for, and returns once the pad has the first.
+pub fn begin_long_text(server: &mut Client, pad: &Pad) -> Pending {
+    let mut long = typing(&"Ab".repeat(10_000));
+    long["method"] = "keys".into();
+    let typing = server.begin("Type", long);
+    wait_until("typing starts", || !pad.note().is_empty());
+    typing
+}
+
 pub fn assert_all_released(pad: &Pad) {
     wait_until("the button comes up", || !pad.heard("let go").is_empty());
     let count = |kind| pad.heard(kind).iter().filter(|code| *code == SHIFT).count();
@@ -52,10 +61,7 @@ under! {
     [gnome, kde, sway]
     fn the_mouse_stops_a_long_text(compositor: Compositor) {
         let (desktop, mut server, pad) = scene(compositor);
-        let mut long = typing(&"Ab".repeat(10_000));
-        long["method"] = "keys".into();
-        let typing = server.begin("Type", long);
-        wait_until("typing starts", || !pad.note().is_empty());
+        let typing = begin_long_text(&mut server, &pad);
         wait_until("the mouse is noticed", || {
             desktop.seat().move_by(3, 0);
             server.is_answered(typing)
@@ -80,9 +86,10 @@ under! {
     [gnome, kde, sway]
     fn what_a_killed_server_held_comes_up(compositor: Compositor) {
         let (desktop, mut server, pad) = scene(compositor);
+        let mut next = let_in(&desktop, &["--no-control"]);
         begin_drag(&mut server, &pad);
         server.process().kill();
-        desktop.serve().ok("Move", on_pad(MARK));
+        next.ok("Move", on_pad(MARK));
         assert_all_released(&pad);
     }
 }

@@ -134,6 +134,17 @@ impl Rect {
         )
     }
 
+    /// With `margin` more on each side.
+    #[must_use]
+    pub const fn grown(self, margin: i32) -> Self {
+        Self::new(
+            self.left.saturating_sub(margin),
+            self.top.saturating_sub(margin),
+            self.right.saturating_add(margin),
+            self.bottom.saturating_add(margin),
+        )
+    }
+
     /// The same size, moved right by `dx` and down by `dy`.
     #[must_use]
     pub const fn shifted(self, dx: i32, dy: i32) -> Self {

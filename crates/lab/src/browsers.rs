@@ -36,7 +36,7 @@ impl Desktop {
             "--test-type",
             url,
         ]);
-        chromium.args(self.session.is_wayland().then_some("--ozone-platform=wayland"));
+        chromium.args(self.is_wayland().then_some("--ozone-platform=wayland"));
         if rustix::process::geteuid().is_root() {
             chromium.arg("--no-sandbox");
         }

@@ -142,6 +142,12 @@ impl Desktop {
         self.system
     }
 
+    /// Whether [`wayland`](Self::wayland) made it.
+    #[cfg(target_os = "linux")]
+    pub fn is_wayland(&self) -> bool {
+        self.session.is_wayland()
+    }
+
     /// The one of two values that suits this system. A Mac takes the one for Linux.
     pub fn pick<T>(&self, linux: T, windows: T) -> T {
         self.system.pick(linux, windows)

@@ -8,6 +8,7 @@ mod servers;
 mod sheet;
 mod timing;
 mod trees;
+mod wayland;
 mod widgets;
 mod wine;
 
@@ -30,7 +31,7 @@ const MARKERS: [&str; 2] = ["<!-- bench: start -->\n", "<!-- bench: end -->\n"];
 /// Measurements that share a desktop.
 type Group = (&'static str, fn(&mut Sheet));
 
-const GROUPS: [Group; 18] = [
+const GROUPS: [Group; 19] = [
     ("linux-idle", |sheet| alone::idle(sheet, System::Linux)),
     ("linux-input", |sheet| alone::input(sheet, System::Linux)),
     ("linux-system", |sheet| alone::system(sheet, System::Linux)),
@@ -39,6 +40,7 @@ const GROUPS: [Group; 18] = [
     ("linux-widgets", widgets::calls),
     ("linux-sheet", office::sheet),
     ("linux-paste", office::paste),
+    ("linux-wayland", wayland::measure),
     ("wine-idle", |sheet| alone::idle(sheet, System::Windows)),
     ("wine-input", |sheet| alone::input(sheet, System::Windows)),
     ("wine-system", |sheet| alone::system(sheet, System::Windows)),

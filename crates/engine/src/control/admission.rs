@@ -47,13 +47,13 @@ impl Grant {
         Ok(Self { id, shared, access, at_start, _input_lock: None, ticket: None })
     }
 
-    /// Waits for the lease, and for [`Access::Input`] for the lock against other servers too.
+    /// Waits for the lease, and from [`Access::Arrange`] up for the lock against other servers too.
     pub fn gated(shared: &Arc<Shared>, access: Access, cancel: &Cancel) -> Result<Self> {
         let waiting = WaitingCall::new(shared, cancel);
         let mut ticket = QueueTicket::take(shared);
         let id = ticket.id;
         waiting.until(|queue| queue.tickets.front() == Some(&id))?;
-        let input_lock = (access == Access::Input).then(|| waiting.lock_input()).transpose()?;
+        let input_lock = (access >= Access::Arrange).then(|| waiting.lock_input()).transpose()?;
 
         let start = Instant::now();
         waiting.until(|queue| !queue.lease.is_contested() || start.elapsed() > PENDING_TIMEOUT)?;

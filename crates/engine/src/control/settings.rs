@@ -15,7 +15,9 @@ pub enum Access {
     Disturb,
     /// Operates an app without the pointer, the keyboard or the focus.
     Background,
-    /// Uses the pointer, the keyboard or the focus.
+    /// Focuses, moves or closes windows.
+    Arrange,
+    /// Uses the pointer or the keyboard too.
     Input,
 }
 
@@ -55,7 +57,7 @@ impl Policy {
     pub fn gates(self, access: Access) -> bool {
         access
             >= match self {
-                Self::Relaxed => Access::Input,
+                Self::Relaxed => Access::Arrange,
                 Self::Balanced => Access::Disturb,
                 Self::Strict => Access::Observe,
             }

@@ -77,6 +77,13 @@ pub async fn describe(basic: &BasicProperties, scope: Scope) -> Node {
     if object.toolkit() == Toolkit::Gtk4 {
         node.name = undoubled(&node.name).to_owned();
     }
+    // GTK 4.18 keeps a menu item's label out of the tree, and gives its words only as text.
+    if (role, object.toolkit()) == (Role::MenuItem, Toolkit::Gtk4)
+        && node.name.is_empty()
+        && let Some(label) = object.labelled_by().await
+    {
+        node.name = text::whole(&label, Node::VALUE_LIMIT).await.unwrap_or_default();
+    }
     // GTK 4 calls a tab "Tab", or leaves a mnemonic in its name. The label inside it is right.
     if role == Role::TabItem && object.toolkit() == Toolkit::Gtk4 {
         node.name.clear();
@@ -100,10 +107,6 @@ pub async fn describe(basic: &BasicProperties, scope: Scope) -> Node {
     if node.name.is_empty() && is_control(role) && node.labelled_by.is_none() && !is_paragraph {
         let (label, hint) = join!(object.labelled_by(), object.description());
         match label {
-            // GTK 4.18 keeps a menu item's label out of the tree, and gives its words only as text.
-            Some(label) if object.toolkit() == Toolkit::Gtk4 && role == Role::MenuItem => {
-                node.name = text::plain(&label).await.unwrap_or_default();
-            }
             Some(label) => node.labelled_by = Some(Element::from(label).key()),
             // GTK describes a button that shows only an icon by its tooltip.
             None => {
@@ -293,7 +296,14 @@ async fn add_details(node: &mut Node, basic: &BasicProperties) {
             }
         }
         Role::List if object.toolkit() == Toolkit::Gtk4 => {
-            node.states.set(States::PARTIAL, object.child_count().await >= GTK4_ROWS_KEPT);
+            // Newer versions, which call a list showing, tell of only the rows in view.
+            let pane = when(basic.has(State::SHOWING), object.parent()).await.and_then(Result::ok);
+            let scrolls = match pane {
+                Some(pane) => !scroll::bars(&pane).await.is_empty(),
+                None => false,
+            };
+            node.states
+                .set(States::PARTIAL, object.child_count().await >= GTK4_ROWS_KEPT || scrolls);
         }
         // Chromium publishes another site's frame only once it has been in view.
         Role::Pane if basic.kind == Kind::INTERNAL_FRAME && object.toolkit().is_browser() => {

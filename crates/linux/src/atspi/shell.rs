@@ -62,8 +62,10 @@ impl Stage {
                 let children = join_all(groups.iter().map(Object::children)).await.concat();
                 join_all(children.into_iter().rev().map(|child| self.actor(child))).await
             };
-            let (actors, state) = join!(actors, stage.state());
-            Ok((actors.into_iter().flatten().collect(), state?.contains(State::ACTIVE)))
+            let (actors, own, windows) = join!(actors, stage.state(), groups[0].state());
+            // The overview hides the windows, and does not always make the stage active.
+            let has_keys = own?.contains(State::ACTIVE) || !windows?.contains(State::SHOWING);
+            Ok((actors.into_iter().flatten().collect(), has_keys))
         })
     }
 

@@ -16,6 +16,7 @@ use wayland_protocols::ext::idle_notify::v1::client::ext_idle_notifier_v1::{
 };
 
 use super::client::{Client, Handler};
+use super::input::{Devices, Step};
 use super::ledger::{Entry, Ledger, now};
 use super::windows::Toplevels;
 use super::{Family, chord, refusal};
@@ -100,16 +101,36 @@ impl Activity {
             if is_open { Duration::MAX } else { now() + RELEASE_TIME };
     }
 
-    /// Runs `send`, and keeps what it sends from being taken for the person's.
-    pub fn sending(&self, holds_button: bool, send: impl FnOnce() -> Result<()>) -> Result<()> {
-        let (ledger, pid) = (self.ledger()?, process::id());
+    /// Plays `steps`, and keeps them from being taken for the person's.
+    pub fn play(&self, devices: &dyn Devices, steps: &[Step]) -> Result<()> {
+        let ledger = self.ledger()?;
+        let Entry { until, held: before, .. } = ledger.read();
         if self.family == Family::Gnome {
-            self.break_burst(ledger.read().until);
+            self.break_burst(until);
         }
-        let start = now();
-        ledger.write(Entry { pid, until: start + SENDING_LIMIT, holds_button })?;
-        let sent = send().and_then(|()| self.await_arrival(start));
-        ledger.write(Entry { pid, until: now(), holds_button }).and(sent)
+        let (mut after, start) = (before.clone(), now());
+        for step in steps {
+            if let Step::Key(code, is_down) | Step::Button(code, is_down) = *step {
+                after.retain(|&held| held != code);
+                after.extend(is_down.then_some(code));
+            }
+        }
+        // Until the compositor answers, any part of them may have gone out.
+        let touched = [&before[..], &after[..]].concat();
+        ledger.write(start + SENDING_LIMIT, &touched)?;
+        let sent = devices.play(steps).and_then(|()| self.await_arrival(start));
+        ledger.write(now(), if sent.is_ok() { &after } else { &touched }).and(sent)
+    }
+
+    pub fn has_leftovers(&self) -> bool {
+        self.ledger().is_ok_and(|ledger| !ledger.read().held.is_empty())
+    }
+
+    /// Releases what was left down by devices that have gone. GNOME does so by itself, sway only for
+    /// keys, and KWin for neither.
+    pub fn release_leftovers(&self, devices: &dyn Devices) -> Result<()> {
+        let steps = Vec::from_iter(self.ledger()?.read().held.into_iter().rev().map(Step::release));
+        if steps.is_empty() { Ok(()) } else { self.play(devices, &steps) }
     }
 
     fn break_burst(&self, last_sent: Duration) {

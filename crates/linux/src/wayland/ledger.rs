@@ -10,14 +10,17 @@ use rustix::time::{ClockId, clock_gettime};
 
 const LOCK_POLL_INTERVAL: Duration = Duration::from_millis(5);
 
+/// How many numbers the file has: a process, a time, and room for what a shortcut or a drag holds.
+const WORDS: usize = 16;
+
 /// The latest input that a server sent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Entry {
     pub pid: u32,
     /// When it had arrived, by [`now`]. While it is on its way, this is in the future.
     pub until: Duration,
-    /// Whether it left a mouse button down.
-    pub holds_button: bool,
+    /// The evdev codes of the keys and buttons that it left down.
+    pub held: Vec<u32>,
 }
 
 pub(super) struct Ledger(File);
@@ -37,19 +40,19 @@ impl Ledger {
     }
 
     pub fn read(&self) -> Entry {
-        let mut words = [[0; 8]; 3];
+        let mut words = [[0; 8]; WORDS];
         self.0.read_at(words.as_flattened_mut(), 0).ok();
-        let [pid, until, holds_button] = words.map(u64::from_ne_bytes);
-        Entry {
-            pid: pid as u32,
-            until: Duration::from_micros(until),
-            holds_button: holds_button != 0,
-        }
+        let [pid, until, held @ ..] = words.map(u64::from_ne_bytes);
+        let held = held.into_iter().filter(|&code| code != 0).map(|code| code as u32);
+        Entry { pid: pid as u32, until: Duration::from_micros(until), held: held.collect() }
     }
 
-    pub fn write(&self, Entry { pid, until, holds_button }: Entry) -> Result<()> {
-        let words = [pid.into(), until.as_micros() as u64, holds_button.into()];
-        self.0.write_all_at(words.map(u64::to_ne_bytes).as_flattened(), 0).map_err(failure)
+    /// Records input of our own.
+    pub fn write(&self, until: Duration, held: &[u32]) -> Result<()> {
+        let head = [std::process::id().into(), until.as_micros() as u64];
+        let words = head.into_iter().chain(held.iter().map(|&code| code.into())).chain([0; WORDS]);
+        let bytes = Vec::from_iter(words.take(WORDS).flat_map(u64::to_ne_bytes));
+        self.0.write_all_at(&bytes, 0).map_err(failure)
     }
 
     /// Takes the right to send input, which lasts until this is dropped or the process dies.

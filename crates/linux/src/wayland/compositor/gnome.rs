@@ -21,6 +21,9 @@ const SHELL: WindowId = WindowId(1);
 /// How long one reading of the Shell's bar and banners serves. A click asks several times.
 const CHROME_LIFETIME: Duration = Duration::from_millis(100);
 
+/// The title bar and the shadow around an X11 window are no thicker.
+const X11_FRAME: i32 = 128;
+
 pub(super) struct Shell {
     pid: u32,
     frames: FrameList,
@@ -87,6 +90,24 @@ impl Shell {
         Ok((has_keys, Scene { toplevels, coverage, has_popups: true, ..Scene::default() }))
     }
 
+    /// The portal and the file manager connect through the Shell, whose process their windows then
+    /// seem to have.
+    fn find_true_owners(&self, scene: &mut Scene) {
+        let mut through_shell =
+            scene.toplevels.iter_mut().filter(|it| it.window.app.pid == self.pid).peekable();
+        let frames =
+            through_shell.peek().and_then(|_| self.frames.list(|_| true).ok()).unwrap_or_default();
+        let mut found = HashMap::new();
+        for Toplevel { window, surface, .. } in through_shell.rev() {
+            let is_it =
+                |it: &&Framed| it.window.title == window.title && it.bounds_on(*surface).is_some();
+            let own = frames.iter().find(is_it).map(|frame| frame.window.app.clone());
+            let app = own.or_else(|| found.get(&window.owner?).cloned()).unwrap_or_default();
+            found.insert(window.id, app.clone());
+            window.app = App { id: window.app.id.take(), ..app };
+        }
+    }
+
     /// It is listed only while it has the keys, as in the overview.
     fn own_window(&self, outputs: &[Output], has_keys: bool) -> Toplevel {
         let executable = String::from("gnome-shell");
@@ -121,7 +142,8 @@ impl Shell {
 fn fit(frame: &Framed, actor: &Actor, outputs: &[Output]) -> Option<(Rect, Surface)> {
     let told = frame.told();
     // An X11 app knows where it is, and its actor may have a title bar and a shadow around that.
-    let is_inside = actor.is_x11 && actor.area.holds(told) && told.area() * 3 > actor.area.area();
+    let is_inside =
+        actor.is_x11 && actor.area.holds(told) && told.grown(X11_FRAME).holds(actor.area);
     let surface = surface(
         outputs,
         actor.area,
@@ -161,6 +183,7 @@ impl Compositor for Shell {
                 Some(told) => (told.shell_has_keys, told.scene(outputs)),
                 None => self.read_stage(outputs)?,
             };
+        self.find_true_owners(&mut scene);
         if has_keys {
             scene.toplevels.iter_mut().for_each(|toplevel| toplevel.window.focused = false);
             self.stage.adopt(SHELL).ok();

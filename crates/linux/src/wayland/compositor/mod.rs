@@ -8,12 +8,17 @@ mod matching;
 mod script;
 pub mod sway;
 
-use desktop::{Coverage, Point, Rect, Result, Window, WindowCommand, WindowId, Workspace};
+use desktop::{
+    Coverage, Point, Rect, Result, Window, WindowCommand, WindowId, WindowKind, Workspace,
+};
 
 use super::Family;
 use super::outputs::Output;
 use crate::atspi::Atspi;
 use crate::surface::{Composited, Surface};
+
+/// How far into its shadow a window takes clicks, for resizing.
+const RESIZE_BORDER: i32 = 12;
 
 pub(super) trait Compositor: Send + Sync {
     fn scene(&self, outputs: &[Output]) -> Result<Scene>;
@@ -79,13 +84,17 @@ impl Scene {
 
     /// A menu whose place is unknown may be anywhere, and gets the next click in any case.
     fn front_at(&self, point: Point) -> Option<WindowId> {
-        let holds = |window: &&Window| match window.kind {
-            desktop::WindowKind::Hint => false,
-            desktop::WindowKind::Popup if window.bounds.is_empty() => true,
-            _ => window.bounds.contains(point),
+        let holds = |Toplevel { window, surface, .. }: &&Toplevel| match window.kind {
+            _ if !window.state.is_shown() => false,
+            WindowKind::Hint => false,
+            WindowKind::Popup => window.bounds.is_empty() || window.bounds.contains(point),
+            _ => {
+                let is_on_border = surface.whole.contains(point)
+                    && window.bounds.grown(RESIZE_BORDER).contains(point);
+                window.bounds.contains(point) || is_on_border && !window.bounds.is_empty()
+            }
         };
-        let windows = self.toplevels.iter().map(|toplevel| &toplevel.window);
-        windows.filter(|window| window.state.is_shown()).find(holds).map(|window| window.id)
+        self.toplevels.iter().find(holds).map(|toplevel| toplevel.window.id)
     }
 }
 

@@ -66,8 +66,9 @@ impl Eis {
         Ok(eis)
     }
 
-    /// Gives the devices up, at which the compositor releases all that they hold.
+    /// Gives the devices up.
     pub fn close(&self) {
+        self.update(|state| state.has_ended = true);
         self.socket.shutdown(Shutdown::Both).ok();
     }
 
@@ -155,8 +156,8 @@ fn read(keymap: &reis::event::Keymap) -> Result<Keymap> {
 
 pub(in crate::wayland) fn ended() -> Error {
     Code::DesktopUnavailable.because(
-        "the desktop has taken the pointer and the keyboard back, and released all that was held; \
-         take a new Snapshot, and the next call asks for them again",
+        "the desktop has taken the pointer and the keyboard back; take a new Snapshot, and the next \
+         call asks for them again",
     )
 }
 

@@ -53,6 +53,15 @@ pub(super) enum Step {
     Character(char),
 }
 
+impl Step {
+    pub fn release(code: u32) -> Self {
+        match BUTTONS.iter().any(|button| button.1 == code) {
+            true => Self::Button(code, false),
+            false => Self::Key(code, false),
+        }
+    }
+}
+
 pub(super) struct Seat {
     access: Access,
     toplevels: Arc<Toplevels>,
@@ -146,8 +155,7 @@ impl Seat {
         if steps.is_empty() {
             return Ok(());
         }
-        let holds_button = state.held.keys().any(|held| matches!(held, Held::Button(_)));
-        self.activity.sending(holds_button, || devices.play(steps))?;
+        self.activity.play(devices, steps)?;
         let moved =
             |step: &Step| if let Step::Move(point) = step { Some((*point, now())) } else { None };
         state.pointer = steps.iter().rev().find_map(moved).or(state.pointer);
@@ -189,7 +197,7 @@ impl Input for Seat {
         let state = &mut *self.state.lock();
         let devices = match self.access.devices() {
             Ok(devices) => devices,
-            // What devices that have gone were holding has come up with them.
+            // What devices that have gone were holding is in the ledger, for the next to release.
             Err(error) => {
                 state.held.clear();
                 return events
@@ -230,11 +238,8 @@ impl Input for Seat {
 
     fn exclusive(&self, deadline: Instant) -> Result<Box<dyn Any>> {
         let lock = Ledger::lock(deadline)?;
-        let last = lock.read();
-        // sway releases the keys of a server that was killed, but not its buttons.
-        if last.holds_button && last.pid != std::process::id() {
-            let releases = BUTTONS.map(|(_, code)| Step::Button(code, false));
-            self.play(&mut self.state.lock(), &*self.access.devices()?, &releases)?;
+        if let (true, Ok(devices)) = (self.state.lock().held.is_empty(), self.access.devices()) {
+            self.activity.release_leftovers(&*devices)?;
         }
         Ok(Box::new(lock))
     }

@@ -69,7 +69,7 @@ impl Portal {
     /// The session that is open.
     pub fn session(&self) -> Result<Arc<Session>> {
         match &*self.0.state.lock() {
-            State::Open(session) => Ok(session.clone()),
+            State::Open(session) if !session.devices.has_ended() => Ok(session.clone()),
             _ => Err(eis::ended()),
         }
     }
@@ -77,27 +77,24 @@ impl Portal {
     /// The same, which is asked for if there is none. The asking goes on if this gives up.
     pub fn open(&self, cancel: &Cancel) -> Result<Arc<Session>> {
         let (mut state, deadline) = (self.0.state.lock(), Instant::now() + ANSWER_TIMEOUT);
-        // The devices go a moment before the portal says why.
-        self.0.changed.wait_while_for(
-            &mut state,
-            |it| matches!(it, State::Open(it) if it.devices.has_ended()),
-            DIALOG_TIME,
-        );
-        if matches!(*state, State::Closed | State::Failed(_)) {
-            check_not_refused()?;
-            *state = State::Opening;
-            bus::spawn("the portal's session", session::run(self.clone()));
-        }
+        let mut has_asked = false;
         loop {
             match &*state {
-                State::Open(session) => return Ok(session.clone()),
-                State::Failed(error) => return Err(error.clone()),
-                State::Closed => return Err(eis::ended()),
-                State::Opening if Instant::now() >= deadline => {
+                // One whose devices have gone is still being cleared up.
+                State::Open(session) if !session.devices.has_ended() => return Ok(session.clone()),
+                State::Failed(error) if has_asked => return Err(error.clone()),
+                State::Closed if has_asked => return Err(eis::ended()),
+                State::Closed | State::Failed(_) => {
+                    check_not_refused()?;
+                    *state = State::Opening;
+                    bus::spawn("the portal's session", session::run(self.clone()));
+                }
+                _ if Instant::now() >= deadline => {
                     return Err(unanswered("use the pointer and the keyboard"));
                 }
-                State::Opening => cancel.check()?,
+                _ => cancel.check()?,
             }
+            has_asked |= matches!(*state, State::Opening);
             self.0.changed.wait_for(&mut state, POLL_INTERVAL);
         }
     }
