@@ -272,7 +272,7 @@ fn accessibility_is_switched_on_for_qt_and_put_back_on_exit() {
 }
 
 #[test]
-fn on_wayland_trees_and_actions_work_and_the_rest_is_refused() {
+fn without_a_compositor_trees_and_actions_work_and_the_rest_is_refused() {
     let desktop = Desktop::linux();
     let app = people(&desktop);
     let mut command = desktop.deskhand(&["serve"]);

@@ -53,12 +53,12 @@ under! {
         wait_eq(|| pad.note(), "Oslo 7");
     }
 
-    [gnome, plain_gnome, sway]
+    [gnome, plain_gnome, kde, sway]
     fn clicks_land_at_scale_two(compositor: Compositor) {
         clicks_land_at(compositor, 2.0);
     }
 
-    [gnome, plain_gnome, sway]
+    [gnome, plain_gnome, kde, sway]
     fn clicks_land_at_a_fractional_scale(compositor: Compositor) {
         clicks_land_at(compositor, 1.25);
     }
@@ -78,9 +78,7 @@ under! {
 }
 
 fn clicks_land_at(compositor: Compositor, scale: f64) {
-    let desktop = Desktop::wayland(Wayland { screen: [2000, 1400], ..compositor.into() });
-    desktop.seat().set_scale(scale);
-    let mut server = crate::let_in(&desktop, &[]);
+    let (desktop, mut server) = start(Wayland { screen: [2000, 1400], scale, ..compositor.into() });
     server.wait_for_reply("DisplayInventory", json!({}), &format!("{}", 2000.0 / scale));
     for toolkit in TOOLKITS {
         let pad = Pad::open(&desktop, &mut server, toolkit);

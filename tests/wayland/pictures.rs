@@ -21,9 +21,7 @@ fn has_no_files(desktop: &Desktop) -> bool {
 under! {
     [gnome, plain_gnome, sway]
     fn words_in_pixels_are_read_and_clicked_on_scaled_monitors(compositor: Compositor) {
-        let desktop = Desktop::wayland(Wayland { monitors: 2, screen: [1600, 1000], ..compositor.into() });
-        desktop.seat().set_scale(1.25);
-        let mut server = let_in(&desktop, &[]);
+        let (desktop, mut server) = crate::start(Wayland { monitors: 2, screen: [1600, 1000], scale: 1.25, ..compositor.into() });
         let image = desktop.seat().allowing(&mut server, "Screenshot", json!({"display": [1]})).image();
         assert_eq!([image.width, image.height], [1280, 800]);
         let pad = Pad::open(&desktop, &mut server, Toolkit::Gtk3);

@@ -52,9 +52,4 @@ impl Seat<'_> {
     pub fn stop_sharing(&self) {
         wait_until("the stop button is pressed", || self.ask(json!(["stop_sharing"])) == true);
     }
-
-    /// Scales each monitor of GNOME or sway.
-    pub fn set_scale(&self, factor: f64) {
-        self.ask(json!(["scale", factor]));
-    }
 }

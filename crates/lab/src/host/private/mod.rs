@@ -57,12 +57,16 @@ impl Session {
     pub(crate) fn on_wayland(wayland: Wayland) -> Result<Self> {
         let mut login = Login::new()?;
         TOOLKIT_SETTINGS.into_iter().for_each(|(name, value)| login.set(name, value));
+        let Wayland { compositor, scale, .. } = wayland;
         let wayland = Some(Root::start(&mut login, wayland)?);
         let probe = Probe::new(include_str!("seat.py"));
         let session = Self { probe, wine: None, screen: None, wayland, login };
         fs::create_dir(session.scratch())?;
         // The script gives the seat its devices as it starts.
         session.windows();
+        if scale != 1.0 && compositor != Compositor::Kde {
+            session.ask_seat(&json!(["scale", scale]));
+        }
         Ok(session)
     }
 

@@ -47,6 +47,8 @@ pub struct Wayland {
     pub monitors: u8,
     /// The width and height of each, in its own pixels.
     pub screen: [u16; 2],
+    /// How many of those an app's unit takes.
+    pub scale: f64,
     /// The keyboard layout, by its XKB name.
     pub layout: &'static str,
     /// Whether X11 apps can run.
@@ -56,7 +58,7 @@ pub struct Wayland {
 impl From<Compositor> for Wayland {
     fn from(compositor: Compositor) -> Self {
         let screen = crate::Desktop::SCREEN;
-        Self { compositor, monitors: 1, screen, layout: "us", xwayland: false }
+        Self { compositor, monitors: 1, screen, scale: 1.0, layout: "us", xwayland: false }
     }
 }
 
@@ -155,7 +157,11 @@ impl Root {
         login.set("KDE_SESSION_VERSION", "6");
         login.write(".config/menus/applications.menu", KDE_MENU)?;
         login.write(".config/kxkbrc", &format!("[Layout]\nUse=true\nLayoutList={layout}\n"))?;
-        let size = format!("--width {width} --height {height} --output-count {monitors}");
+        let [width, height] = [width, height].map(|side| f64::from(side) / wayland.scale);
+        let size = format!(
+            "--width {width} --height {height} --scale {} --output-count {monitors}",
+            wayland.scale
+        );
         let kwin = format!("kwin_wayland --virtual --no-lockscreen --socket {SOCKET} {size}");
         self.spawn(login, &format!("env -u WAYLAND_DISPLAY {kwin}"))?;
         wait_until("KWin answers", || {

@@ -44,7 +44,11 @@ function restore(window) {
 
 const commands = {
     focus: window => { workspace.activeWindow = window; },
-    place: (window, [x, y, width, height]) => { window.frameGeometry = { x, y, width, height }; },
+    place(window, [x, y, width, height]) {
+        // KWin can ignore a move to another monitor that comes together with a new size.
+        window.frameGeometry = { x, y, width: window.width, height: window.height };
+        window.frameGeometry = { x, y, width, height };
+    },
     minimize: window => { window.minimized = true; },
     maximize: window => { window.minimized = false; window.setMaximize(true, true); },
     restore,
