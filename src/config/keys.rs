@@ -162,8 +162,15 @@ groups! {
         OAUTH_CLIENT_SECRET("security.oauth_client_secret", "",
             "That client's secret")
             .flag("oauth-client-secret", "SECRET");
+        OAUTH_REDIRECT_URIS("security.oauth_redirect_uris", "",
+            "Where that client may return to, besides loopback")
+            .flag("oauth-redirect-uris", "URIS");
     }
 }
+
+/// The bundle's switch. A client gives it even when it is off, which must not undo `READ_ONLY`.
+pub const BUNDLE_READ_ONLY: Key =
+    Key { variable: "BUNDLE_READ_ONLY", entry: "bundle.read_only", flag: None, ..READ_ONLY };
 
 /// Every setting.
 pub fn all() -> impl Iterator<Item = &'static Key> {

@@ -73,6 +73,7 @@ impl Settings {
         let apps = |key| -> Result<Vec<String>> {
             Ok(sources.get::<Vec<AppName>>(key)?.into_iter().map(|name| name.0).collect())
         };
+        let read_only = sources.get(&keys::READ_ONLY)? || sources.get(&keys::BUNDLE_READ_ONLY)?;
         Ok(Self {
             file: sources.file.as_ref().map(|file| file.path.clone()),
             debug: sources.get(&keys::DEBUG)?,
@@ -87,7 +88,7 @@ impl Settings {
                 screenshot_scale: sources.get::<f64>(&keys::SCREENSHOT_SCALE)?.clamp(0.1, 1.0),
                 excluded_processes: apps(&keys::EXCLUDE_PROCESSES)?,
                 app_timeout: sources.get(&keys::APP_TIMEOUT)?,
-                read_only: sources.get(&keys::READ_ONLY)?,
+                read_only,
                 apps: engine::AppPolicy::new(apps(&keys::ALLOW_APPS)?, apps(&keys::DENY_APPS)?),
             },
             control: control::Settings {
@@ -98,7 +99,7 @@ impl Settings {
                 takeover_pixels: travel(&keys::MOUSE_TAKEOVER_PIXELS)?,
                 flash: !sources.get::<bool>(&keys::DISABLE_FLASH)?,
             },
-            read_only: sources.get(&keys::READ_ONLY)?,
+            read_only,
             audit_log: sources.path(&keys::AUDIT_LOG)?,
             network: Network::resolve(sources)?,
         })

@@ -42,6 +42,7 @@ impl Network {
     pub(super) fn resolve(sources: &Sources) -> Result<Self> {
         let (id, secret) = (&keys::OAUTH_CLIENT_ID, &keys::OAUTH_CLIENT_SECRET);
         let oauth = both((id, sources.get(id)?), (secret, sources.get(secret)?))?;
+        let redirect_uris = sources.get(&keys::OAUTH_REDIRECT_URIS)?;
         let (certificate, key) = (&keys::SSL_CERTFILE, &keys::SSL_KEYFILE);
         let tls = both((certificate, sources.path(certificate)?), (key, sources.path(key)?))?;
         let host = sources.get::<Option<String>>(&keys::HOST)?;
@@ -51,7 +52,7 @@ impl Network {
             port: sources.get::<Within<0, 65_535>>(&keys::PORT)?.0.try_into()?,
             stateless: sources.get(&keys::STATELESS_HTTP)?,
             auth_key: sources.get(&keys::AUTH_KEY)?,
-            oauth: oauth.map(|(id, secret)| OAuthClient { id, secret }),
+            oauth: oauth.map(|(id, secret)| OAuthClient { id, secret, redirect_uris }),
             allow_insecure_remote: sources.get(&keys::ALLOW_INSECURE_REMOTE)?,
             tls: tls.map(|(certificate, key)| Tls { certificate, key }),
             ip_allowlist: sources.get(&keys::IP_ALLOWLIST)?,
@@ -127,6 +128,24 @@ pub struct OAuthClient {
     pub id: String,
     /// Its `client_secret`.
     pub secret: Secret,
+    /// Where it may return to, besides loopback.
+    pub redirect_uris: Vec<RedirectUri>,
+}
+
+/// A registered redirect address, which a request must give letter for letter.
+#[derive(Clone, Debug)]
+pub struct RedirectUri(pub String);
+
+impl Setting for RedirectUri {
+    fn from_text(text: &str) -> Parsed<Self> {
+        match Url::parse(text) {
+            Ok(url) if url.scheme() == "http" => Err(format!(
+                "has {text:?}, but a code must not travel by http; loopback needs no entry"
+            )),
+            Ok(url) if !url.cannot_be_a_base() && url.fragment().is_none() => Ok(Self(text.into())),
+            _ => Err(format!("has {text:?}, which is no address such as https://app.example/back")),
+        }
+    }
 }
 
 /// The server's identity, as PEM files.

@@ -77,6 +77,7 @@ async fn server_metadata(Extension(BaseUrl(base)): Extension<BaseUrl>) -> Json<V
         "grant_types_supported": ["authorization_code"],
         "code_challenge_methods_supported": ["S256"],
         "token_endpoint_auth_methods_supported": ["client_secret_post"],
+        "authorization_response_iss_parameter_supported": true,
     }))
 }
 
@@ -87,6 +88,7 @@ async fn register() -> Failure {
 
 async fn authorize(
     State(authority): State<Arc<Authority>>,
+    Extension(BaseUrl(issuer)): Extension<BaseUrl>,
     Query(parameters): Query<Parameters>,
 ) -> Result<Response, Failure> {
     let given = |name| parameters.get(name).map_or("", String::as_str);
@@ -96,13 +98,12 @@ async fn authorize(
     if given("client_id") != authority.client.id {
         return Err(bad("invalid_client", "unknown client_id"));
     }
-    let mut redirect =
-        Url::parse(given("redirect_uri")).ok().filter(is_loopback).ok_or_else(|| {
-            bad(
-                "invalid_request",
-                "redirect_uri must be an http or https URL on the loopback address",
-            )
-        })?;
+    let uri = given("redirect_uri");
+    let is_registered = authority.client.redirect_uris.iter().any(|known| known.0 == uri);
+    let redirect = Url::parse(uri).ok().filter(|url| is_registered || is_loopback(url));
+    let mut redirect = redirect.ok_or_else(|| {
+        bad("invalid_request", "redirect_uri is neither on loopback nor in --oauth-redirect-uris")
+    })?;
     let digest = BASE64_URL_SAFE_NO_PAD.decode(given("code_challenge")).ok();
     let challenge = digest
         .and_then(|digest| Fingerprint::try_from(digest).ok())
@@ -110,10 +111,10 @@ async fn authorize(
         .ok_or_else(|| bad("invalid_request", "an S256 code_challenge is required"))?;
 
     let code = random_token().map_err(Refusal::from)?;
-    let grant = Grant { challenge, redirect_uri: given("redirect_uri").to_owned() };
+    let grant = Grant { challenge, redirect_uri: uri.to_owned() };
     authority.codes.lock().insert(fingerprint(&code), grant, Instant::now());
     let state = parameters.get_key_value("state");
-    redirect.query_pairs_mut().append_pair("code", &code).extend_pairs(state);
+    redirect.query_pairs_mut().extend_pairs([("code", code), ("iss", issuer)]).extend_pairs(state);
     Ok((StatusCode::FOUND, [(header::LOCATION, String::from(redirect))]).into_response())
 }
 

@@ -88,7 +88,7 @@ impl Tool for Act {
         text on any page (select_text; replace_text puts `with` there, at `all` places if set), a \
         path like `File > Save As` (menu; with a target, its menu or context menu), or a whole \
         path for the open file dialog, or the one that the target opens (choose_file).";
-    const HINTS: Hints = Hints::DESTRUCTIVE;
+    const HINTS: Hints = Hints::DESTRUCTIVE.open_world();
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {

@@ -47,7 +47,7 @@ impl Tool for App {
     const DESCRIPTION: &str = "Launch an installed app by `name`, open a file or URL (`name`), or \
         switch to or resize a window, or ask an app to quit. Waits for the new window and lists its \
         controls. launch_executable takes a whole path and `args`.";
-    const HINTS: Hints = Hints::DESTRUCTIVE;
+    const HINTS: Hints = Hints::DESTRUCTIVE.open_world();
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {

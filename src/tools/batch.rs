@@ -29,7 +29,7 @@ impl Tool for Batch {
     const DESCRIPTION: &str = "Run other tools in order in one call; the fastest way to work. All \
         steps are checked first, and it stops at the first failure. Use targets, since they wait \
         for what earlier steps open.";
-    const HINTS: Hints = Hints::DESTRUCTIVE;
+    const HINTS: Hints = Hints::DESTRUCTIVE.open_world();
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {

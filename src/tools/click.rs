@@ -37,7 +37,7 @@ impl Tool for Click {
         `row containing \"Al\" > button`, `button near \"Al\"`, `ocr \"Save\"` (pixels); \
         they are awaited and scrolled to, in the focused app unless `window` is given. The reply \
         lists what changed, so no new Snapshot is needed.";
-    const HINTS: Hints = Hints::DESTRUCTIVE;
+    const HINTS: Hints = Hints::DESTRUCTIVE.open_world();
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {

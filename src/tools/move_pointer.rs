@@ -60,7 +60,7 @@ impl Tool for Move {
     const NAME: &str = "Move";
     const DESCRIPTION: &str = "Move the pointer to an element or point, or `drag` there from \
         `from_target`, `from_label`, `from_loc` or the pointer.";
-    const HINTS: Hints = Hints::DESTRUCTIVE;
+    const HINTS: Hints = Hints::DESTRUCTIVE.open_world();
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {

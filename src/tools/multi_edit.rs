@@ -29,7 +29,7 @@ pub struct Args {
 impl Tool for MultiEdit {
     const NAME: &str = "MultiEdit";
     const DESCRIPTION: &str = "Replace the text of several fields.";
-    const HINTS: Hints = Hints::DESTRUCTIVE;
+    const HINTS: Hints = Hints::DESTRUCTIVE.open_world();
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {

@@ -33,7 +33,7 @@ pub struct Args {
 impl Tool for MultiSelect {
     const NAME: &str = "MultiSelect";
     const DESCRIPTION: &str = "Select several points, labels or targets, and no other items.";
-    const HINTS: Hints = Hints::DESTRUCTIVE;
+    const HINTS: Hints = Hints::DESTRUCTIVE.open_world();
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {

@@ -46,7 +46,8 @@ impl Tool for Scroll {
     const NAME: &str = "Scroll";
     const DESCRIPTION: &str = "Turn the wheel over an element, a point or the pointer. Targets \
         scroll into view by themselves.";
-    const HINTS: Hints = Hints::IDEMPOTENT;
+    // The wheel changes a drop-down or a spin box that it turns over.
+    const HINTS: Hints = Hints::DESTRUCTIVE.open_world();
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {

@@ -20,7 +20,7 @@ pub struct Args {
 impl Tool for Shortcut {
     const NAME: &str = "Shortcut";
     const DESCRIPTION: &str = "Press keys, such as `ctrl+s`, `enter` or `shift+tab 3`.";
-    const HINTS: Hints = Hints::DESTRUCTIVE;
+    const HINTS: Hints = Hints::DESTRUCTIVE.open_world();
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {

@@ -53,7 +53,7 @@ impl Tool for Type {
     const DESCRIPTION: &str = "Focus a field (addressed as in Click; `window` alone types at its \
         focus), type `text` and read it back. \\n is Enter, \\t is Tab. Long text and documents are pasted, \
         which is exact and restores the clipboard.";
-    const HINTS: Hints = Hints::DESTRUCTIVE;
+    const HINTS: Hints = Hints::DESTRUCTIVE.open_world();
     type Args = Args;
 
     fn check(args: &Args) -> Result<()> {

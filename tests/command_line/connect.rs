@@ -107,6 +107,17 @@ fn an_earlier_entry_keeps_its_variables_and_flags_until_others_are_given() {
 }
 
 #[test]
+fn an_earlier_entry_gains_the_variables_it_lacks_and_keeps_its_time_limit() {
+    let desktop = Desktop::none();
+    let old = "[mcp_servers.deskhand]\nenv_vars = ['MINE', 'DISPLAY']\ntool_timeout_sec = 5\n";
+    let file = write_home(&desktop, ".codex/config.toml", old);
+    deskhand(&desktop, &["connect", "codex"]).success();
+    let new = fs::read_to_string(file).unwrap();
+    assert!(new.contains("['MINE', 'DISPLAY', \"XAUTHORITY\", \"WAYLAND_DISPLAY\","), "{new}");
+    assert!(new.contains("tool_timeout_sec = 5\n") && !new.contains("\"DISPLAY\""), "{new}");
+}
+
+#[test]
 fn a_file_that_cannot_be_understood_is_left_alone_and_the_entry_is_printed() {
     let desktop = Desktop::none();
     for (client, name, text) in [

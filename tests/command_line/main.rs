@@ -2,6 +2,7 @@
 
 mod auth;
 mod call;
+mod clients;
 mod connect;
 mod doctor;
 mod install;

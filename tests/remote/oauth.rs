@@ -102,6 +102,30 @@ fn no_code_is_issued_without_s256_our_client_and_a_loopback_redirect() {
 }
 
 #[test]
+fn a_registered_redirect_is_served_letter_for_letter_and_told_the_issuer() {
+    let desktop = Desktop::windowless();
+    let registered = ["editor://maker.editor-mcp/oauth/callback", "https://app.example/back"];
+    let list = format!("--oauth-redirect-uris={}", registered.join(","));
+    let server =
+        Server::start(&desktop, &["--oauth-client-id", "app", "--oauth-client-secret", KEY, &list]);
+    let metadata = server.request("GET", "/.well-known/oauth-authorization-server").send().json();
+    for uri in registered {
+        let response = authorize(&server, ("redirect_uri", uri));
+        let (address, query) = response.header("location").unwrap().split_once('?').unwrap();
+        let query: Value = form_urlencoded::parse(query.as_bytes()).collect();
+        assert_eq!((address, &query["iss"]), (uri, &metadata["issuer"]));
+        assert_eq!(redeem(&server, query["code"].as_str().unwrap(), ("redirect_uri", uri)).0, 200);
+    }
+    for uri in ["https://app.example/back/more", "https://app.example/back?to=x", "editor://x/"] {
+        assert_eq!(authorize(&server, ("redirect_uri", uri)).status, 400, "{uri}");
+    }
+    for uri in ["http://app.example/back", "https://app.example/#back", "javascript:go()", "back"] {
+        let refused = lab::run(&mut desktop.deskhand(&["serve", "--oauth-redirect-uris", uri]));
+        assert!(refused.stderr.contains(&format!("--oauth-redirect-uris has {uri:?}")), "{uri}");
+    }
+}
+
+#[test]
 fn no_token_is_issued_unless_everything_matches() {
     let desktop = Desktop::windowless();
     let server = start(&desktop);

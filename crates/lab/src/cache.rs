@@ -80,6 +80,11 @@ pub fn widget_libraries() -> PathBuf {
     root().join("widgets")
 }
 
+/// An npm project with Claude Code, Codex and Gemini CLI.
+pub fn clients() -> PathBuf {
+    root().join("clients")
+}
+
 /// An npm project with `@anthropic-ai/mcpb`, the official tool for MCP bundles.
 pub fn mcpb() -> PathBuf {
     root().join("mcpb")

@@ -8,6 +8,39 @@ use clap::ValueEnum;
 use super::entry::Format;
 use crate::config;
 
+/// What leads to the desktop and its apps on Linux.
+const SESSION_VARIABLES: [&str; 12] = [
+    "DISPLAY",
+    "XAUTHORITY",
+    "WAYLAND_DISPLAY",
+    "SWAYSOCK",
+    "DBUS_SESSION_BUS_ADDRESS",
+    "XDG_RUNTIME_DIR",
+    "XDG_SESSION_TYPE",
+    "XDG_CURRENT_DESKTOP",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "XDG_DATA_DIRS",
+    "XDG_STATE_HOME",
+];
+
+/// What leads Scrape to the web.
+const PROXY_VARIABLES: [&str; 10] = [
+    "HTTPS_PROXY",
+    "https_proxy",
+    "HTTP_PROXY",
+    "http_proxy",
+    "ALL_PROXY",
+    "all_proxy",
+    "NO_PROXY",
+    "no_proxy",
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+];
+
+/// The shell's limit of a day, and a minute for its reply.
+const LONGEST_CALL_SECONDS: u32 = 86_460;
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Client {
     ClaudeDesktop,
@@ -32,6 +65,28 @@ impl Client {
         }
     }
 
+    /// The variables that the client keeps from a server unless the entry names them.
+    pub fn withheld_variables(self) -> Vec<&'static str> {
+        let session = if cfg!(target_os = "linux") { &SESSION_VARIABLES[..] } else { &[] };
+        match self {
+            Self::Codex => [session, &PROXY_VARIABLES].concat(),
+            // It takes these for secrets. Naming one that is not set would pass it on as empty.
+            Self::GeminiCli => {
+                ["XAUTHORITY", "SSL_CERT_FILE", "SSL_CERT_DIR"].into_iter().filter(is_set).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The setting that lifts the client's time limit on a call, if that is shorter than ours.
+    pub fn timeout(self) -> Option<(&'static str, u32)> {
+        match self {
+            Self::Codex => Some(("tool_timeout_sec", LONGEST_CALL_SECONDS)),
+            Self::GeminiCli => Some(("timeout", LONGEST_CALL_SECONDS * 1000)),
+            _ => None,
+        }
+    }
+
     /// The files that apply to all of the user's projects.
     pub fn files(self) -> Result<Vec<PathBuf>> {
         let home = config::home()?;
@@ -43,7 +98,9 @@ impl Client {
             Self::Codex => {
                 folder_in("CODEX_HOME").unwrap_or(home.join(".codex")).join("config.toml")
             }
-            Self::GeminiCli => home.join(".gemini").join("settings.json"),
+            Self::GeminiCli => {
+                folder_in("GEMINI_CLI_HOME").unwrap_or(home).join(".gemini").join("settings.json")
+            }
         }])
     }
 }
@@ -69,6 +126,10 @@ fn claude_desktop() -> Result<Vec<PathBuf>> {
 fn app_settings() -> Result<PathBuf> {
     let roaming = folder_in("APPDATA").filter(|_| cfg!(windows));
     roaming.or_else(dirs::config_dir).context("the folder of apps' settings is unknown")
+}
+
+fn is_set(variable: &&str) -> bool {
+    folder_in(variable).is_some()
 }
 
 fn folder_in(variable: &str) -> Option<PathBuf> {

@@ -5,18 +5,9 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstRootNode};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike};
 
-const NAME: &str = "deskhand";
+use super::client::Client;
 
-/// What leads to the desktop on Linux. Codex passes on only the variables that it is told to.
-const SESSION_VARIABLES: [&str; 7] = [
-    "DISPLAY",
-    "XAUTHORITY",
-    "DBUS_SESSION_BUS_ADDRESS",
-    "XDG_RUNTIME_DIR",
-    "XDG_SESSION_TYPE",
-    "WAYLAND_DISPLAY",
-    "SWAYSOCK",
-];
+const NAME: &str = "deskhand";
 
 /// JSON with the comments and trailing commas that editors allow, and no other liberty.
 const JSON_WITH_COMMENTS: ParseOptions = ParseOptions {
@@ -43,7 +34,7 @@ pub enum Format {
 }
 
 pub struct Entry {
-    pub format: Format,
+    pub client: Client,
     pub program: String,
     /// What follows `serve`.
     pub flags: Vec<String>,
@@ -55,7 +46,7 @@ pub struct Entry {
 
 impl Entry {
     pub fn add_to(&self, settings: &str) -> Result<String> {
-        match self.format {
+        match self.client.format() {
             Format::Json { table, typed } => self.add_to_json(settings, table, typed),
             Format::Toml => self.add_to_toml(settings),
         }
@@ -83,6 +74,15 @@ impl Entry {
         if let Some(arguments) = self.arguments_instead_of(old.collect()) {
             set("args", arguments.into());
         }
+        for name in self.client.withheld_variables() {
+            let env = entry.object_value_or_create("env").context("its env is not an object")?;
+            if env.get(name).is_none() {
+                env.append(name, format!("${name}").into());
+            }
+        }
+        if let Some((name, limit)) = self.client.timeout().filter(|it| entry.get(it.0).is_none()) {
+            entry.append(name, CstInputValue::Number(limit.to_string()));
+        }
         Ok(root.to_string())
     }
 
@@ -104,8 +104,15 @@ impl Entry {
         if let Some(arguments) = self.arguments_instead_of(old) {
             entry.insert("args", Array::from_iter(arguments).into());
         }
-        if cfg!(target_os = "linux") && !entry.contains_key("env_vars") {
-            entry.insert("env_vars", Array::from_iter(SESSION_VARIABLES).into());
+        let passed = entry.entry("env_vars").or_insert(Array::new().into());
+        let passed = passed.as_array_mut().context("its env_vars is not a list")?;
+        for name in self.client.withheld_variables() {
+            if !passed.iter().any(|known| known.as_str() == Some(name)) {
+                passed.push(name);
+            }
+        }
+        if let Some((name, limit)) = self.client.timeout() {
+            entry.entry(name).or_insert(i64::from(limit).into());
         }
         let text = document.to_string();
         // The editor writes every line end as LF.

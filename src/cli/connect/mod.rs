@@ -40,7 +40,7 @@ impl Connect {
             mistake.exit();
         }
         let entry = Entry {
-            format: self.client.format(),
+            client: self.client,
             program: this_program()?,
             flags,
             config,

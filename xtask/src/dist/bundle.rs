@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::Result;
-use lab::{cache, json};
+use lab::{Value, cache, json};
 
 use super::container::{self, Entry};
 use super::{Program, Release};
@@ -25,8 +25,24 @@ pub fn make(release: &Release, programs: &[Program; 2]) -> Result<Entry> {
                 "command": "${__dirname}/server/deskhand",
                 // The user's settings may name another transport.
                 "args": ["serve", "--transport", "stdio"],
+                "env": {
+                    "DESKHAND_BUNDLE_READ_ONLY": "${user_config.read_only}",
+                    "DESKHAND_ALLOW_APPS": "${user_config.allow_apps}",
+                    "DESKHAND_DENY_APPS": "${user_config.deny_apps}",
+                },
                 "platform_overrides": {"win32": {"command": "${__dirname}/server/deskhand.exe"}},
             },
+        },
+        // One with no default would reach the server as `${…}`.
+        "user_config": {
+            "read_only": {
+                "type": "boolean",
+                "title": "Read-only",
+                "description": "Offer and allow only what observes.",
+                "default": false,
+            },
+            "allow_apps": app_list("Only these apps", "Read and operate only these."),
+            "deny_apps": app_list("Never these apps", "Never read, capture or operate these."),
         },
         // Which tools there are depends on the system and the settings.
         "tools_generated": true,
@@ -43,6 +59,14 @@ pub fn make(release: &Release, programs: &[Program; 2]) -> Result<Entry> {
     entries.extend_from_slice(&release.notices);
     let name = format!("deskhand-{}.mcpb", release.version);
     Ok(Entry::new(name, container::zip(&entries, release.compression)?))
+}
+
+fn app_list(title: &str, effect: &str) -> Value {
+    let description = format!(
+        "{effect} Give program names with commas between. They replace this list in deskhand's \
+         settings file; leave it empty to keep that one."
+    );
+    json!({"type": "string", "title": title, "description": description, "default": ""})
 }
 
 fn validate(manifest: &Entry) -> Result<()> {

@@ -102,6 +102,45 @@ lab::on_both! {
 }
 
 #[test]
+fn the_bundles_options_guard_and_left_alone_they_undo_no_setting() {
+    // The format's own library fills in the options, as a client would have it do.
+    const CONFIGURE: &str = "
+        const [library, folder, options] = process.argv.slice(1);
+        const {getMcpConfigForManifest} = await import(library);
+        console.log(JSON.stringify(await getMcpConfigForManifest({
+            manifest: JSON.parse(fs.readFileSync(folder + '/manifest.json')), extensionPath: folder,
+            systemDirs: {}, userConfig: JSON.parse(options), pathSeparator: '/'})));";
+    let desktop = Desktop::linux();
+    let _calculator = desktop.launch(&mut desktop.command("galculator"), "galculator");
+    let folder = desktop.path("bundle");
+    lab::run(bundle::mcpb().arg("unpack").arg(package(".mcpb")).arg(&folder)).success();
+    let library = cache::mcpb().join("node_modules/@anthropic-ai/mcpb/dist/shared/config.js");
+    fs::create_dir(desktop.home().join(".deskhand")).unwrap();
+    let guarded = "[security]\nread_only = true\ndeny_apps = ['galculator']";
+    for (settings, options, can_click, can_read) in [
+        ("", json!({}), true, true),
+        ("", json!({"read_only": true, "deny_apps": "mousepad, galculator"}), false, false),
+        ("", json!({"allow_apps": "mousepad"}), true, false),
+        (guarded, json!({}), false, false),
+    ] {
+        fs::write(desktop.home().join(".deskhand/config.toml"), settings).unwrap();
+        let mut node = Command::new(cache::node());
+        node.args(["--input-type=module", "--eval", CONFIGURE]).args([&library, &folder]);
+        let config = lab::run(node.arg(options.to_string())).success();
+        let config: Value = serde_json::from_str(&config).unwrap();
+        let mut serve = desktop.command(config["command"].as_str().unwrap());
+        serve.args(config["args"].as_array().unwrap().iter().flat_map(Value::as_str));
+        for (name, value) in config["env"].as_object().unwrap() {
+            serve.env(name, value.as_str().unwrap());
+        }
+        let mut server = Client::start(&mut serve);
+        assert_eq!(server.tool_names().contains(&"Click".into()), can_click, "{options}");
+        let found = server.call("Find", json!({"window": "galculator", "target": "button"}));
+        assert_eq!(found.contains("[action: click]"), can_read, "{options}: {found}");
+    }
+}
+
+#[test]
 fn uvx_serves_from_the_linux_wheel() {
     let desktop = Desktop::linux();
     let mut uvx = desktop.command(cache::release_tool("uvx"));

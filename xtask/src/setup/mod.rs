@@ -77,7 +77,7 @@ pub fn everything() -> Result<Report> {
     parts.extend([debian::apps(), debian::browsers(), debian::compositors()]);
     parts.extend([packages::venv(), packages::nodejs(), packages::npm_project()]);
     parts.extend([packages::mcpb(), packages::release_tools(), packages::widget_libraries()]);
-    parts.extend([rust::target(WINDOWS_TARGET), debian::wine()]);
+    parts.extend([packages::clients(), rust::target(WINDOWS_TARGET), debian::wine()]);
     parts.extend(windows_apps());
     #[cfg(target_os = "linux")]
     parts.extend([

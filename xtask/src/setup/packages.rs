@@ -110,6 +110,12 @@ pub fn widget_libraries() -> Part {
     npm("widget libraries", cache::widget_libraries(), WIDGET_LIBRARIES)
 }
 
+pub fn clients() -> Part {
+    const WANTED: [&str; 3] =
+        ["@anthropic-ai/claude-code@2.1.358", "@google/gemini-cli@0.72.0", "@openai/codex@0.177.4"];
+    npm("Claude Code, Codex and Gemini CLI", cache::clients(), &WANTED)
+}
+
 pub fn mcpb() -> Part {
     npm("the MCP bundle tool", cache::mcpb(), &["@anthropic-ai/mcpb@2.1.2"])
 }

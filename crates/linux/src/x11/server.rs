@@ -155,6 +155,13 @@ impl Server {
                 return Err(Code::DesktopUnavailable.because(message).into());
             }
         }
+        // A client that strips the environment leaves a Wayland session looking like X11.
+        let is_asked_for = std::env::var_os("XDG_SESSION_TYPE").is_some_and(|kind| kind == "x11");
+        if !is_asked_for && conn.extension_information("XWAYLAND")?.is_some() {
+            let message = "DISPLAY leads to Xwayland, which has only some of the windows; pass on \
+                           the session's WAYLAND_DISPLAY, or set XDG_SESSION_TYPE=x11 for only those";
+            return Err(Code::DesktopUnavailable.because(message).into());
+        }
         conn.xkb_use_extension(1, 0)?.reply()?;
         conn.xinput_xi_query_version(2, 2)?.reply()?;
         let atoms = Atoms::new(&conn)?.reply()?;

@@ -7,15 +7,14 @@ use std::time::{Duration, Instant};
 
 use desktop::{Cancel, Code, Error, Result};
 use encoding_rs::UTF_8;
+use rustls::crypto::CryptoProvider;
 use ureq::config::Config;
 use ureq::http::{Response, Uri, header};
-use ureq::tls::TlsConfig;
-use ureq::unversioned::resolver::{ResolvedSocketAddrs, Resolver};
-use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
-use ureq::{Agent, Body};
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Body, Proxy};
 use url::{Host, Url};
 
-use super::{address, markdown};
+use super::{address, markdown, route};
 use crate::text::{preview, size};
 use crate::worker;
 
@@ -42,6 +41,7 @@ pub fn fetch(url: &str, cancel: &Cancel) -> Result<Page> {
     let fetcher = Fetcher {
         resolve: |name| Ok((name, 0).to_socket_addrs()?.map(|socket| socket.ip()).collect()),
         objection: address::objection,
+        proxy: route::system_proxy,
         limit: TOTAL_LIMIT,
     };
     fetcher.fetch(url, cancel)
@@ -51,6 +51,7 @@ pub fn fetch(url: &str, cancel: &Cancel) -> Result<Page> {
 struct Fetcher {
     resolve: fn(&str) -> io::Result<Vec<IpAddr>>,
     objection: fn(IpAddr) -> Option<&'static str>,
+    proxy: fn(&Uri) -> Result<Option<Proxy>, ureq::Error>,
     limit: Duration,
 }
 
@@ -74,7 +75,7 @@ impl Fetcher {
                 error
             })?;
             cancel.check()?;
-            let response = get(&url, addresses, deadline)?;
+            let response = self.get(&url, addresses, deadline)?;
             let status = response.status();
             match response.headers().get(header::LOCATION) {
                 Some(location) if status.is_redirection() => {
@@ -125,25 +126,35 @@ impl Fetcher {
         }
         Ok(addresses.into_iter().map(|address| SocketAddr::new(address, port)).collect())
     }
+
+    fn get(&self, url: &Url, to: Vec<SocketAddr>, deadline: Instant) -> Result<Response<Body>> {
+        let uri = Uri::try_from(url.as_str())
+            .map_err(|error| failure(ureq::Error::Http(error.into())))?;
+        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
+        let config = Config::builder()
+            .tls_config(tls.unversioned_rustls_crypto_provider(ring()).build())
+            .max_redirects(0)
+            .http_status_as_error(false)
+            .user_agent(concat!("deskhand/", env!("CARGO_PKG_VERSION")))
+            .accept("text/html, text/*;q=0.9, */*;q=0.5")
+            .timeout_connect(Some(STEP_LIMIT))
+            .timeout_recv_response(Some(STEP_LIMIT))
+            .timeout_global(Some(deadline.saturating_duration_since(Instant::now())));
+        let proxy = (self.proxy)(&uri).map_err(failure)?;
+        let through = proxy
+            .as_ref()
+            .map(|proxy| format!(" (through the proxy {}:{})", proxy.host(), proxy.port()));
+        route::agent(config, proxy, to).and_then(|agent| agent.get(uri).call()).map_err(|error| {
+            let mut error = failure(error);
+            error.message.extend(through);
+            error
+        })
+    }
 }
 
-fn get(url: &Url, addresses: Vec<SocketAddr>, deadline: Instant) -> Result<Response<Body>> {
-    #[expect(deprecated, reason = "ring lacks only post-quantum key exchange")]
-    let ring = Arc::new(rustls::crypto::ring::default_provider());
-    let config = Config::builder()
-        .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
-        // A proxy would look the name up again, and might get another address.
-        .proxy(None)
-        .max_redirects(0)
-        .http_status_as_error(false)
-        .user_agent(concat!("deskhand/", env!("CARGO_PKG_VERSION")))
-        .accept("text/html, text/*;q=0.9, */*;q=0.5")
-        .timeout_connect(Some(STEP_LIMIT))
-        .timeout_recv_response(Some(STEP_LIMIT))
-        .timeout_global(Some(deadline.saturating_duration_since(Instant::now())))
-        .build();
-    let agent = Agent::with_parts(config, DefaultConnector::default(), Checked(addresses));
-    agent.get(url.as_str()).call().map_err(failure)
+#[expect(deprecated, reason = "ring lacks only post-quantum key exchange")]
+fn ring() -> Arc<CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
 }
 
 fn read(body: Body) -> Result<String> {
@@ -176,23 +187,7 @@ fn failure(error: ureq::Error) -> Error {
     code.because(format!("could not fetch the page: {error}"))
 }
 
-/// Answers the client's look-up with the addresses that were checked, so DNS has no second say.
-#[derive(Debug)]
-struct Checked(Vec<SocketAddr>);
-
-impl Resolver for Checked {
-    fn resolve(
-        &self,
-        _: &Uri,
-        _: &Config,
-        _: NextTimeout,
-    ) -> Result<ResolvedSocketAddrs, ureq::Error> {
-        const CAPACITY: usize = 16;
-        let mut addresses = self.empty();
-        self.0.iter().take(CAPACITY).for_each(|&address| addresses.push(address));
-        if addresses.is_empty() { Err(ureq::Error::HostNotFound) } else { Ok(addresses) }
-    }
-}
-
+#[cfg(all(test, target_os = "linux"))]
+mod network_tests;
 #[cfg(test)]
 mod tests;

@@ -6,6 +6,7 @@
 mod address;
 mod fetch;
 mod markdown;
+mod route;
 
 pub use self::fetch::{Page, fetch};
 pub(crate) use self::markdown::from_html;

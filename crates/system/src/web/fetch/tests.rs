@@ -11,8 +11,12 @@ use super::*;
 
 const HERE: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 
-const LENIENT: Fetcher =
-    Fetcher { resolve: |_| Ok(vec![HERE]), objection: |_| None, limit: Duration::from_secs(120) };
+const LENIENT: Fetcher = Fetcher {
+    resolve: |_| Ok(vec![HERE]),
+    objection: |_| None,
+    proxy: |_| Ok(None),
+    limit: Duration::from_secs(120),
+};
 
 fn named(site: &Site, path: &str) -> String {
     format!("http://site.test:{}{path}", site.port())
