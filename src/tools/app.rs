@@ -28,6 +28,8 @@ pub struct Args {
     executable: Option<String>,
     args: Option<Vec<String>>,
     cwd: Option<String>,
+    #[serde(default)]
+    background: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -39,14 +41,15 @@ enum Mode {
     Resize,
     Switch,
     Open,
+    Hide,
     Quit,
 }
 
 impl Tool for App {
     const NAME: &str = "App";
     const DESCRIPTION: &str = "Launch an installed app by `name`, open a file or URL (`name`), or \
-        switch to or resize a window, or ask an app to quit. Waits for the new window and lists its \
-        controls. launch_executable takes a whole path and `args`.";
+        switch to or resize a window, or hide or quit an app. Waits for the new window and lists \
+        its controls. launch_executable takes a whole path and `args`.";
     const HINTS: Hints = Hints::DESTRUCTIVE.open_world();
     type Args = Args;
 
@@ -54,6 +57,8 @@ impl Tool for App {
         let names_a_program =
             args.executable.is_some() || args.args.is_some() || args.cwd.is_some();
         let has_bounds = args.window_loc.is_some() || args.window_size.is_some();
+        let may_stay_behind = matches!(args.mode, Mode::Launch | Mode::Open);
+        require(may_stay_behind || !args.background, "`background` is for launch and open")?;
         if args.mode == Mode::LaunchExecutable {
             let is_alone = args.name.is_none() && !has_bounds;
             require(is_alone, "launch_executable takes no `name`, `window_loc` or `window_size`")?;
@@ -66,7 +71,7 @@ impl Tool for App {
     fn access(args: &Args) -> Access {
         match args.mode {
             Mode::Launch | Mode::LaunchExecutable | Mode::Open => Access::Disturb,
-            Mode::Quit | Mode::Resize | Mode::Switch => Access::Arrange,
+            Mode::Hide | Mode::Quit | Mode::Resize | Mode::Switch => Access::Arrange,
         }
     }
 
@@ -74,15 +79,15 @@ impl Tool for App {
         let (context, name) = (call.context()?, args.name.as_deref());
         let given = name.unwrap_or_default();
         let report = match args.mode {
-            Mode::Launch => {
-                action::launch(&context, given).map_err(|error| pointing_to_path(error, given))
-            }
+            Mode::Launch => action::launch(&context, given, args.background)
+                .map_err(|error| pointing_to_path(error, given)),
             Mode::LaunchExecutable => return launch_executable(&context, args).map(Reply::of),
-            Mode::Open => action::open(&context, &openable(given)?),
+            Mode::Open => action::open(&context, &openable(given)?, args.background),
             Mode::Resize => {
                 let size = args.window_size.map(|[width, height]| (width, height));
                 action::resize(&context, name, args.window_loc.map(point), size)
             }
+            Mode::Hide => action::hide(&context, given),
             Mode::Quit => action::quit(&context, given),
             Mode::Switch => action::switch(&context, given),
         };

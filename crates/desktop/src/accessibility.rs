@@ -168,6 +168,10 @@ pub enum Action {
     Expand,
     /// Close it.
     Collapse,
+    /// Open its context menu.
+    ShowMenu,
+    /// Close the menu that it has open, with nothing chosen.
+    CancelMenu,
     /// Give it the keyboard focus.
     Focus,
     /// Scroll its containers until it shows.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use crate::{App, Result};
+use crate::{App, Code, Error, Result};
 
 /// The server's own secrets, which no program that it starts may inherit.
 pub const SECRET_VARIABLES: [&str; 4] = [
@@ -29,6 +29,16 @@ pub trait Apps: Send + Sync {
     /// Opens an absolute path or a URL in its default app.
     fn open(&self, target: &str, deadline: Instant) -> Result<()>;
 
+    /// Like [`launch`](Self::launch), and the app is asked to leave the focus where it is.
+    fn launch_behind(&self, _: &InstalledApp, _deadline: Instant) -> Result<Option<u32>> {
+        Err(takes_the_focus())
+    }
+
+    /// The same for [`open`](Self::open).
+    fn open_behind(&self, _target: &str, _deadline: Instant) -> Result<()> {
+        Err(takes_the_focus())
+    }
+
     /// The app that [`open`](Self::open) would start, if it is known.
     fn opener(&self, target: &str) -> Option<App>;
 
@@ -41,6 +51,11 @@ pub trait Apps: Send + Sync {
     fn identify_executable(&self, _: &Path) -> Option<App> {
         None
     }
+}
+
+fn takes_the_focus() -> Error {
+    Code::Unsupported
+        .because("only macOS can start an app without the focus; retry without `background`")
 }
 
 /// An entry of the Start menu, or its like.

@@ -61,8 +61,8 @@ pub use spelling::{did_you_mean, nearest};
 pub use table::{Cells, Table};
 pub use tree::{Gap, NodeIndex, Tree};
 pub use window::{
-    App, ChildWindow, Coverage, Delivery, FileDialogs, Message, Window, WindowCommand, WindowId,
-    WindowKind, WindowState, Windows,
+    App, AppCommand, ChildWindow, Coverage, Delivery, FileDialogs, Message, Window, WindowCommand,
+    WindowId, WindowKind, WindowState, Windows,
 };
 
 /// One system's implementation of every trait.

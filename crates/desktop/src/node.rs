@@ -180,6 +180,10 @@ bitflags! {
         const TEXT_BOX = 1 << 26;
         /// It is drawn, but nothing tells where, so its bounds are empty.
         const UNPLACED = 1 << 27;
+        /// It is drawn apart from its window, as a Mac's menu bar is.
+        const DETACHED = 1 << 28;
+        /// Text that is set through its interface shows, but only keys tell its app of an edit.
+        const NEEDS_KEYS = 1 << 29;
     }
 
     /// The sides of a pane.

@@ -36,6 +36,11 @@ pub trait Windows: Send + Sync {
     /// Asks for a change. The caller watches [`list`](Self::list) to learn whether it happened.
     fn command(&self, window: WindowId, command: WindowCommand) -> Result<()>;
 
+    /// Asks a whole app for a change, where apps are more than their windows.
+    fn command_app(&self, _: &App, _: AppCommand) -> Result<()> {
+        Err(Code::Unsupported.because("this system commands only windows"))
+    }
+
     /// Returns once the window's app has taken the input sent so far, as well as the system can
     /// tell, or the window is gone. A dialog that the app opened in answer has the foreground by
     /// then. Gives `UNRESPONSIVE` at the deadline.
@@ -100,8 +105,9 @@ pub struct FileDialogs {
     pub path_chord: &'static [Key],
     /// The keys that leave the recent files, among which no folder is accepted.
     pub home_chord: &'static [Key],
-    /// Whether Enter in that field only goes there, so that the dialog needs another.
-    pub needs_second_enter: bool,
+    /// Set where that field is on a sheet of its own, which only goes to what exists: the identifier
+    /// of the field that a dialog for saving has for the name.
+    pub name_field: Option<&'static str>,
     /// The identifier of the button that accepts, where Enter would go into a folder.
     pub accept_button: Option<&'static str>,
     /// The keys of the button that opens a file, for a dialog with no tree. A browser makes Cancel
@@ -194,6 +200,9 @@ pub enum WindowKind {
     Hint,
     /// A taskbar, panel or dock.
     Panel,
+    /// Menus of an app that belong to none of its windows: its status item, or its menu bar while
+    /// it has no window.
+    Menus,
     /// The wallpaper and its icons.
     Desktop,
 }
@@ -213,6 +222,15 @@ pub enum WindowCommand {
     Restore,
     /// Ask it to close, as its close button does.
     Close,
+}
+
+/// A change to a whole app.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AppCommand {
+    /// Put all its windows away, so that they count as minimized.
+    Hide,
+    /// Ask it to end, as its own menu does.
+    Quit,
 }
 
 /// A native window inside another.

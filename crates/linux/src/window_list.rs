@@ -8,7 +8,7 @@ use desktop::{Code, Error, FileDialogs, Key, Window, WindowId, WindowKind, Windo
 pub(crate) const FILE_DIALOGS: FileDialogs = FileDialogs {
     path_chord: &[Key::Control, Key::Character('l')],
     home_chord: &[Key::Alt, Key::Home],
-    needs_second_enter: false,
+    name_field: None,
     accept_button: None,
     open_chord: &[Key::Alt, Key::Character('o')],
 };

@@ -33,7 +33,7 @@ pub fn entry(
     id: Option<String>,
     executable: Option<String>,
 ) -> InstalledApp {
-    let name = shown.strip_suffix(".app").unwrap_or(shown).to_owned();
+    let name = without_ending(shown).to_owned();
     let untranslated = path.file_stem().map(|stem| stem.display().to_string());
     InstalledApp {
         aliases: untranslated.into_iter().filter(|alias| *alias != name).collect(),
@@ -41,6 +41,11 @@ pub fn entry(
         id: id.unwrap_or_else(|| path.display().to_string()),
         executable,
     }
+}
+
+/// Finder shows `.app` to a person who has it show every ending.
+pub fn without_ending(shown: &str) -> &str {
+    shown.strip_suffix(".app").unwrap_or(shown)
 }
 
 /// The apps inside an app are its helpers, and are left out.

@@ -1,7 +1,8 @@
 //! What macOS has to allow, and to whom.
 //!
 //! A permission belongs to the app that is responsible for a process: the terminal or the client
-//! that started deskhand, or deskhand itself under launchd.
+//! that started deskhand. Under launchd, and under a client that disclaims its servers as Claude
+//! Desktop does, that is deskhand itself.
 
 use std::path::Path;
 
@@ -27,9 +28,12 @@ pub fn refusal(missing: &[Permission], responsible: Option<&Path>) -> Error {
     let names: Vec<_> = missing.iter().map(|permission| permission.name()).collect();
     let (names, app) = (names.join(" and "), responsible.map(grantee));
     let app = app.as_deref().unwrap_or("the app that started deskhand");
+    // Since macOS 26.1, the system's prompt may not put a bare program on the list.
+    let is_bare = responsible.is_some_and(|path| !path.ancestors().any(crate::bundles::is_app));
+    let adding = if is_bare { ", adding it with + if it is not listed" } else { "" };
     Code::PermissionDenied.because(format!(
         "macOS has not granted {names} to {app}; the user has to turn it on under {names} in \
-         System Settings > Privacy & Security, and then restart it"
+         System Settings > Privacy & Security{adding}, and then restart it"
     ))
 }
 
@@ -54,10 +58,10 @@ mod tests {
     }
 
     #[test]
-    fn under_launchd_the_program_itself_needs_them() {
+    fn a_bare_program_needs_them_itself_and_may_have_to_be_added_by_hand() {
         let both = [Permission::Accessibility, Permission::ScreenRecording];
         let error = refusal(&both, Some(Path::new("/opt/bin/deskhand")));
         let expected = "Accessibility and Screen Recording to /opt/bin/deskhand;";
-        assert!(error.message.contains(expected), "{error}");
+        assert!(error.message.contains(expected) && error.message.contains("with +"), "{error}");
     }
 }

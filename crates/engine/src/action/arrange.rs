@@ -11,10 +11,6 @@ use crate::model::outcome::{Doubt, Effect, Outcome};
 use crate::model::report::{Arrangement, Deed, Report};
 use crate::model::window::{is_app_window, state_name};
 use crate::text::likeness;
-use crate::watch::Waited;
-
-/// How many timeouts an app that is at work gets to close a window.
-const QUITTING_TIMEOUTS: u32 = 5;
 
 /// How alike a title has to be for [`switch`] to take it.
 const LEAST_LIKENESS: f64 = 0.85;
@@ -88,57 +84,8 @@ pub fn switch(context: &CallContext, name: &str) -> Result<Report> {
     Ok(Deed::Switch { window: context.title(fits[0]), was_minimized }.with(outcome))
 }
 
-/// Asks each window of the app that `name` fits to close, and stops at one that does not.
-pub fn quit(context: &CallContext, name: &str) -> Result<Report> {
-    let windows = every_window(context, Some(name))?;
-    let fits = matching(context, &windows, name)?;
-    let (first, app) = (fits[0], &fits[0].app);
-    if fits.iter().any(|window| window.app.pid != app.pid) {
-        return Err(ambiguous(context, name, &fits));
-    }
-    let own = |windows: Vec<Window>| -> Vec<_> {
-        let is_its = |it: &Window| it.id == first.id || app.pid != 0 && it.app.pid == app.pid;
-        let is_open = |it: &Window| is_app_window(it) && it.state != WindowState::Hidden;
-        windows.into_iter().filter(|it| is_its(it) && is_open(it)).collect()
-    };
-    let (tracker, mut effect) =
-        (Tracker::of_windows(context, Some(first), Input::Keys)?, Effect::CONFIRMED);
-    let before = own(context.backend.windows.list_all()?);
-    for window in before.iter().filter(|window| window.owner.is_none()) {
-        // Closing the dialog that blocks it would answer that.
-        if !window.enabled {
-            effect = Effect::Sent(Doubt::Asks);
-            break;
-        }
-        InputTarget::new(context, window)?.command(WindowCommand::Close)?;
-        let timeout = context.settings.app_timeout;
-        let waited = context.waiter.wait_on(app, [timeout, timeout * QUITTING_TIMEOUTS], || {
-            let now = own(context.backend.windows.list_all()?);
-            let asks = now.iter().any(|it| before.iter().all(|old| old.id != it.id));
-            let is_closed = now.iter().all(|it| it.id != window.id);
-            Ok(asks.then_some(Effect::Sent(Doubt::Asks)).or(is_closed.then_some(Effect::CONFIRMED)))
-        })?;
-        effect = if let Waited::Answered(effect) = waited {
-            effect
-        } else {
-            Effect::Sent(Doubt::StillOpen)
-        };
-        if !effect.is_confirmed() {
-            break;
-        }
-    }
-    if effect.is_confirmed()
-        && !context.until(context.settings.reaction_timeout(), || {
-            Ok(own(context.backend.windows.list_all()?).is_empty())
-        })?
-    {
-        effect = Effect::Sent(Doubt::StillOpen);
-    }
-    Ok(Deed::Quit { app: app.executable.clone() }.with(tracker.report(effect)?))
-}
-
 /// The windows of this virtual desktop, or of all of them if `name` is on another.
-fn every_window(context: &CallContext, name: Option<&str>) -> Result<Vec<Window>> {
+pub(super) fn every_window(context: &CallContext, name: Option<&str>) -> Result<Vec<Window>> {
     let windows = context.windows()?;
     if name.is_none_or(|name| !best_fits(&windows, name).is_empty()) {
         return Ok(windows);

@@ -11,6 +11,7 @@ use crate::CallContext;
 use crate::locate::front;
 use crate::model::outcome::{Doubt, Effect, Outcome};
 use crate::model::report::{Deed, Report};
+use crate::model::window::is_app_window;
 use crate::settings::is_called;
 use crate::text::{likeness, loose, mentions, quoted};
 
@@ -33,15 +34,18 @@ pub struct Spawned {
     pub outcome: Outcome,
 }
 
-/// Launches the installed app that `name` means.
-pub fn launch(context: &CallContext, name: &str) -> Result<Report> {
+/// Launches the installed app that `name` means. In the `background`, the focus stays where it is.
+pub fn launch(context: &CallContext, name: &str, background: bool) -> Result<Report> {
     let apps = &context.backend.apps;
     let timeout = context.settings.app_timeout * APP_TIMEOUTS;
     let installed = apps.installed(context.now() + timeout)?;
     let chosen = choose(&installed, name)?;
-    let start = || apps.launch(chosen, context.now() + timeout);
+    let start = || match background {
+        true => apps.launch_behind(chosen, context.now() + timeout),
+        false => apps.launch(chosen, context.now() + timeout),
+    };
     let Spawned { window, outcome, .. } =
-        started(context, &apps.identify_installed(chosen), timeout, start)?;
+        started(context, &apps.identify_installed(chosen), timeout, background, start)?;
     Ok(Deed::Launch {
         name: chosen.name.clone(),
         elevated: window.as_ref().is_some_and(|window| window.elevated),
@@ -61,11 +65,11 @@ pub fn spawn(context: &CallContext, program: &Program) -> Result<Spawned> {
         ..App::default()
     });
     let timeout = context.settings.app_timeout * PROGRAM_TIMEOUTS;
-    started(context, &app, timeout, || context.backend.apps.spawn(program).map(Some))
+    started(context, &app, timeout, false, || context.backend.apps.spawn(program).map(Some))
 }
 
 /// Opens a file or URL in its default app.
-pub fn open(context: &CallContext, target: &str) -> Result<Report> {
+pub fn open(context: &CallContext, target: &str, background: bool) -> Result<Report> {
     let apps = &context.backend.apps;
     let opener = apps.opener(target);
     if opener.is_none() && context.settings.apps.restricts() {
@@ -76,14 +80,20 @@ pub fn open(context: &CallContext, target: &str) -> Result<Report> {
     }
     let app = opener.unwrap_or_default();
     let timeout = context.settings.app_timeout * APP_TIMEOUTS;
-    let start = || apps.open(target, context.now() + timeout).map(|()| None);
-    Ok(Deed::Open { name: target.into() }.with(started(context, &app, timeout, start)?.outcome))
+    let start = || {
+        let deadline = context.now() + timeout;
+        if background { apps.open_behind(target, deadline) } else { apps.open(target, deadline) }
+    };
+    let spawned = started(context, &app, timeout, false, || start().map(|()| None))?;
+    Ok(Deed::Open { name: target.into() }.with(spawned.outcome))
 }
 
+/// If `any_window` will do, one that the app has already ends the wait.
 fn started(
     context: &CallContext,
     app: &App,
     timeout: Duration,
+    any_window: bool,
     start: impl FnOnce() -> Result<Option<u32>>,
 ) -> Result<Spawned> {
     context.authorize(app)?;
@@ -95,7 +105,10 @@ fn started(
             || is_called(&window.app, &app.executable)
             || app.id.as_ref().is_some_and(|id| is_called(&window.app, id))
     };
-    let window = Arrival { context, before: &before, is_its: &is_its }.wait(timeout)?;
+    let window = match before.iter().find(|old| any_window && is_app_window(old) && is_its(old)) {
+        Some(old) => Some(old.clone()),
+        None => Arrival { context, before: &before, is_its: &is_its }.wait(timeout)?,
+    };
     let window = window.filter(|window| context.permits(window));
     if let Some(focused) = window.as_ref().filter(|window| window.focused) {
         front::adopt(context, focused);

@@ -17,9 +17,10 @@ mod native;
 mod shortcut;
 mod tracker;
 mod typing;
+mod whole_app;
 
 pub use act::{Verb, act};
-pub use arrange::{arrange, quit, resize, switch};
+pub use arrange::{arrange, resize, switch};
 pub use click::{Click, click, hover};
 pub use drag::{Drag, Side, drag};
 pub use launch::{Spawned, launch, open, spawn};
@@ -28,6 +29,7 @@ pub use multi_select::{MultiSelect, multi_select};
 pub use native::{message, set_text};
 pub use shortcut::press;
 pub use typing::{fill_each, type_text};
+pub use whole_app::{hide, quit};
 
 pub use crate::model::outcome::{Conversion, Doubt, Effect, Outcome, WindowChange, WindowEvent};
 pub use crate::model::report::{Arrangement, Deed, Report, Typed, VerbName};

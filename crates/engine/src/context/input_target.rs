@@ -1,7 +1,8 @@
 //! The proof that a window may be sent input, and the only way to send any.
 
 use desktop::{
-    Action, App, Code, InputEvent, Message, Point, Rect, Result, Window, WindowCommand, WindowId,
+    Action, App, AppCommand, Code, InputEvent, Message, Point, Rect, Result, Window, WindowCommand,
+    WindowId,
 };
 
 use super::CallContext;
@@ -98,6 +99,12 @@ impl<'a> InputTarget<'a> {
         self.context.begin_input()?;
         self.window()
             .map_or(Ok(()), |window| self.context.backend.windows.command(window.id, command))
+    }
+
+    pub fn command_app(&self, command: AppCommand) -> Result<()> {
+        self.context.begin_input()?;
+        let windows = &self.context.backend.windows;
+        self.window().map_or(Ok(()), |window| windows.command_app(&window.app, command))
     }
 
     /// Replaces the text of the window, or of the child window `part`.

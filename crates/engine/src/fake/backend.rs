@@ -228,6 +228,10 @@ impl Windows for Fake {
         if command == WindowCommand::Focus && !world.keeps_foreground {
             world.raise(window);
         }
+        if command == WindowCommand::Minimize {
+            let named = world.windows.iter_mut().filter(|it| it.id == window);
+            named.for_each(|it| it.state = WindowState::Minimized);
+        }
         Ok(())
     }
 

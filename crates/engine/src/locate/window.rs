@@ -46,11 +46,12 @@ pub(crate) fn elsewhere(context: &CallContext, name: &str) -> Option<Window> {
 
 pub(crate) fn best_fits<'w>(windows: &'w [Window], name: &str) -> Vec<&'w Window> {
     let handle = handle(name);
-    let tests: [&dyn Fn(&Window) -> bool; 5] = [
+    let tests: [&dyn Fn(&Window) -> bool; 6] = [
         &|window| Some(window.id.0) == handle,
         &|window| window.title == name,
         &|window| loose(&window.title) == loose(name),
         &|window| is_called(&window.app, name) && is_app_window(window),
+        &|window| is_called(&window.app, name) && window.kind == WindowKind::Menus,
         &|window| mentions(&window.title, name),
     ];
     let passing = |test: &dyn Fn(&Window) -> bool| {

@@ -59,6 +59,8 @@ pub enum Doubt {
     Unanswered,
     /// The value was set without the events that a page's script listens for.
     PageState,
+    /// The text shows, but went in without the keys that tell its app of an edit.
+    AppState,
     /// The element went away before it could be read.
     Gone,
     /// The app has opened a dialog.

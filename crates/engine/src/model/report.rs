@@ -68,6 +68,9 @@ pub enum Deed {
         path: String,
         dialog: WindowSummary,
     },
+    Hide {
+        app: String,
+    },
     Quit {
         app: String,
     },

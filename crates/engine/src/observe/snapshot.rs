@@ -175,7 +175,9 @@ fn in_front<'w>(
         (_, Some(region)) => exposed_parts(windows, window).iter().any(|part| part.touches(region)),
         (WindowKind::Main, None) => is_front(window) || any_app || front.is_none(),
         (WindowKind::Desktop, None) => is_front(window),
-        (WindowKind::Dialog | WindowKind::Popup | WindowKind::Panel, None) => true,
+        (WindowKind::Dialog | WindowKind::Popup | WindowKind::Panel | WindowKind::Menus, None) => {
+            true
+        }
     };
     let mut chosen: Vec<_> =
         windows.iter().filter(|window| window.state.is_shown()).filter(is_wanted).collect();

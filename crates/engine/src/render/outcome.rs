@@ -45,6 +45,9 @@ impl Display for Doubt {
                 "The app has not answered, so the outcome is unknown. Look before repeating it."
             }
             Self::PageState => "A page's own state may differ from its field.",
+            Self::AppState => {
+                "The field shows it, but its app may not have noticed; without `background` it is typed."
+            }
             Self::Gone => "It is gone now.",
             Self::Asks => "The app is waiting for an answer to a dialog.",
             Self::ShownAs(text) => return write!(f, "It shows {}.", quoted(text)),

@@ -78,6 +78,7 @@ impl Display for Deed {
             Self::Act { verb, element, .. } => write!(f, "{} {element}.", verb.past_tense()),
             Self::Menu { path } => write!(f, "Chose the menu item {}.", quoted(path)),
             Self::ChooseFile { path, dialog } => write!(f, "Chose {} in {dialog}.", quoted(path)),
+            Self::Hide { app } => write!(f, "Hid {}.", escaped(app)),
             Self::Quit { app } => write!(f, "Asked {} to quit.", escaped(app)),
             Self::Arrange { command, window } => {
                 write!(f, "{} window {}.", command.past_tense(), quoted(&window.title))

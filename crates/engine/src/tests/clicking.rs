@@ -103,7 +103,7 @@ fn nothing_is_opened_in_an_app_that_is_denied_by_its_executable_or_its_id() {
     for name in ["viewer", "org.example.Reader"] {
         let apps = AppPolicy::new(vec![], vec![name.into()]);
         let bench = Bench::with(Settings { apps, ..Settings::default() });
-        let opened = bench.call(|context| action::open(context, "/report.pdf"));
+        let opened = bench.call(|context| action::open(context, "/report.pdf", false));
         assert_eq!(opened.unwrap_err().code, Code::PolicyDenied, "{name}");
     }
 }
@@ -222,8 +222,22 @@ fn a_label_in_a_row_that_shows_other_data_is_stale() {
 
 #[test]
 fn a_launch_returns_the_window_behind_a_stub() {
-    let launched = Bench::new().call(|context| action::launch(context, "stub")).unwrap();
+    let launched = Bench::new().call(|context| action::launch(context, "stub", false)).unwrap();
     assert!(
         matches!(launched.deed, action::Deed::Launch { window: Some(window), .. } if window.title == "Real")
     );
+}
+
+#[test]
+fn a_system_that_cannot_launch_behind_launches_nothing() {
+    let bench = Bench::new();
+    let refusal = bench.call(|context| action::launch(context, "stub", true)).unwrap_err();
+    assert_eq!((refusal.code, bench.world().windows.len()), (Code::Unsupported, 1));
+}
+
+#[test]
+fn an_app_that_cannot_be_hidden_as_a_whole_has_its_windows_minimized() {
+    let bench = Bench::new();
+    let hidden = bench.call(|context| action::hide(context, "Orders")).unwrap();
+    assert!(hidden.outcome.effect.is_confirmed() && !bench.world().windows[0].state.is_shown());
 }

@@ -7,7 +7,7 @@ use desktop::{Abilities, Action, Code, Error, Result, Role, Scope, States, Windo
 use super::choice::{named, with_options};
 use super::popup::{self, Popup, Route};
 use super::{Control, sight};
-use crate::input::check_not_behind_modal;
+use crate::input::{bring_forward, check_not_behind_modal};
 use crate::locate::{self, Found};
 use crate::model::view::{Element, View};
 use crate::text::{loose, quoted};
@@ -34,6 +34,10 @@ pub(crate) fn follow(
             quoted(&names.join(" > "))
         )));
     }
+    // No menu shows while its window is put away.
+    let restored =
+        (!window.state.is_shown()).then(|| bring_forward(context, window)).transpose()?;
+    let window = restored.as_ref().and_then(|target| target.window()).unwrap_or(window);
     let attempt = || {
         let mut others = Vec::new();
         let first = context.wait(context.target_timeout(), || {

@@ -58,7 +58,10 @@ impl<'a> Popup<'a> {
     pub fn of(control: &Control<'a>) -> Result<Self> {
         let context = control.context();
         let mut opener = Control::new(context, control.found.clone(), control.background)?;
-        if !opener.found.window.focused && opener.found.window.kind != WindowKind::Popup {
+        let window = &opener.found.window;
+        let never_has_focus =
+            matches!(window.kind, WindowKind::Popup | WindowKind::Panel | WindowKind::Menus);
+        if !window.focused && !never_has_focus {
             bring_forward(context, &opener.found.window)?;
             opener.found.reread(context)?;
         }
@@ -150,10 +153,14 @@ impl<'a> Popup<'a> {
                 None => opener.click_or_press(),
             }
             .map(|()| true),
-            Route::RightClick => {
-                let point = opener.aim()?.point()?;
-                Pointer::new(&opener.target)?.click(point, Button::Right, 1).map(|()| true)
-            }
+            Route::RightClick => match opener.aim()? {
+                Aim::At(point) => {
+                    Pointer::new(&opener.target)?.click(point, Button::Right, 1).map(|()| true)
+                }
+                Aim::OutOfReach(error) => {
+                    opener.try_perform(&Action::ShowMenu)?.then_some(true).ok_or(error)
+                }
+            },
         }
     }
 
@@ -322,6 +329,7 @@ impl<'a> Popup<'a> {
             }
             match (attempt, self.pointer_before) {
                 (0, _) if is_in_front()? => escape()?,
+                (0, _) if opener.try_perform(&Action::CancelMenu)? => {}
                 // What opens under the pointer closes when that leaves.
                 (1, Some(point)) => Pointer::new(&opener.target)?.move_to(point)?,
                 (2, _) if self.tells && self.shows_opener => {

@@ -56,7 +56,8 @@ pub(crate) fn set(control: &mut Control, value: &str, preference: Preference) ->
     let typing = Typing { text: &value, clear: true, method, ..Typing::default() };
     // A paragraph that is given several lines becomes several paragraphs, of which it is the first.
     let splits = has_breaks && control.found.document().is_some_and(|it| it.element != *element);
-    let can_set = element.node.can(Abilities::SET_VALUE) && !splits;
+    let can_set =
+        element.node.can(Abilities::SET_VALUE) && !splits && !element.node.is(States::NEEDS_KEYS);
     if control.background || can_set && (prefers_interface || has_breaks) {
         return text::insert(control, typing);
     }

@@ -79,6 +79,7 @@ pub async fn perform(element: &Element, action: &Action) -> Answer<()> {
             run(object, OPENERS).await
         }
         &Action::SelectCells(range) => go_to(object, range).await,
+        Action::ShowMenu | Action::CancelMenu => Err(Fault::Refused),
         Action::Focus => focus(object).await,
         Action::ScrollIntoView => scroll::into_view(object).await,
         Action::ScrollTo(alignment) => scroll::align(object, *alignment).await,

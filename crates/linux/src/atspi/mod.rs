@@ -244,6 +244,7 @@ impl Accessibility for Atspi {
             Action::SelectCells(_) => "select cells without its Name Box",
             Action::Select => "be selected through its own interface; click it instead",
             Action::Expand | Action::Collapse => "be opened or closed directly; click it instead",
+            Action::ShowMenu | Action::CancelMenu => "work its menu directly; click it instead",
             Action::Focus => "be given the focus directly; click it instead",
             Action::ScrollIntoView | Action::ScrollTo(_) | Action::ScrollPages(_) => {
                 "be scrolled to directly; use Scroll instead"

@@ -1,41 +1,51 @@
 //! Operating an element. It is first asked what it offers, so that a refusal means nothing was done.
 
+use std::thread;
 use std::time::{Duration, Instant};
 
-use desktop::{Action, Rect, Role};
+use desktop::{Action, Role};
 
 use super::element::{Answer, Element, Fault, Value, optional};
 use super::registry::Known;
-use super::text;
+use super::{number, scroll, text};
+use crate::windows::Root;
 
 /// How long an action may take before the app is asked whether it is in a menu or a dialog.
 const MODAL_SUSPICION: Duration = Duration::from_millis(300);
 
+/// How long an app gets to show a key or a step, and how often it is asked.
+const ECHO_TIMEOUT: Duration = Duration::from_millis(500);
+const ECHO_POLL: Duration = Duration::from_millis(5);
+
+/// How far inside a row the part may lie that opens its file.
+const ROW_DEPTH: usize = 2;
+
 pub fn act<E: Element>(
-    app: &E,
+    root: &Root<E>,
     known: &Known<E>,
     action: &Action,
     deadline: Instant,
 ) -> Answer<()> {
     let element = &known.element;
     match action {
-        Action::Press => perform(element, &["AXPress", "AXOpen", "AXPick"], deadline),
+        Action::Press => press(known, deadline),
         Action::SetText(text) => set(element, "AXValue", Value::Text(text.clone()), deadline),
-        Action::SetNumber(number) => set(element, "AXValue", Value::Number(*number), deadline),
-        Action::InsertText(new) => text::insert(app, element, new, deadline),
+        Action::SetNumber(number) => number::set(element, *number, deadline),
+        Action::InsertText(new) => text::insert(root, element, new, deadline),
         Action::SelectText(characters) => text::select(element, characters, deadline),
         Action::Select => select(known, deadline),
         Action::Expand => expand(known, true, deadline),
         Action::Collapse => expand(known, false, deadline),
+        Action::ShowMenu => perform(element, &["AXShowMenu"], deadline),
+        Action::CancelMenu => cancel_menu(element, deadline),
         Action::Focus => set(element, "AXFocused", Value::Flag(true), deadline),
         Action::ScrollIntoView => {
             or_else(perform(element, &["AXScrollToVisible"], deadline), || {
-                scroll_by_bars(element, deadline)
+                scroll::by_bars(element, None, deadline)
             })
         }
-        Action::ScrollTo(_) | Action::ScrollPages(_) | Action::SelectCells(_) => {
-            Err(Fault::Unsupported)
-        }
+        Action::ScrollTo(height) => scroll::by_bars(element, Some(*height), deadline),
+        Action::ScrollPages(_) | Action::SelectCells(_) => Err(Fault::Unsupported),
     }
 }
 
@@ -64,8 +74,53 @@ pub fn perform<E: Element>(element: &E, actions: &[&str], deadline: Instant) -> 
     }
 }
 
+/// What `read` gives once that is no longer `before`. `None` if it stays so.
+pub fn await_change<T: PartialEq>(
+    before: &T,
+    read: impl Fn() -> Answer<T>,
+    deadline: Instant,
+) -> Answer<Option<T>> {
+    let end = deadline.min(Instant::now() + ECHO_TIMEOUT);
+    while Instant::now() < end {
+        match read()? {
+            now if now != *before => return Ok(Some(now)),
+            _ => thread::sleep(ECHO_POLL),
+        }
+    }
+    Ok(None)
+}
+
 fn or_else(first: Answer<()>, second: impl FnOnce() -> Answer<()>) -> Answer<()> {
     if first == Err(Fault::Unsupported) { second() } else { first }
+}
+
+fn press<E: Element>(known: &Known<E>, deadline: Instant) -> Answer<()> {
+    let is_row = matches!(known.role, Role::ListItem | Role::Row | Role::TreeItem);
+    or_else(perform(&known.element, &["AXPress", "AXOpen", "AXPick"], deadline), || {
+        open_by_part(&known.element, if is_row { ROW_DEPTH } else { 0 }, deadline)
+    })
+}
+
+/// Finder has a file opened by the cell or the field that names it, and not by its row.
+fn open_by_part<E: Element>(whole: &E, depth: usize, deadline: Instant) -> Answer<()> {
+    let parts = if depth == 0 { Vec::new() } else { whole.list("AXChildren", deadline)? };
+    for part in parts {
+        let inside = || open_by_part(&part, depth - 1, deadline);
+        match or_else(perform(&part, &["AXOpen"], deadline), inside) {
+            Err(Fault::Unsupported) => {}
+            outcome => return outcome,
+        }
+    }
+    Err(Fault::Unsupported)
+}
+
+fn cancel_menu<E: Element>(opener: &E, deadline: Instant) -> Answer<()> {
+    for child in opener.list("AXChildren", deadline)? {
+        if child.role(deadline)? == "AXMenu" {
+            return perform(&child, &["AXCancel"], deadline);
+        }
+    }
+    Err(Fault::Unsupported)
 }
 
 fn select<E: Element>(known: &Known<E>, deadline: Instant) -> Answer<()> {
@@ -87,50 +142,14 @@ fn select<E: Element>(known: &Known<E>, deadline: Instant) -> Answer<()> {
 /// The engine asks only for a change, so a press that toggles will do.
 fn expand<E: Element>(known: &Known<E>, open: bool, deadline: Instant) -> Answer<()> {
     let element = &known.element;
-    if known.opens_a_menu && !open {
-        for child in element.list("AXChildren", deadline)? {
-            if child.role(deadline)? == "AXMenu" {
-                return perform(&child, &["AXCancel"], deadline);
-            }
-        }
-    }
+    let toggle = || {
+        or_else(perform(element, &["AXPress"], deadline), || {
+            set(element, "AXExpanded", Value::Flag(open), deadline)
+        })
+    };
     match known.role {
         Role::TreeItem => set(element, "AXDisclosing", Value::Flag(open), deadline),
-        _ => or_else(perform(element, &["AXPress"], deadline), || {
-            set(element, "AXExpanded", Value::Flag(open), deadline)
-        }),
+        _ if known.opens_a_menu && !open => or_else(cancel_menu(element, deadline), toggle),
+        _ => toggle(),
     }
-}
-
-/// For AppKit's own views, few of which can be asked to show themselves.
-fn scroll_by_bars<E: Element>(element: &E, deadline: Instant) -> Answer<()> {
-    type Extent = fn(Rect) -> [i32; 2];
-    const AXES: [(&str, Extent); 2] = [
-        ("AXVerticalScrollBar", |rect| [rect.top, rect.bottom]),
-        ("AXHorizontalScrollBar", |rect| [rect.left, rect.right]),
-    ];
-    let mut outcome = Err(Fault::Unsupported);
-    let lineage: Vec<_> = element.lineage(deadline).collect();
-    for [content, area] in lineage.array_windows() {
-        let bars = area.read(&AXES.map(|(bar, _)| bar), deadline)?;
-        for (bar, extent) in AXES {
-            let Some(bar) = bars.element(bar) else { continue };
-            let span = |part: &E| part.bounds(deadline).map(extent);
-            if let Some(position) = scroll_position(span(element)?, span(content)?, span(area)?) {
-                set(bar, "AXValue", Value::Number(position), deadline)?;
-            }
-            outcome = Ok(());
-        }
-    }
-    outcome
-}
-
-/// The position from 0 to 1 that centres `target` in `view`, unless it shows or nothing scrolls.
-fn scroll_position(target: [i32; 2], content: [i32; 2], view: [i32; 2]) -> Option<f64> {
-    let [target, content, view] = [target, content, view].map(|span| span.map(f64::from));
-    let length = |[start, end]: [f64; 2]| end - start;
-    let travel = length(content) - length(view);
-    let shows = view[0] <= target[0] && target[1] <= view[1];
-    let offset = target[0].midpoint(target[1]) - content[0] - length(view) / 2.0;
-    (!shows && travel > 0.0).then(|| (offset / travel).clamp(0.0, 1.0))
 }

@@ -153,6 +153,11 @@ impl<E> Attributes<E> {
         self.text("AXSubrole").unwrap_or_default()
     }
 
+    /// Every element of a web page has this attribute, if only an empty one.
+    pub fn is_in_page(&self) -> bool {
+        self.get("AXDOMIdentifier").is_some()
+    }
+
     pub fn is_password(&self) -> bool {
         [self.role(), self.subrole()].contains(&"AXSecureTextField")
     }
@@ -178,6 +183,8 @@ pub enum Fault {
     Unreachable,
     /// The element has no such attribute or action.
     Unsupported,
+    /// Keys were posted to the process, and its field does not show them.
+    NoEcho,
     /// The Accessibility permission was taken away.
     Forbidden,
     /// Any other `AXError`.
@@ -213,6 +220,10 @@ impl From<Fault> for Error {
             ),
             Fault::Unsupported => Code::Unsupported
                 .because("the element has no interface for that; use the pointer or keyboard"),
+            Fault::NoEcho => Code::Unresponsive.because(
+                "the keys were sent, and the field does not show them; some apps take none while \
+                 they are behind. Look, and retry without `background`",
+            ),
             Fault::Forbidden => Code::PermissionDenied.because(
                 "macOS refuses Accessibility requests; `deskhand doctor` names the app that needs \
                  the permission",

@@ -5,10 +5,15 @@
 
 pub mod act;
 mod browser;
+mod decode;
 mod describe;
+mod details;
 mod element;
+mod naming;
+mod number;
 mod registry;
 mod role;
+mod scroll;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -18,8 +23,9 @@ mod walk;
 use std::time::Instant;
 
 use desktop::{
-    Accessibility, Action, Cells, ChangeSink, Code, Gap, Hit, Node, NodeId, NodeKey, Point, Result,
-    Role, Scope, Subscription, Table, TextPart, Tree, TreeRequest, Window, WindowKind,
+    Accessibility, Action, Cells, ChangeSink, Code, Details, Gap, Hit, Node, NodeId, NodeKey,
+    Point, Result, Role, Scope, Subscription, Table, TextPart, Tree, TreeRequest, Window, WindowId,
+    WindowKind,
 };
 use parking_lot::Mutex;
 
@@ -53,8 +59,18 @@ impl<S: WindowServer> Trees<S> {
         Ok(Outline::read(&known.element, known.role == Role::ListItem, deadline)?)
     }
 
-    fn describer(&self, scope: Scope, deadline: Instant) -> Describer<'_, S::Element> {
-        Describer { registry: &self.registry, scope, deadline }
+    fn describer(
+        &self,
+        window: WindowId,
+        scope: Scope,
+        deadline: Instant,
+    ) -> Describer<'_, S::Element> {
+        let is_in_terminal = self.is_terminal(window);
+        Describer { registry: &self.registry, scope, is_in_terminal, deadline }
+    }
+
+    fn is_terminal(&self, window: WindowId) -> bool {
+        self.windows.listed_root(window).is_some_and(|root| text::is_terminal(&root.process.app))
     }
 
     fn walk(
@@ -68,18 +84,21 @@ impl<S: WindowServer> Trees<S> {
             Some(key) => self.outline(key, deadline)?,
             None => Outline::read(&root.element, false, deadline)?,
         };
-        // The menu bar serves all of an app's windows, and shows with the one that has its keys.
         let has_menus = request.root.is_none()
-            && (root.is_key
-                || request.scope == Scope::Everything && window.kind == WindowKind::Main);
+            && (root.shows_menu_bar(window) || root.is_key && request.scope == Scope::Everything);
         let menu_bar = has_menus.then(|| optional(root.app.related("AXMenuBar", deadline)));
         let walk = Walk {
-            describer: self.describer(request.scope, deadline),
+            describer: self.describer(window.id, request.scope, deadline),
             separate: &root.siblings,
             menu_bar: menu_bar.transpose()?.flatten().flatten(),
             node_limit: request.node_limit,
         };
-        Ok(walk.from(start)?)
+        let mut tree = walk.from(start)?;
+        naming::name_rows(&mut tree);
+        if window.kind == WindowKind::Menus {
+            naming::name_status_item(&mut tree, root.process.name());
+        }
+        Ok(tree)
     }
 }
 
@@ -103,12 +122,16 @@ impl<S: WindowServer> Accessibility for Trees<S> {
         if outline.attributes.role().is_empty() {
             return Err(Fault::Gone.into());
         }
-        Ok(self.describer(Scope::Visible, deadline).describe(outline)?.0)
+        Ok(self.describer(node.window, Scope::Visible, deadline).describe(outline)?.0)
+    }
+
+    fn details(&self, node: &NodeId, deadline: Instant) -> Result<Details> {
+        Ok(details::read(&self.known(&node.key)?.element, &self.registry, deadline)?)
     }
 
     fn hit(&self, node: &NodeId, point: Point, deadline: Instant) -> Result<Hit> {
         let element = self.known(&node.key)?.element;
-        let app = self.windows.root(node.window, deadline)?.app;
+        let app = self.windows.app(node.window)?;
         let Some(found) = optional(app.element_at(point, deadline))? else {
             return Ok(Hit::Unknown);
         };
@@ -117,7 +140,8 @@ impl<S: WindowServer> Accessibility for Trees<S> {
         }
         // Describing it lets the caller read what is in the way.
         let outline = Outline::read(&found, false, deadline)?;
-        let top = self.describer(Scope::Everything, deadline).describe(outline)?.0.key;
+        let describer = self.describer(node.window, Scope::Everything, deadline);
+        let top = describer.describe(outline)?.0.key;
         let meant = element.lineage(deadline).map(|around| self.registry.lock().key(&around));
         Ok(Hit::judge(&[top], &meant.collect::<Vec<_>>()))
     }
@@ -128,17 +152,15 @@ impl<S: WindowServer> Accessibility for Trees<S> {
             // A command goes to the app's main window, whichever window it was found under.
             act::set(&root.element, "AXMain", Value::Flag(true), deadline)?;
         }
-        Ok(act::act(&root.app, &known, action, deadline)?)
+        Ok(act::act(&root, &known, action, deadline)?)
     }
 
     fn acts_in_background(&self, node: &NodeId, action: &Action) -> bool {
         let Ok(known) = self.known(&node.key) else { return true };
         match action {
-            Action::Focus => false,
+            Action::Focus | Action::ShowMenu => false,
             Action::Press | Action::Select | Action::Expand if known.opens_a_menu => false,
-            _ if runs_a_command(&known, action) => {
-                self.windows.listed_root(node.window).is_some_and(|root| !root.yields_to_another)
-            }
+            _ if runs_a_command(&known, action) => self.windows.gets_menu_commands(node.window),
             _ => true,
         }
     }
@@ -163,7 +185,7 @@ impl<S: WindowServer> Accessibility for Trees<S> {
     }
 
     fn subscribe(&self, window: &Window, sink: ChangeSink) -> Result<Subscription> {
-        Ok(self.windows.listed_root(window.id).ok_or(Fault::Gone)?.app.observe(sink)?)
+        Ok(self.windows.app(window.id)?.observe(sink)?)
     }
 
     fn close(&self) {

@@ -74,7 +74,7 @@ impl<E: Element> Registry<E> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::fake::Fake;
+    use crate::simulated::Fake;
 
     #[test]
     fn only_what_is_not_read_again_is_forgotten() {

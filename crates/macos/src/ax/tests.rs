@@ -1,14 +1,14 @@
-use desktop::{Abilities, Rect, States, Toggle, WindowId, Windows};
+use desktop::{Abilities, Alignment, Rect, States, Toggle, WindowId, Windows};
 
 use super::*;
-use crate::fake::{Fake, Mac, later};
+use crate::simulated::{Event, Fake, Mac, Program, later};
 
 const PLACE: Rect = Rect::new(100, 100, 700, 500);
 const INSIDE: Rect = Rect::new(110, 150, 200, 170);
 
 /// One window that holds `content`.
 struct Bench {
-    mac: Mac,
+    pad: Program,
     trees: Trees<Mac>,
     id: WindowId,
     window: Fake,
@@ -16,12 +16,12 @@ struct Bench {
 
 impl Bench {
     fn new(content: &[&Fake]) -> Self {
-        Self::on(Mac::new(), content)
+        Self::on(Program::alone("com.example.Pad"), content)
     }
 
-    fn on(mac: Mac, content: &[&Fake]) -> Self {
-        let (id, window) = mac.window("Note", PLACE);
-        Self { trees: Trees::new(mac.manager()), mac, id, window: window.holding(content) }
+    fn on(pad: Program, content: &[&Fake]) -> Self {
+        let (id, window) = pad.window("Note", PLACE);
+        Self { trees: Trees::new(pad.mac.manager()), pad, id, window: window.holding(content) }
     }
 
     fn read_by(&self, scope: Scope, deadline: Instant) -> Tree {
@@ -52,7 +52,7 @@ impl Bench {
         let save = Fake::new("AXMenuItem").text("AXTitle", "Save").offering("AXPress");
         let file = Fake::new("AXMenuBarItem").text("AXTitle", "File").at(Rect::new(60, 0, 99, 24));
         file.holding(&[&Fake::new("AXMenu").holding(&[&save])]);
-        self.mac.app.link("AXMenuBar", &Fake::new("AXMenuBar").holding(&[&file]));
+        self.pad.element.link("AXMenuBar", &Fake::new("AXMenuBar").holding(&[&file]));
         save
     }
 }
@@ -172,7 +172,7 @@ fn a_menu_command_goes_to_the_window_that_it_was_found_under() {
     bench.window.settable(&["AXMain"]);
     assert!(bench.trees.acts_in_background(&bench.id_of(Role::MenuItem), &Action::Press));
 
-    bench.mac.window("Other", PLACE);
+    bench.pad.window("Other", PLACE);
     assert!(!bench.trees.acts_in_background(&bench.id_of(Role::MenuItem), &Action::Press));
     bench.act(Role::MenuItem, Action::Press).unwrap();
     assert_eq!(bench.window.get("AXMain"), Some(Value::Flag(true)));
@@ -198,9 +198,9 @@ fn only_the_start_of_a_long_document_is_fetched() {
 fn a_pages_focused_field_gets_keys_and_a_native_one_the_attribute() {
     let field = Fake::new("AXTextField").settable(&["AXSelectedText"]);
     let bench = Bench::new(&[&field]);
-    bench.mac.app.link("AXFocusedUIElement", &field);
+    bench.pad.element.link("AXFocusedUIElement", &field);
     bench.act(Role::Edit, Action::InsertText("one".into())).unwrap();
-    field.text("AXDOMIdentifier", "");
+    field.text("AXDOMIdentifier", "").on(Event::Text, |it| drop(it.text("AXValue", "two")));
     bench.act(Role::Edit, Action::InsertText("two".into())).unwrap();
     assert_eq!(field.get("AXSelectedText"), Some(Value::Text("one".into())));
     assert_eq!(field.state().done, ["keys two"]);
@@ -212,8 +212,25 @@ fn a_view_that_cannot_show_itself_is_centred_by_the_scroll_bar() {
     let content = Fake::new("AXGroup").at(Rect::new(100, 100, 700, 1300));
     content.holding(&[&button("Far").at(Rect::new(110, 890, 200, 910))]);
     let area = Fake::new("AXScrollArea").at(PLACE).link("AXVerticalScrollBar", &bar);
-    Bench::new(&[&area.holding(&[&content])]).act(Role::Button, Action::ScrollIntoView).unwrap();
+    let bench = Bench::new(&[&area.holding(&[&content])]);
+    bench.act(Role::Button, Action::ScrollIntoView).unwrap();
     assert_eq!(bar.get("AXValue"), Some(Value::Number(0.75)));
+    bench.act(Role::Button, Action::ScrollTo(Alignment::Top)).unwrap();
+    assert_eq!(bar.get("AXValue"), Some(Value::Number(790.0 / 800.0)));
+}
+
+#[test]
+fn details_tell_what_a_control_opens_and_where_a_row_stands() {
+    let list = Fake::new("AXList");
+    let combo = Fake::new("AXComboBox").with("AXARIAControls", Value::Elements(vec![list.clone()]));
+    let row = Fake::new("AXRow").with("AXIndex", Value::Number(2.0));
+    let slider = Fake::new("AXSlider").with("AXValueIncrement", Value::Number(5.0));
+    let bench = Bench::new(&[&combo, &list, &row, &slider]);
+    let details = |role| bench.trees.details(&bench.id_of(role), later()).unwrap();
+    assert_eq!(details(Role::ComboBox).controls, [bench.id_of(Role::List).key]);
+    assert_eq!((details(Role::Row).position, details(Role::Slider).step), (Some(2), Some(5.0)));
+    row.with("AXARIARowIndex", Value::Number(900.0));
+    assert_eq!(details(Role::Row).position, Some(899));
 }
 
 #[test]
@@ -234,10 +251,10 @@ fn a_hit_tells_the_elements_own_parts_from_a_cover() {
 #[test]
 fn electron_is_switched_on_and_a_missing_page_is_owned_up_to() {
     let bench = Bench::new(&[]);
-    bench.mac.app.settable(&["AXManualAccessibility", "AXEnhancedUserInterface"]);
+    bench.pad.element.settable(&["AXManualAccessibility", "AXEnhancedUserInterface"]);
     assert_eq!(bench.read_by(Scope::Visible, Instant::now()).gap(), Some(Gap::DormantPage));
-    assert_eq!(bench.mac.app.get("AXManualAccessibility"), Some(Value::Flag(true)));
-    assert_eq!(bench.mac.app.get("AXEnhancedUserInterface"), None);
+    assert_eq!(bench.pad.element.get("AXManualAccessibility"), Some(Value::Flag(true)));
+    assert_eq!(bench.pad.element.get("AXEnhancedUserInterface"), None);
 
     bench.window.holding(&[&Fake::new("AXWebArea")]);
     assert_eq!(bench.read_by(Scope::Visible, later()).gap(), None);
@@ -245,10 +262,9 @@ fn electron_is_switched_on_and_a_missing_page_is_owned_up_to() {
 
 #[test]
 fn a_browsers_switch_is_put_back() {
-    let mut mac = Mac::new();
-    mac.bundle_id = "com.google.Chrome.canary";
-    let app = mac.app.settable(&["AXEnhancedUserInterface"]);
-    let bench = Bench::on(mac, &[&Fake::new("AXWebArea")]);
+    let pad = Program::alone("com.google.Chrome.canary");
+    let app = pad.element.settable(&["AXEnhancedUserInterface"]);
+    let bench = Bench::on(pad, &[&Fake::new("AXWebArea")]);
     bench.nodes(Scope::Visible);
     assert_eq!(app.get("AXEnhancedUserInterface"), Some(Value::Flag(true)));
     bench.trees.close();
@@ -258,10 +274,9 @@ fn a_browsers_switch_is_put_back() {
 #[test]
 fn a_browser_is_moved_with_its_switch_off_and_its_page_is_awaited_again() {
     const SWITCH: &str = "AXEnhancedUserInterface";
-    let mut mac = Mac::new();
-    mac.bundle_id = "com.google.Chrome";
-    let app = mac.app.settable(&[SWITCH]);
-    let bench = Bench::on(mac, &[&Fake::new("AXWebArea")]);
+    let pad = Program::alone("com.google.Chrome");
+    let app = pad.element.settable(&[SWITCH]);
+    let bench = Bench::on(pad, &[&Fake::new("AXWebArea")]);
     bench.nodes(Scope::Visible);
 
     let moved = bench.trees.windows.browsers().without_animation(&app, later(), || {

@@ -3,9 +3,28 @@
 use std::ops::Range;
 use std::time::Instant;
 
-use desktop::{Code, Result, TextPart};
+use desktop::{App, Code, Result, TextPart};
 
+use super::act;
 use super::element::{Answer, Element, Fault, Span, Value, optional};
+use crate::windows::Root;
+
+const LENGTH: &str = "AXNumberOfCharacters";
+
+/// Nothing in a tree tells a terminal from any other text area.
+const TERMINALS: [&str; 7] = [
+    "com.apple.Terminal",
+    "com.github.wez.wezterm",
+    "com.googlecode.iterm2",
+    "com.mitchellh.ghostty",
+    "dev.warp.Warp",
+    "net.kovidgoyal.kitty",
+    "org.alacritty",
+];
+
+pub fn is_terminal(app: &App) -> bool {
+    app.id.as_ref().is_some_and(|id| TERMINALS.iter().any(|family| id.starts_with(family)))
+}
 
 pub fn read<E: Element>(
     element: &E,
@@ -30,36 +49,74 @@ pub fn read<E: Element>(
 
 /// Up to `limit` characters, without making the app send all of a long document.
 pub fn start<E: Element>(element: &E, limit: usize, deadline: Instant) -> Answer<String> {
-    const LENGTH: &str = "AXNumberOfCharacters";
-    let enough = limit.saturating_mul(2);
-    let is_long = element.read(&[LENGTH], deadline)?.number(LENGTH) > Some(enough as f64);
-    let part = is_long.then(|| optional(element.text_in(Span::Units(0..enough), deadline)));
-    let text = match part.transpose()?.flatten() {
-        Some(part) => part,
-        None => attribute(element, "AXValue", deadline)?,
-    };
+    let text = enough_for(element, limit, |units, _| 0..units, deadline)?;
     Ok(text.chars().take(limit).collect())
+}
+
+/// The same from the end, less the blank lines under a terminal's prompt.
+pub fn end<E: Element>(element: &E, limit: usize, deadline: Instant) -> Answer<String> {
+    let text = enough_for(element, limit, |units, length| length - units..length, deadline)?;
+    let text = text.trim_end();
+    Ok(text.chars().skip(text.chars().count().saturating_sub(limit)).collect())
+}
+
+/// A short text whole. Of a long one, the `span` of so many units out of its length.
+fn enough_for<E: Element>(
+    element: &E,
+    characters: usize,
+    span: fn(usize, usize) -> Range<usize>,
+    deadline: Instant,
+) -> Answer<String> {
+    let units = characters.saturating_mul(2);
+    let length = element.read(&[LENGTH], deadline)?.number(LENGTH).unwrap_or(0.0) as usize;
+    let part = || optional(element.text_in(Span::Units(span(units, length)), deadline));
+    let part = (length > units).then(part).transpose()?.flatten();
+    part.map_or_else(|| attribute(element, "AXValue", deadline), Ok)
 }
 
 pub fn select<E: Element>(element: &E, characters: &Range<usize>, deadline: Instant) -> Answer<()> {
     let text = start(element, characters.end, deadline)?;
     let units = |count| text.chars().take(count).map(char::len_utf16).sum();
     let range = Value::Range(units(characters.start)..units(characters.end));
-    super::act::set(element, "AXSelectedTextRange", range, deadline)
+    act::set(element, "AXSelectedTextRange", range, deadline)
 }
 
 /// Puts `text` in place of the selection.
-pub fn insert<E: Element>(app: &E, element: &E, text: &str, deadline: Instant) -> Answer<()> {
-    // A page takes the attribute without telling its scripts, and a terminal does not take it.
-    let is_in_page = element.read(&["AXDOMIdentifier"], deadline)?.get("AXDOMIdentifier").is_some();
-    let needs_keys = is_in_page || !element.is_settable("AXSelectedText", deadline)?;
-    if needs_keys
+pub fn insert<E: Element>(
+    root: &Root<E>,
+    element: &E,
+    text: &str,
+    deadline: Instant,
+) -> Answer<()> {
+    let about = element.read(&["AXRole", "AXSubrole", "AXDOMIdentifier"], deadline)?;
+    // A page takes the attribute without telling its scripts, and a terminal ignores it.
+    let is_terminal = is_terminal(&root.process.app) && about.role() == "AXTextArea";
+    let needs_keys =
+        is_terminal || about.is_in_page() || !element.is_settable("AXSelectedText", deadline)?;
+    let takes_keys = needs_keys
+        && !text.is_empty()
         && !text.contains(char::is_control)
-        && app.related("AXFocusedUIElement", deadline)?.as_ref() == Some(element)
-    {
-        return element.post_text(text, deadline);
+        && root.app.related("AXFocusedUIElement", deadline)?.as_ref() == Some(element);
+    match (takes_keys, is_terminal) {
+        // Neither a password nor a terminal's prompt for one shows what is typed.
+        (true, _) if is_terminal || about.is_password() => element.post_text(text, deadline),
+        (true, _) => post_and_watch(element, text, deadline),
+        (false, true) => Err(Fault::Unsupported),
+        (false, false) => act::set(element, "AXSelectedText", Value::Text(text.into()), deadline),
     }
-    super::act::set(element, "AXSelectedText", Value::Text(text.into()), deadline)
+}
+
+/// Chromium may drop the keys that are posted to it while another app is in front.
+fn post_and_watch<E: Element>(field: &E, text: &str, deadline: Instant) -> Answer<()> {
+    let read = || field.values(&["AXValue", "AXSelectedText"], deadline);
+    let before = read()?;
+    field.post_text(text, deadline)?;
+    match act::await_change(&before, read, deadline) {
+        Ok(None) => Err(Fault::NoEcho),
+        Err(Fault::Silent) => Err(Fault::Silent),
+        // The keys may have made the page replace its field.
+        _ => Ok(()),
+    }
 }
 
 fn attribute<E: Element>(element: &E, name: &'static str, deadline: Instant) -> Answer<String> {

@@ -77,12 +77,13 @@ impl<E: Element> Walk<'_, E> {
 
     fn takes_in(&self, outline: &Outline<E>, clip: Option<Rect>) -> bool {
         let bounds = outline.bounds();
-        let is_in_page = outline.attributes.get("AXDOMIdentifier").is_some();
         match outline.attributes.role() {
             // Its cells are those of the rows again.
             "AXColumn" => false,
             // An open menu is a window of its own, and a closed one is not drawn.
-            "AXMenu" if !is_in_page => self.describer.scope == Scope::Everything,
+            "AXMenu" if !outline.attributes.is_in_page() => {
+                self.describer.scope == Scope::Everything
+            }
             _ if self.separate.contains(&outline.element) => false,
             // What has no size may still hold something that has.
             _ => bounds.is_empty() || clip.is_none_or(|clip| clip.touches(bounds)),

@@ -2,10 +2,12 @@
 
 pub mod keys;
 pub mod layout;
-pub mod lock;
 pub mod person;
 pub mod plan;
+mod poster;
 pub mod relay;
+
+pub use poster::{EventQueue, Poster};
 
 /// The user data on every event that a deskhand server posts.
 pub const MARK: i64 = i64::from_be_bytes(*b"deskhand");

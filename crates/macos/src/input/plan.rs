@@ -1,7 +1,7 @@
 //! Turns steps of input into the events to post.
 //!
 //! Quartz infers nothing for a posted event: each has to state the modifiers that are down, whether
-//! a move is a drag, and which click of a series it is.
+//! a move is a drag, and which press it belongs to.
 
 use desktop::{Axis, Button, Code, Held, InputEvent, Key, Point, Result};
 
@@ -31,7 +31,7 @@ pub enum Event {
         kind: u32,
         button: u32,
         at: Point,
-        clicks: u8,
+        press: Press,
         moved: [i32; 2],
     },
     /// Lines, which Quartz counts the other way than we do.
@@ -42,16 +42,31 @@ pub enum Event {
     },
 }
 
+/// What a press shares with its drags and its release.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Press {
+    /// Which click of a series it is.
+    pub clicks: u8,
+    /// Its place among all presses. Without one above the system's count, macOS 27 neither
+    /// activates the window under it nor follows its drag.
+    pub number: u32,
+}
+
 /// What we hold.
 #[derive(Clone, Default)]
 pub struct Planner {
     /// A key comes up where it went down, even if the layout has changed since.
     keys: Vec<(Key, Stroke)>,
-    /// Each with the number of its click.
-    buttons: Vec<(Button, u8)>,
+    buttons: Vec<(Button, Press)>,
+    last_number: u32,
 }
 
 impl Planner {
+    /// Numbers further presses above the system's count of `presses`.
+    pub fn catch_up(&mut self, presses: u32) {
+        self.last_number = self.last_number.max(presses);
+    }
+
     /// The events for `steps`. If one cannot be expressed, nothing changes.
     pub fn plan(
         &mut self,
@@ -72,12 +87,15 @@ impl Planner {
                     let earlier = last_click.filter(|&(last, _)| last == button);
                     let clicks = earlier.map_or(1, |(_, clicks): (_, u8)| clicks.saturating_add(1));
                     last_click = Some((button, clicks));
-                    after.buttons.push((button, clicks));
-                    after.mouse(button, Phase::Down, at, clicks, [0, 0])
+                    after.last_number = after.last_number.wrapping_add(1);
+                    let press = Press { clicks, number: after.last_number };
+                    after.buttons.push((button, press));
+                    after.mouse(button, Phase::Down, at, press, [0, 0])
                 }
                 InputEvent::Up(Held::Button(button)) => {
-                    let clicks = take(&mut after.buttons, button).unwrap_or(1);
-                    after.mouse(button, Phase::Up, at, clicks, [0, 0])
+                    let stray = Press { clicks: 1, number: after.last_number };
+                    let press = take(&mut after.buttons, button).unwrap_or(stray);
+                    after.mouse(button, Phase::Up, at, press, [0, 0])
                 }
                 InputEvent::Down(Held::Key(key)) => after.key(key, true, layout)?,
                 InputEvent::Up(Held::Key(key)) => after.key(key, false, layout)?,
@@ -104,18 +122,28 @@ impl Planner {
     fn movement(&self, from: Point, at: Point) -> Post {
         let moved = [at.x.saturating_sub(from.x), at.y.saturating_sub(from.y)];
         match self.buttons.first() {
-            Some(&(button, clicks)) => self.mouse(button, Phase::Dragged, at, clicks, moved),
-            None => self.post(Event::Mouse { kind: kind::MOVED, button: 0, at, clicks: 0, moved }),
+            Some(&(button, press)) => self.mouse(button, Phase::Dragged, at, press, moved),
+            None => {
+                let press = Press::default();
+                self.post(Event::Mouse { kind: kind::MOVED, button: 0, at, press, moved })
+            }
         }
     }
 
-    fn mouse(&self, button: Button, phase: Phase, at: Point, clicks: u8, moved: [i32; 2]) -> Post {
+    fn mouse(
+        &self,
+        button: Button,
+        phase: Phase,
+        at: Point,
+        press: Press,
+        moved: [i32; 2],
+    ) -> Post {
         let (button, kinds) = match button {
             Button::Left => (0, [kind::LEFT_DOWN, kind::LEFT_DRAGGED, kind::LEFT_UP]),
             Button::Right => (1, [kind::RIGHT_DOWN, kind::RIGHT_DRAGGED, kind::RIGHT_UP]),
             Button::Middle => (2, [kind::OTHER_DOWN, kind::OTHER_DRAGGED, kind::OTHER_UP]),
         };
-        self.post(Event::Mouse { kind: kinds[phase as usize], button, at, clicks, moved })
+        self.post(Event::Mouse { kind: kinds[phase as usize], button, at, press, moved })
     }
 
     fn key(&mut self, key: Key, is_down: bool, layout: &Layout) -> Result<Post> {
@@ -179,7 +207,7 @@ mod tests {
 
     fn kinds_and_clicks(posts: Vec<Post>) -> Vec<(u32, u8)> {
         let mouse = |post: Post| match post.event {
-            Event::Mouse { kind, clicks, .. } => (kind, clicks),
+            Event::Mouse { kind, press, .. } => (kind, press.clicks),
             other => panic!("{other:?}"),
         };
         posts.into_iter().map(mouse).collect()
@@ -205,14 +233,16 @@ mod tests {
     }
 
     #[test]
-    fn a_move_with_a_button_down_is_a_drag() {
+    fn a_move_with_a_button_down_is_a_drag_with_the_number_of_its_press() {
         let (mut planner, at) = (Planner::default(), Point::new(-15, 8));
+        let (press, none) = (Press { clicks: 1, number: 41 }, Press::default());
+        planner.catch_up(40);
         plan(&mut planner, &[Down(LEFT)]);
         let posts = plan(&mut planner, &[MoveTo(at), Up(LEFT), MoveTo(at)]);
         let expected = [
-            Event::Mouse { kind: kind::LEFT_DRAGGED, button: 0, at, clicks: 1, moved: [-20, 3] },
-            Event::Mouse { kind: kind::LEFT_UP, button: 0, at, clicks: 1, moved: [0, 0] },
-            Event::Mouse { kind: kind::MOVED, button: 0, at, clicks: 0, moved: [0, 0] },
+            Event::Mouse { kind: kind::LEFT_DRAGGED, button: 0, at, press, moved: [-20, 3] },
+            Event::Mouse { kind: kind::LEFT_UP, button: 0, at, press, moved: [0, 0] },
+            Event::Mouse { kind: kind::MOVED, button: 0, at, press: none, moved: [0, 0] },
         ];
         assert_eq!(posts.iter().map(|post| post.event).collect::<Vec<_>>(), expected);
     }

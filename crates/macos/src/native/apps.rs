@@ -10,6 +10,7 @@ use objc2::rc::{Retained, autoreleasepool};
 use objc2_app_kit::{NSRunningApplication, NSWorkspace, NSWorkspaceOpenConfiguration};
 use objc2_foundation::{NSBundle, NSError, NSFileManager, NSString, NSURL};
 
+use super::Native;
 use super::convert::{complaint, string};
 use crate::{bundles, spawn, worker};
 
@@ -18,29 +19,17 @@ type Handler = DynBlock<dyn Fn(*mut NSRunningApplication, *mut NSError)>;
 /// How long to look for a file's app. The file may be on a share that has gone.
 const LOOKUP_TIMEOUT: Duration = Duration::from_secs(5);
 
-pub struct LaunchServices;
-
-impl Apps for LaunchServices {
+impl Apps for Native {
     fn installed(&self, deadline: Instant) -> Result<Vec<InstalledApp>> {
         Ok(listing(deadline)?.into_iter().map(|(app, _)| app).collect())
     }
 
     fn launch(&self, app: &InstalledApp, deadline: Instant) -> Result<Option<u32>> {
-        // An app and its beta may share a bundle id, and the system would choose between them.
-        let path = listing(deadline)?.into_iter().find(|(listed, _)| listed == app);
-        autoreleasepool(|_| {
-            let bundle = path.and_then(|(_, path)| NSURL::from_directory_path(path));
-            let bundle = bundle.ok_or_else(|| {
-                Code::NotFound.because(format!("{} is no longer installed", app.name))
-            })?;
-            let workspace = NSWorkspace::sharedWorkspace();
-            opened(&app.name, deadline, |settings, handler| {
-                let handler = Some(handler);
-                workspace.openApplicationAtURL_configuration_completionHandler(
-                    &bundle, settings, handler,
-                );
-            })
-        })
+        launch(app, Place::InFront, deadline)
+    }
+
+    fn launch_behind(&self, app: &InstalledApp, deadline: Instant) -> Result<Option<u32>> {
+        launch(app, Place::Behind, deadline)
     }
 
     fn spawn(&self, program: &Program) -> Result<u32> {
@@ -48,16 +37,11 @@ impl Apps for LaunchServices {
     }
 
     fn open(&self, target: &str, deadline: Instant) -> Result<()> {
-        autoreleasepool(|_| {
-            let url = url(target).ok_or_else(|| {
-                Code::InvalidArgument.because(format!("{target:?} is no absolute path or URL"))
-            })?;
-            let workspace = NSWorkspace::sharedWorkspace();
-            let open = |settings: &_, handler: &_| {
-                workspace.openURL_configuration_completionHandler(&url, settings, Some(handler));
-            };
-            opened(target, deadline, open).map(drop)
-        })
+        open(target, Place::InFront, deadline)
+    }
+
+    fn open_behind(&self, target: &str, deadline: Instant) -> Result<()> {
+        open(target, Place::Behind, deadline)
     }
 
     fn opener(&self, target: &str) -> Option<App> {
@@ -73,6 +57,43 @@ impl Apps for LaunchServices {
         let bundle = executable.ancestors().find(|folder| bundles::is_app(folder))?;
         autoreleasepool(|_| identify(&*NSURL::from_directory_path(bundle)?))
     }
+}
+
+/// Where an app is to open.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    InFront,
+    Behind,
+}
+
+fn launch(app: &InstalledApp, place: Place, deadline: Instant) -> Result<Option<u32>> {
+    // An app and its beta may share a bundle id, and the system would choose between them.
+    let path = listing(deadline)?.into_iter().find(|(listed, _)| listed == app);
+    autoreleasepool(|_| {
+        let bundle = path.and_then(|(_, path)| NSURL::from_directory_path(path));
+        let bundle = bundle.ok_or_else(|| {
+            Code::NotFound.because(format!("{} is no longer installed", app.name))
+        })?;
+        let workspace = NSWorkspace::sharedWorkspace();
+        opened(&app.name, place, deadline, |settings, handler| {
+            let handler = Some(handler);
+            workspace
+                .openApplicationAtURL_configuration_completionHandler(&bundle, settings, handler);
+        })
+    })
+}
+
+fn open(target: &str, place: Place, deadline: Instant) -> Result<()> {
+    autoreleasepool(|_| {
+        let url = url(target).ok_or_else(|| {
+            Code::InvalidArgument.because(format!("{target:?} is no absolute path or URL"))
+        })?;
+        let workspace = NSWorkspace::sharedWorkspace();
+        let open = |settings: &_, handler: &_| {
+            workspace.openURL_configuration_completionHandler(&url, settings, Some(handler));
+        };
+        opened(target, place, deadline, open).map(drop)
+    })
 }
 
 fn listing(deadline: Instant) -> Result<Vec<(InstalledApp, PathBuf)>> {
@@ -102,7 +123,8 @@ fn identify(app: &NSURL) -> Option<App> {
 
 /// What Finder calls the bundle.
 pub fn shown_name(bundle: &NSURL) -> Option<String> {
-    Some(string(&NSFileManager::defaultManager().displayNameAtPath(&*bundle.path()?)))
+    let shown = string(&NSFileManager::defaultManager().displayNameAtPath(&*bundle.path()?));
+    Some(bundles::without_ending(&shown).to_owned())
 }
 
 fn url(target: &str) -> Option<Retained<NSURL>> {
@@ -132,6 +154,7 @@ fn executable(bundle: &NSBundle) -> Option<String> {
 /// Makes a request to open `what`, and waits for the process that takes it.
 fn opened(
     what: &str,
+    place: Place,
     deadline: Instant,
     request: impl FnOnce(&NSWorkspaceOpenConfiguration, &Handler),
 ) -> Result<Option<u32>> {
@@ -143,7 +166,9 @@ fn opened(
             if error.is_null() { Ok(pid) } else { Err(complaint(error)) }
         }));
     });
-    request(&NSWorkspaceOpenConfiguration::configuration(), &handler);
+    let settings = NSWorkspaceOpenConfiguration::configuration();
+    settings.setActivates(place == Place::InFront);
+    request(&settings, &handler);
     match outcome.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
         Ok(Ok(pid)) => Ok(pid),
         Ok(Err(reason)) => Err(Code::Io.because(format!("could not open {what}: {reason}"))),

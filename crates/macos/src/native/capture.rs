@@ -3,7 +3,7 @@
 //! What it hands to a completion handler is used inside that handler, and only plain data leaves.
 
 use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use block2::RcBlock;
 use desktop::{Code, Error, Image, Rect, Result};
@@ -17,68 +17,47 @@ use objc2_screen_capture_kit::{
     SCWindow,
 };
 
+use super::bitmap;
 use super::convert::{complaint, frame, rect};
-use super::{bitmap, privacy, server};
+use crate::coordinates;
 use crate::windows::level;
-use crate::{coordinates, mosaic};
 
-const TIMEOUT: Duration = Duration::from_secs(10);
+/// Pixels that are on their way.
+type Pixels = Receiver<Result<Image>>;
 
-/// How often a capture is made again because an overlay appeared in the middle of it.
-const RETAKES: usize = 2;
-
-/// One display's part of the area, and its pixels once they come.
-type Piece = (Rect, Receiver<Result<Image>>);
-
-pub fn capture(area: Rect) -> Result<Image> {
+/// `place` lies on one display.
+pub fn shoot(place: Rect, deadline: Instant) -> Result<Image> {
     if AnyClass::get(c"SCScreenshotManager").is_none() {
         return Err(Code::Unsupported.because("captures need macOS 14 or later; use Snapshot"));
     }
-    privacy::check_screen_recording()?;
-    let deadline = Instant::now() + TIMEOUT;
-    for _ in 0..RETAKES {
-        let left_out = server::overlays()?;
-        let image = attempt(area, deadline)?;
-        if server::overlays()?.iter().all(|overlay| left_out.contains(overlay)) {
-            return Ok(image);
-        }
-    }
-    attempt(area, deadline)
-}
-
-fn attempt(area: Rect, deadline: Instant) -> Result<Image> {
     let (sender, begun) = mpsc::channel();
     let handler = RcBlock::new(move |content: *mut SCShareableContent, error: *mut NSError| {
         // SAFETY: each argument is null, or valid until the handler returns.
         let content = unsafe { content.as_ref().ok_or_else(|| failure(&complaint(error))) };
-        _ = sender.send(content.and_then(|content| autoreleasepool(|_| begin(content, area))));
+        _ = sender.send(content.and_then(|content| autoreleasepool(|_| begin(content, place))));
     });
     // SAFETY: the block is copied, and all that it holds may be used on any thread.
     autoreleasepool(|_| unsafe {
         SCShareableContent::getShareableContentExcludingDesktopWindows_onScreenWindowsOnly_completionHandler(false, true, &handler);
     });
-    let pieces = receive(&begun, deadline)?.into_iter();
-    let pieces = pieces.map(|(place, pixels)| Ok((place, receive(&pixels, deadline)?)));
-    Ok(mosaic::join(area, &pieces.collect::<Result<Vec<_>>>()?))
+    receive(&receive(&begun, deadline)?, deadline)
 }
 
-fn begin(content: &SCShareableContent, area: Rect) -> Result<Vec<Piece>> {
+fn begin(content: &SCShareableContent, place: Rect) -> Result<Pixels> {
     // SAFETY: these only read properties of a finished listing.
     let (displays, overlays) = unsafe {
         let mut windows = content.windows().to_vec();
         windows.retain(|window| window.windowLayer() == level::OVERLAY as isize);
         (content.displays(), NSArray::from_retained_slice(&windows))
     };
-    if displays.is_empty() {
-        return Err(Code::DesktopUnavailable.because("the displays are asleep; wake them first"));
-    }
-    Ok(displays.iter().filter_map(|display| piece(&display, &overlays, area)).collect())
+    let pixels = displays.iter().find_map(|display| request(&display, &overlays, place));
+    pixels.ok_or_else(|| Code::DesktopUnavailable.because("the display is asleep; wake it first"))
 }
 
-fn piece(display: &SCDisplay, overlays: &NSArray<SCWindow>, area: Rect) -> Option<Piece> {
+/// `None` unless `place` is on `display`.
+fn request(display: &SCDisplay, overlays: &NSArray<SCWindow>, place: Rect) -> Option<Pixels> {
     // SAFETY: it only reads a property.
-    let bounds = rect(unsafe { display.frame() });
-    let place = bounds.intersection(area)?;
+    let bounds = Some(rect(unsafe { display.frame() })).filter(|bounds| bounds.holds(place))?;
     let (sender, pixels) = mpsc::channel();
     let handler = RcBlock::new(move |image: *mut CGImage, error: *mut NSError| {
         // SAFETY: each argument is null, or valid until the handler returns.
@@ -102,7 +81,7 @@ fn piece(display: &SCDisplay, overlays: &NSArray<SCWindow>, area: Rect) -> Optio
             Some(&handler),
         );
     }
-    Some((place, pixels))
+    Some(pixels)
 }
 
 fn receive<T>(answer: &Receiver<Result<T>>, deadline: Instant) -> Result<T> {

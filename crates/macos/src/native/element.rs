@@ -48,7 +48,7 @@ impl Hash for Handle {
 }
 
 impl Remote {
-    fn new(raw: CFRetained<AXUIElement>) -> Self {
+    pub fn new(raw: CFRetained<AXUIElement>) -> Self {
         Self(Arc::new(Handle { raw, lock: Mutex::default() }))
     }
 

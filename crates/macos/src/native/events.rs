@@ -1,27 +1,24 @@
 //! Posts Quartz events. They are made on the main thread, since a key event consults the layout.
 
-use std::any::Any;
 use std::cell::LazyCell;
-use std::path::Path;
+use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use desktop::{Code, Error, Input, InputEvent, Key, Point, Result};
+use desktop::{Code, Error, Point, Result};
 use objc2::MainThreadMarker;
-use objc2::rc::autoreleasepool;
 use objc2_app_kit::{NSEvent, NSEventModifierFlags, NSEventType};
 use objc2_core_foundation::{CFRetained, CGPoint};
 use objc2_core_graphics::{
     CGEvent, CGEventField, CGEventFilterMask, CGEventFlags, CGEventSource, CGEventSourceStateID,
     CGEventSuppressionState, CGEventTapLocation, CGEventType, CGMouseButton, CGScrollEventUnit,
 };
-use objc2_foundation::NSTemporaryDirectory;
-use parking_lot::Mutex;
 
-use super::convert::{position, string};
-use super::{keyboard, main_thread, privacy};
-use crate::input::plan::{self, Event, Planner, Post};
-use crate::input::{MARK, lock};
+use super::convert::position;
+use super::{Native, keyboard, main_thread, privacy};
+use crate::input::layout::Layout;
+use crate::input::plan::{self, Event, Post};
+use crate::input::{EventQueue, MARK};
 
 /// How long the window server gets to count an event in, and how often it is asked.
 const DELIVERY: Duration = Duration::from_millis(20);
@@ -34,41 +31,34 @@ thread_local! {
     static SOURCE: LazyCell<Option<CFRetained<CGEventSource>>> = const { LazyCell::new(source) };
 }
 
-#[derive(Default)]
-pub struct Poster(Mutex<Planner>);
+impl EventQueue for Native {
+    fn check_open(&self) -> Result<()> {
+        privacy::check_accessibility()
+    }
 
-impl Input for Poster {
+    fn layout(&self) -> Layout {
+        main_thread::now(keyboard::layout)
+    }
+
     fn pointer(&self) -> Result<Point> {
         let at = CGEvent::location(Some(&*CGEvent::new(None).ok_or_else(unmade)?));
         Ok(Point::new(at.x.floor() as i32, at.y.floor() as i32))
     }
 
-    fn send(&self, events: &[InputEvent]) -> Result<()> {
-        // Without the permission, events are dropped in silence.
-        privacy::check_accessibility()?;
-        let mut planner = self.0.lock();
-        let posts = planner.plan(events, &main_thread::now(keyboard::layout), self.pointer()?)?;
-        posts.into_iter().try_for_each(deliver)
+    fn presses(&self) -> u32 {
+        let devices = CGEventSourceStateID::HIDSystemState;
+        [CGEventType::LeftMouseDown, CGEventType::RightMouseDown, CGEventType::OtherMouseDown]
+            .map(|kind| CGEventSource::counter_for_event_type(devices, kind))
+            .into_iter()
+            .fold(0, u32::wrapping_add)
     }
 
-    fn type_text(&self, text: &str) -> Result<()> {
-        privacy::check_accessibility()?;
-        plan::typing(text, &main_thread::now(keyboard::layout)).into_iter().try_for_each(deliver)
+    fn post(&self, post: Post) -> Result<()> {
+        deliver(post)
     }
 
-    fn exclusive(&self, deadline: Instant) -> Result<Box<dyn Any>> {
-        // The user's own folder, whatever a client has done to `TMPDIR`.
-        let folder = autoreleasepool(|_| string(&NSTemporaryDirectory()));
-        Ok(Box::new(lock::take(&Path::new(&folder).join("deskhand-input.lock"), deadline)?))
-    }
-
-    fn command_key(&self) -> Key {
-        Key::Meta
-    }
-
-    /// Home and End only scroll here, and Command+Left goes back a page outside a field.
-    fn caret_chords(&self) -> [&'static [Key]; 2] {
-        [&[Key::Meta, Key::Up], &[Key::Meta, Key::Down]]
+    fn input_lock(&self) -> PathBuf {
+        super::shared_file("deskhand-input.lock")
     }
 }
 
@@ -155,11 +145,12 @@ fn bare(event: Event, source: &CGEventSource) -> Option<CFRetained<CGEvent>> {
             );
             CGEvent::new_copy(event?.CGEvent().as_deref())
         }
-        Event::Mouse { kind, button, at, clicks, moved: [across, down] } => {
+        Event::Mouse { kind, button, at, press, moved: [across, down] } => {
             let (kind, button) = (CGEventType(kind), CGMouseButton(button));
             let event = CGEvent::new_mouse_event(source, kind, position(at), button)?;
             for (field, value) in [
-                (CGEventField::MouseEventClickState, clicks.into()),
+                (CGEventField::MouseEventClickState, press.clicks.into()),
+                (CGEventField::MouseEventNumber, press.number.into()),
                 (CGEventField::MouseEventDeltaX, across.into()),
                 (CGEventField::MouseEventDeltaY, down.into()),
             ] {

@@ -22,13 +22,23 @@ mod server;
 mod tap;
 mod undocumented;
 
+use std::path::PathBuf;
+
 use desktop::{Backend, Result};
+use objc2::rc::autoreleasepool;
+use objc2_foundation::NSTemporaryDirectory;
 
 pub use main_thread::run;
 
-use crate::ax::Trees;
 use crate::records;
-use crate::windows::{BRIEF_TIMEOUT, Manager};
+use crate::system::{self, System};
+use crate::windows::BRIEF_TIMEOUT;
+
+/// The Mac that we run on.
+#[derive(Clone, Copy)]
+struct Native;
+
+impl System for Native {}
 
 /// Connects to the user's graphical session. It needs the Accessibility permission, and has to be
 /// called under [`run`].
@@ -37,16 +47,10 @@ pub fn connect() -> Result<Backend> {
     records::check_graphical(&screen::session())?;
     privacy::check_accessibility()?;
     main_thread::start_app_kit()?;
-    let windows = Manager::new(server::Quartz, BRIEF_TIMEOUT);
-    Ok(Backend {
-        accessibility: Box::new(Trees::new(windows.clone())),
-        windows: Box::new(windows),
-        input: Box::new(events::Poster::default()),
-        presence: Box::new(tap::Tap),
-        overlay: Box::new(overlay::Panes),
-        screen: Box::new(screen::Displays),
-        ocr: Box::new(ocr::Vision),
-        apps: Box::new(apps::LaunchServices),
-        consent: None,
-    })
+    Ok(system::backend(Native, BRIEF_TIMEOUT))
+}
+
+/// A file in the user's own temporary folder, whatever a client has done to `TMPDIR`.
+fn shared_file(name: &str) -> PathBuf {
+    PathBuf::from(autoreleasepool(|_| convert::string(&NSTemporaryDirectory()))).join(name)
 }

@@ -15,7 +15,7 @@ use objc2_core_foundation::{CFRunLoop, CFRunLoopRunResult, CFString, kCFRunLoopD
 use super::convert::owned;
 
 /// Asked of the app's element, each covers all that is in the app.
-const NOTIFICATIONS: [&str; 11] = [
+const NOTIFICATIONS: [&str; 21] = [
     "AXValueChanged",
     "AXFocusedUIElementChanged",
     "AXTitleChanged",
@@ -27,6 +27,16 @@ const NOTIFICATIONS: [&str; 11] = [
     "AXFocusedWindowChanged",
     "AXMenuOpened",
     "AXMenuClosed",
+    "AXSelectedTextChanged",
+    "AXRowCountChanged",
+    "AXLoadComplete",
+    "AXWindowCreated",
+    "AXSheetCreated",
+    "AXWindowMoved",
+    "AXWindowResized",
+    "AXWindowMiniaturized",
+    "AXApplicationActivated",
+    "AXApplicationDeactivated",
 ];
 
 /// How long the thread may outlive its subscription, and how long a hung app may hold a request.

@@ -12,16 +12,14 @@ use objc2_vision::{
     VNRequestTextRecognitionLevel,
 };
 
-use super::bitmap;
 use super::convert::{sides, string};
+use super::{Native, bitmap};
 use crate::{coordinates, worker};
 
 /// Vision refuses an image with a shorter side.
 const LEAST_SIDE: u32 = 3;
 
-pub struct Vision;
-
-impl Ocr for Vision {
+impl Ocr for Native {
     fn recognize(&self, image: &Image, deadline: Instant) -> Result<Vec<TextLine>> {
         if image.width.min(image.height) < LEAST_SIDE {
             return Ok(Vec::new());

@@ -14,7 +14,7 @@ use objc2_app_kit::{
 };
 
 use super::convert::frame;
-use super::{bitmap, main_thread, screen};
+use super::{Native, bitmap, main_thread, screen};
 use crate::windows::level;
 
 thread_local! {
@@ -25,9 +25,7 @@ thread_local! {
 /// Counts flashes, so that the end of one does not take down the next.
 static FLASHES: AtomicU64 = AtomicU64::new(0);
 
-pub struct Panes;
-
-impl Overlay for Panes {
+impl Overlay for Native {
     fn show(&self, sprites: Vec<Sprite>) {
         main_thread::soon(move |main| drop(SHOWN.replace(open(&sprites, main))));
     }

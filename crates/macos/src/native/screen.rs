@@ -1,39 +1,41 @@
 //! The session and its displays.
 
-use desktop::{Code, Display, Image, Rect, Result, Screen, Workspace};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use desktop::{Code, Display, Error, Image, Rect, Result};
 use objc2::MainThreadMarker;
 use objc2_app_kit::NSScreen;
 use objc2_core_graphics::CGSessionCopyCurrentDictionary;
 use serde_json::Value;
 
 use super::convert::{json, rect, string};
-use super::{capture, main_thread, undocumented};
+use super::{Native, capture, main_thread, privacy, undocumented};
+use crate::screen::Camera;
 use crate::{coordinates, records};
 
 /// The desktop is counted in points, which macOS has already scaled.
 const UNSCALED_DPI: u32 = 96;
 
-pub struct Displays;
-
-impl Screen for Displays {
-    fn check_available(&self) -> Result<()> {
-        check_session()
+impl Camera for Native {
+    fn session(&self) -> Value {
+        session()
     }
 
-    fn displays(&self) -> Result<Vec<Display>> {
-        displays()
+    fn spaces(&self) -> Value {
+        undocumented::display_spaces()
     }
 
-    fn workspaces(&self) -> Vec<Workspace> {
-        records::workspaces(&undocumented::display_spaces())
+    fn shoot(&self, place: Rect, deadline: Instant) -> Result<Image> {
+        capture::shoot(place, deadline)
     }
 
-    fn capture(&self, area: Rect) -> Result<Image> {
-        capture::capture(area)
+    fn missing_permission(&self) -> Option<Error> {
+        privacy::check_screen_recording().err()
     }
 
-    fn capture_method(&self) -> &'static str {
-        "screencapturekit"
+    fn capture_lock(&self) -> PathBuf {
+        super::shared_file("deskhand-capture.lock")
     }
 }
 

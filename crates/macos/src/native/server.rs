@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use desktop::{App, Code, Display, Point, Rect, Result, WindowId};
+use desktop::{App, AppCommand, Code, Display, Point, Rect, Result, WindowId};
 use objc2::rc::{Retained, autoreleasepool};
 use objc2_app_kit::{
     NSApplicationActivationOptions, NSApplicationActivationPolicy, NSRunningApplication, NSWindow,
@@ -16,9 +16,9 @@ use serde_json::Value;
 
 use super::convert::{frame, json, string};
 use super::element::Remote;
-use super::{apps, main_thread, screen, undocumented};
+use super::{Native, apps, main_thread, screen, undocumented};
 use crate::records;
-use crate::windows::{Process, Surface, WindowServer, level};
+use crate::windows::{Process, RunningApp, Surface, WindowServer, level};
 
 const _: () = assert!(
     level::DESKTOP_ICONS == quartz::kCGDesktopIconWindowLevel
@@ -32,9 +32,7 @@ const _: () = assert!(
 /// The question of who has the keys is put to the app that has them, which may be hung.
 const FOCUS_TIMEOUT: Duration = Duration::from_millis(50);
 
-pub struct Quartz;
-
-impl WindowServer for Quartz {
+impl WindowServer for Native {
     type Element = Remote;
 
     fn surfaces(&self) -> Result<Vec<Surface>> {
@@ -79,6 +77,22 @@ impl WindowServer for Quartz {
         })
     }
 
+    fn running_apps(&self) -> Vec<RunningApp> {
+        let entry = |app: Retained<NSRunningApplication>| {
+            let (pid, policy) = (app.processIdentifier().try_into().ok()?, app.activationPolicy());
+            let shows_things = policy != NSApplicationActivationPolicy::Prohibited;
+            let is_regular = policy == NSApplicationActivationPolicy::Regular;
+            shows_things.then_some(RunningApp { pid, is_regular })
+        };
+        autoreleasepool(|_| {
+            NSWorkspace::sharedWorkspace().runningApplications().iter().filter_map(entry).collect()
+        })
+    }
+
+    fn numbered_element(&self, pid: u32, number: u64) -> Option<Remote> {
+        undocumented::numbered_element(pid, number).map(Remote::new)
+    }
+
     fn app_element(&self, pid: u32) -> Remote {
         Remote::of_app(pid)
     }
@@ -101,18 +115,21 @@ impl WindowServer for Quartz {
             }
         });
     }
+
+    fn command_app(&self, pid: u32, command: AppCommand) {
+        // Their results are not to be trusted, and the caller watches for the outcome.
+        autoreleasepool(|_| {
+            running(pid).map(|app| match command {
+                AppCommand::Hide => app.hide(),
+                AppCommand::Quit => app.terminate(),
+            })
+        });
+    }
 }
 
 /// Apple documents the class as safe on any thread.
 fn running(pid: u32) -> Option<Retained<NSRunningApplication>> {
     NSRunningApplication::runningApplicationWithProcessIdentifier(pid.cast_signed())
-}
-
-/// The overlays that show now, of every deskhand server.
-pub fn overlays() -> Result<Vec<WindowId>> {
-    let on_screen = window_list(CGWindowListOption::OptionOnScreenOnly)?;
-    let surfaces = records::surfaces(&on_screen, &Value::Null).into_iter();
-    Ok(surfaces.filter(|it| it.level == level::OVERLAY).map(|it| it.id).collect())
 }
 
 fn window_list(which: CGWindowListOption) -> Result<Value> {

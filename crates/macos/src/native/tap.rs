@@ -19,7 +19,7 @@ use objc2_core_graphics::{
     CGEventTapOptions, CGEventTapPlacement, CGEventTapProxy, CGEventType, CGMouseButton,
 };
 
-use super::{main_thread, privacy, screen};
+use super::{Native, main_thread, privacy, screen};
 use crate::input::person::{self, Observer, Report};
 use crate::input::relay::{self, News};
 use crate::permission::Permission;
@@ -30,9 +30,7 @@ const SESSION_NOTICES: [&str; 2] =
 
 const BUTTONS: std::ops::Range<u32> = 0..5;
 
-pub struct Tap;
-
-impl Presence for Tap {
+impl Presence for Native {
     fn watch(&self, sink: Box<dyn Fn(PersonEvent) + Send + Sync>) -> Result<()> {
         let ((news, received), (ready, is_ready)) = (mpsc::channel(), mpsc::channel());
         let tapped = news.clone();

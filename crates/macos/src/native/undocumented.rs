@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use desktop::WindowId;
 use libc::pid_t;
 use objc2_application_services::{AXError, AXUIElement};
-use objc2_core_foundation::{CFArray, CFNumber};
+use objc2_core_foundation::{CFArray, CFData, CFNumber, CFRetained};
 use serde_json::Value;
 
 use super::convert::{json, owned};
@@ -32,6 +32,7 @@ macro_rules! functions {
 
 functions! {
     GET_WINDOW = c"_AXUIElementGetWindow": fn(&AXUIElement, &mut u32) -> AXError;
+    FROM_TOKEN = c"_AXUIElementCreateWithRemoteToken": fn(&CFData) -> *const AXUIElement;
     CONNECTION = c"CGSMainConnectionID": fn() -> c_int;
     DISPLAY_SPACES = c"CGSCopyManagedDisplaySpaces": fn(c_int) -> *const CFArray;
     WINDOW_SPACES = c"CGSCopySpacesForWindows": fn(c_int, c_int, &CFArray) -> *const CFArray;
@@ -47,6 +48,15 @@ fn address(symbol: &CStr) -> *mut c_void {
 pub fn window_number(element: &AXUIElement, number: &mut u32) -> AXError {
     // SAFETY: both references are valid for the call, and neither is kept.
     GET_WINDOW.map_or(AXError::NotImplemented, |get| unsafe { get(element, number) })
+}
+
+/// A handle for the element that AppKit in the process `pid` has given `number`, if there is one.
+pub fn numbered_element(pid: u32, number: u64) -> Option<CFRetained<AXUIElement>> {
+    const APP_KIT: u32 = u32::from_be_bytes(*b"coco");
+    let token = [&pid.to_ne_bytes()[..], &[0; 4], &APP_KIT.to_ne_bytes(), &number.to_ne_bytes()];
+    let (create, token) = ((*FROM_TOKEN)?, CFData::from_bytes(&token.concat()));
+    // SAFETY: the token has the 20 bytes that are read, and the handle is ours to release.
+    unsafe { owned(create(&token)) }
 }
 
 /// Each display's Spaces.

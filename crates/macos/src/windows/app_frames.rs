@@ -7,7 +7,7 @@ use desktop::{Rect, WindowId};
 use super::server::{Surface, level};
 use crate::ax::{Answer, Element, optional};
 
-const FACTS: [&str; 8] = [
+const FACTS: [&str; 9] = [
     "AXRole",
     "AXSubrole",
     "AXTitle",
@@ -16,6 +16,7 @@ const FACTS: [&str; 8] = [
     "AXMinimized",
     "AXFullScreen",
     "AXModal",
+    "AXIdentifier",
 ];
 
 /// The most frames taken from one app, whatever it claims to have.
@@ -41,6 +42,8 @@ pub struct Frame<E> {
     pub is_minimized: bool,
     pub is_full_screen: bool,
     pub is_modal: bool,
+    /// Whether it is the system's own Open or Save panel.
+    pub is_file_panel: bool,
     /// For a sheet, the frame that it blocks.
     pub parent: Option<E>,
 }
@@ -61,6 +64,7 @@ impl<E: Element> Frame<E> {
             is_minimized: facts.is("AXMinimized"),
             is_full_screen: facts.is("AXFullScreen"),
             is_modal: facts.is("AXModal"),
+            is_file_panel: matches!(facts.text("AXIdentifier"), Some("open-panel" | "save-panel")),
             parent: None,
             element,
         })
@@ -88,6 +92,25 @@ impl<E: Element> AppFrames<E> {
             }
         }
         Ok(found)
+    }
+
+    /// Adds the window that fills `surface`, if it is among `elements`.
+    pub fn search(
+        &mut self,
+        elements: impl Iterator<Item = E>,
+        surface: WindowId,
+        deadline: Instant,
+    ) -> Answer<()> {
+        for element in elements {
+            if optional(element.role(deadline))?.as_deref() == Some("AXWindow")
+                && let Some(frame) = optional(Frame::read(element, None, deadline))?
+                && frame.surface == Some(surface)
+            {
+                self.frames.push(frame);
+                break;
+            }
+        }
+        Ok(())
     }
 
     pub fn frame_of(&self, surface: &Surface) -> Option<&Frame<E>> {

@@ -8,6 +8,8 @@ use super::Root;
 use crate::ax::act::{perform, set};
 use crate::ax::{Answer, Element, Fault, Value, optional};
 
+const PLACING_ROUNDS: usize = 3;
+
 impl<E: Element> Root<E> {
     pub(super) fn focus(&self, deadline: Instant) -> Answer<()> {
         self.switch_off("AXMinimized", deadline)?;
@@ -36,10 +38,19 @@ impl<E: Element> Root<E> {
     pub(super) fn place(&self, bounds: Rect, deadline: Instant) -> Answer<()> {
         let size = Value::Size([bounds.width(), bounds.height()].map(f64::from));
         let position = Value::Point([bounds.left, bounds.top].map(f64::from));
-        // Each step is cut to fit the display that the window is on, so the size is set on both.
-        optional(self.element.set("AXSize", size.clone(), deadline))?;
-        set(&self.element, "AXPosition", position, deadline)?;
-        optional(self.element.set("AXSize", size, deadline)).map(drop)
+        let mut before = None;
+        // macOS 26 may undo one of two changes that follow each other at once.
+        for _ in 0..PLACING_ROUNDS {
+            // Each step is cut to fit the display that the window is on, so the size is set on both.
+            optional(self.element.set("AXSize", size.clone(), deadline))?;
+            set(&self.element, "AXPosition", position.clone(), deadline)?;
+            optional(self.element.set("AXSize", size.clone(), deadline))?;
+            let now = self.element.bounds(deadline)?;
+            if now == bounds || before.replace(now) == Some(now) {
+                break;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn close(&self, deadline: Instant) -> Answer<()> {

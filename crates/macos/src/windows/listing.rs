@@ -6,11 +6,13 @@ use std::sync::Arc;
 use desktop::{Display, Point, Rect, Window, WindowId, WindowKind, WindowState};
 
 use super::app_frames::{AppFrames, Frame};
+use super::menus::Handle;
 use super::server::{Process, Surface, level};
 use crate::ax::Element;
 
 /// In points, with room above that of a display with a notch.
 const TALLEST_MENU_BAR: i32 = 50;
+const USUAL_MENU_BAR: i32 = 24;
 
 /// All that is known of the desktop at one moment.
 pub struct Scene<E> {
@@ -19,16 +21,21 @@ pub struct Scene<E> {
     pub apps: HashMap<u32, Arc<AppFrames<E>>>,
     pub keyboard_owners: Vec<u32>,
     pub displays: Vec<Display>,
+    /// Empty where only the focus matters.
+    pub status_items: Arc<[(Handle, Rect)]>,
+}
+
+/// The panels that status items open share their levels with the bar and its icons.
+pub fn is_in_menu_bar(surface: &Surface) -> bool {
+    matches!(surface.level, level::MENU_BAR | level::STATUS_ITEM)
+        && surface.bounds.height() <= TALLEST_MENU_BAR
 }
 
 /// Whether a surface could be a window, going by what the window server says alone.
 pub fn is_candidate(surface: &Surface) -> bool {
     let is_in_a_window_layer = match surface.level {
         level::NORMAL => true,
-        // The panels that status items open share these levels with the bar and its icons.
-        level::MENU_BAR | level::STATUS_ITEM if surface.bounds.height() <= TALLEST_MENU_BAR => {
-            false
-        }
+        _ if is_in_menu_bar(surface) => false,
         level::DESKTOP_ICONS | level::NORMAL..level::OVERLAY => surface.is_on_screen,
         _ => false,
     };
@@ -37,7 +44,7 @@ pub fn is_candidate(surface: &Surface) -> bool {
 }
 
 impl<E: Element> Scene<E> {
-    /// Every window, front to back.
+    /// Every window, front to back, with the menus that belong to none.
     pub fn windows(&self, is_on_another_space: impl Fn(WindowId) -> bool) -> Vec<Window> {
         let focused = self.focused();
         let window = |surface: &Surface| {
@@ -48,7 +55,12 @@ impl<E: Element> Scene<E> {
             let class = frame.map(|it| if it.subrole.is_empty() { &it.role } else { &it.subrole });
             Some(Window {
                 id: surface.id,
-                title: title.unwrap_or(&surface.title).clone(),
+                title: match title.unwrap_or(&surface.title) {
+                    untold if untold.is_empty() && kind == WindowKind::Panel => {
+                        process.name().into()
+                    }
+                    title => title.clone(),
+                },
                 class: class.cloned().unwrap_or_default(),
                 app: process.app.clone(),
                 // The Dock's surface spans its display.
@@ -63,7 +75,37 @@ impl<E: Element> Scene<E> {
                 elevated: false,
             })
         };
-        self.surfaces.iter().filter(|surface| is_candidate(surface)).filter_map(window).collect()
+        let candidates = self.surfaces.iter().filter(|surface| is_candidate(surface));
+        let mut windows: Vec<_> = candidates.filter_map(window).collect();
+        let items = self.status_items.iter().filter_map(|&(handle, bounds)| {
+            Some(handle.window(self.processes.get(&handle.pid)?, Some(bounds)))
+        });
+        let menus: Vec<_> = items.chain(self.lone_menu_bars(&windows)).collect();
+        // Only a window in full screen lies over them, and the desktop would pass for another.
+        let desktop = windows.iter().position(|window| window.kind == WindowKind::Desktop);
+        let place = desktop.unwrap_or(windows.len());
+        windows.splice(place..place, menus);
+        windows
+    }
+
+    /// That of the app in front if none of `windows` has its keys, and of each app that has none.
+    fn lone_menu_bars(&self, windows: &[Window]) -> Vec<Window> {
+        let has_focus = windows.iter().any(|window| window.focused);
+        let in_front = self.keyboard_owners.last().filter(|_| !has_focus);
+        let has_window =
+            |pid| windows.iter().any(|it| it.app.pid == pid && it.state != WindowState::Hidden);
+        let strip = self.displays.first().map(|display| {
+            let height = (display.work_area.top - display.bounds.top).max(USUAL_MENU_BAR);
+            Rect { bottom: display.bounds.top + height, ..display.bounds }
+        });
+        let bar = |(&pid, process): (&u32, &Process)| {
+            let bounds = strip.filter(|_| in_front == Some(&pid));
+            let is_lone = process.is_regular && (bounds.is_some() || !has_window(pid));
+            is_lone.then(|| Handle { pid, item: None }.window(process, bounds))
+        };
+        let mut bars: Vec<_> = self.processes.iter().filter_map(bar).collect();
+        bars.sort_by_key(|bar| (!bar.focused, bar.id));
+        bars
     }
 
     /// The window that gets a click on the surface `hit`.
@@ -71,10 +113,12 @@ impl<E: Element> Scene<E> {
         let Some(surface) = self.surfaces.iter().find(|surface| surface.id == hit) else {
             return hit;
         };
-        if surface.level == level::MENU_BAR && !is_candidate(surface) {
-            return self.focused().unwrap_or(hit);
-        }
         let mut windows = self.windows(|_| false);
+        if is_in_menu_bar(surface) {
+            let item = self.status_items.iter().find(|(_, bounds)| bounds.contains(point));
+            let focused = windows.iter().find(|it| it.focused && surface.level == level::MENU_BAR);
+            return item.map(|(handle, _)| handle.id()).or(focused.map(|it| it.id)).unwrap_or(hit);
+        }
         windows.retain(|window| window.state.is_shown() && window.kind != WindowKind::Hint);
         // A full-screen window's tool bar has a surface of its own, as has a panel's remote content.
         let is_its_part = |window: &&Window| {
@@ -153,6 +197,10 @@ impl<E: Element> Scene<E> {
             (_, "AXDialog" | "AXSystemDialog" | "AXFloatingWindow") => WindowKind::Dialog,
             _ if surface.level == level::MENU => WindowKind::Popup,
             _ if surface.level == level::NORMAL && !frame.title.is_empty() => WindowKind::Main,
+            // The panel of a status item.
+            _ if matches!(surface.level, level::MENU_BAR | level::STATUS_ITEM) => {
+                WindowKind::Dialog
+            }
             _ if is_focused || surface.level == level::NORMAL => WindowKind::Dialog,
             _ => WindowKind::Hint,
         })

@@ -4,25 +4,29 @@
 mod app_frames;
 mod command;
 mod listing;
+mod menus;
 mod poller;
+mod root;
 mod server;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    App, ChildWindow, Code, FileDialogs, Key, Point, Rect, Result, Window, WindowCommand, WindowId,
-    WindowKind, WindowState, Windows,
+    App, AppCommand, ChangeSink, ChildWindow, Code, Error, FileDialogs, Key, Point, Rect, Result,
+    Subscription, Window, WindowCommand, WindowId, WindowKind, WindowState, Windows,
 };
 use parking_lot::Mutex;
 
 use app_frames::AppFrames;
 use listing::{Scene, is_candidate, work_area};
+use menus::{Handle, StatusItems};
 use poller::Poller;
-pub use server::{Process, Surface, WindowServer, level};
+pub use root::Root;
+pub use server::{Process, RunningApp, Surface, WindowServer, level};
 
 use crate::ax::{Answer, Browsers, Element, Fault, optional};
 use crate::worker;
@@ -33,39 +37,15 @@ pub const BRIEF_TIMEOUT: Duration = Duration::from_millis(200);
 /// How long the request itself stays open after that.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// Where a window's tree starts.
-#[derive(Clone)]
-pub struct Root<E> {
-    pub app: E,
-    pub element: E,
-    /// The roots of the app's other windows.
-    pub siblings: Vec<E>,
-    /// Whether it gets the keys while its app does.
-    pub is_key: bool,
-    /// Whether it is a main window, but the app's menu commands would go to another.
-    pub yields_to_another: bool,
-}
-
-impl<E: Element> Root<E> {
-    fn of(surface: &Surface, frames: &AppFrames<E>) -> Option<Self> {
-        let frame = frames.frame_of(surface)?;
-        let all = frames.frames.iter().map(|frame| &frame.element);
-        Some(Self {
-            app: frames.app.clone(),
-            element: frame.element.clone(),
-            siblings: all.filter(|other| **other != frame.element).cloned().collect(),
-            is_key: frames.key.as_ref() == Some(&frame.element),
-            yields_to_another: (frame.subrole == "AXStandardWindow" || frame.is_minimized)
-                && frames.main.as_ref() != Some(&frame.element),
-        })
-    }
-}
+/// How many of an app's elements are tried for a window that it does not list.
+const NUMBERS_TRIED: u64 = 1_000;
 
 pub struct Manager<S: WindowServer>(Arc<Shared<S>>);
 
 struct Shared<S: WindowServer> {
     server: S,
     poller: Poller<AppFrames<S::Element>>,
+    status_items: StatusItems,
     roots: Mutex<HashMap<WindowId, Root<S::Element>>>,
     /// Where windows were before we maximized them, which macOS has no notion of.
     former_bounds: Mutex<HashMap<WindowId, Rect>>,
@@ -83,7 +63,16 @@ impl<S: WindowServer> Manager<S> {
     pub fn new(server: S, brief_timeout: Duration) -> Self {
         let (roots, former_bounds) = Default::default();
         let (poller, browsers) = (Poller::new(brief_timeout), Browsers::new());
-        Self(Arc::new(Shared { server, poller, roots, former_bounds, browsers, brief_timeout }))
+        let status_items = StatusItems::new(brief_timeout);
+        Self(Arc::new(Shared {
+            server,
+            poller,
+            status_items,
+            roots,
+            former_bounds,
+            browsers,
+            brief_timeout,
+        }))
     }
 
     /// They are kept here because moving a browser's window disturbs its page.
@@ -96,16 +85,33 @@ impl<S: WindowServer> Manager<S> {
         self.0.roots.lock().get(&window).cloned()
     }
 
+    /// Whether its app's menu commands are known to go to `window`, or to need none.
+    pub fn gets_menu_commands(&self, window: WindowId) -> bool {
+        Handle::of(window).is_some()
+            || self.listed_root(window).is_some_and(|it| !it.yields_to_another)
+    }
+
     /// The window's root, for which an app that was too slow for the listing is asked again.
     pub fn root(&self, window: WindowId, deadline: Instant) -> Result<Root<S::Element>> {
+        let server = &self.0.server;
         if let Some(root) = self.listed_root(window) {
             return Ok(root);
         }
-        let surfaces = self.0.server.surfaces()?;
+        if let Some(handle) = Handle::of(window) {
+            let process = server.process(handle.pid).ok_or_else(|| gone(window))?;
+            let root = handle.root(server.app_element(handle.pid), process, deadline)?;
+            return root.ok_or_else(|| gone(window));
+        }
+        let surfaces = server.surfaces()?;
         let surface = find(&surfaces, window)?;
-        let app = self.0.server.app_element(surface.pid);
-        let frames = AppFrames::read(app, &shown_by(surface.pid, &surfaces), deadline)?;
-        Root::of(surface, &frames).ok_or_else(|| {
+        let (pid, app) = (surface.pid, server.app_element(surface.pid));
+        let mut frames = AppFrames::read(app, &shown_by(pid, &surfaces), deadline)?;
+        // An app lists only its windows on this Space.
+        if frames.frame_of(surface).is_none() && server.is_on_another_space(window) {
+            let elements = (0..NUMBERS_TRIED).filter_map(|it| server.numbered_element(pid, it));
+            frames.search(elements, window, deadline)?;
+        }
+        server.process(pid).and_then(|it| Root::of(surface, &frames, &it)).ok_or_else(|| {
             Code::NoTree.because(match surface.is_on_screen {
                 true => "the app does not describe this window; use Screenshot or Read mode=ocr",
                 false => "an app describes only its windows on this Space; focus the window first",
@@ -113,18 +119,41 @@ impl<S: WindowServer> Manager<S> {
         })
     }
 
+    /// The process that a window belongs to.
+    fn pid(&self, window: WindowId) -> Result<u32> {
+        let known = Handle::of(window).map(|it| it.pid);
+        let known = known.or_else(|| Some(self.listed_root(window)?.process.app.pid));
+        known.map_or_else(|| Ok(self.surface(window)?.pid), Ok)
+    }
+
+    /// The element of the app that a window belongs to.
+    pub fn app(&self, window: WindowId) -> Result<S::Element> {
+        Ok(self.0.server.app_element(self.pid(window)?))
+    }
+
+    fn whole_scene(&self) -> Result<Scene<S::Element>> {
+        let (mut scene, server) = (self.scene()?, &self.0.server);
+        scene.status_items = self.0.status_items.list(server, &scene.surfaces);
+        for &(Handle { pid, .. }, _) in scene.status_items.iter() {
+            if !scene.processes.contains_key(&pid) {
+                scene.processes.extend(server.process(pid).map(|process| (pid, process)));
+            }
+        }
+        Ok(scene)
+    }
+
+    /// All but the status items.
     fn scene(&self) -> Result<Scene<S::Element>> {
         let Shared { server, poller, .. } = &*self.0;
         let surfaces = server.surfaces()?;
         let (mut processes, mut questions) = (HashMap::new(), HashMap::new());
-        let mut pids: Vec<_> =
+        let with_surfaces: HashSet<_> =
             surfaces.iter().filter(|it| is_candidate(it)).map(|it| it.pid).collect();
-        pids.sort_unstable();
-        pids.dedup();
-        for pid in pids {
+        let regular = server.running_apps().into_iter().filter(|app| app.is_regular);
+        for &pid in with_surfaces.union(&regular.map(|app| app.pid).collect()) {
             let Some(process) = server.process(pid) else { continue };
             let shown = shown_by(pid, &surfaces);
-            if process.is_regular || !shown.is_empty() {
+            if process.is_regular && with_surfaces.contains(&pid) || !shown.is_empty() {
                 let app = server.app_element(pid);
                 let question =
                     move || AppFrames::read(app, &shown, Instant::now() + REQUEST_TIMEOUT).ok();
@@ -132,9 +161,9 @@ impl<S: WindowServer> Manager<S> {
             }
             processes.insert(pid, process);
         }
-        let apps = poller.poll(questions);
+        let (apps, status_items) = (poller.poll(questions), Arc::default());
         let (keyboard_owners, displays) = (server.keyboard_owners(), server.displays()?);
-        let scene = Scene { surfaces, processes, apps, keyboard_owners, displays };
+        let scene = Scene { surfaces, processes, apps, keyboard_owners, displays, status_items };
         self.remember(&scene);
         Ok(scene)
     }
@@ -142,7 +171,8 @@ impl<S: WindowServer> Manager<S> {
     fn remember(&self, scene: &Scene<S::Element>) {
         let mut roots = self.0.roots.lock();
         let root = |surface: &Surface| {
-            let found = scene.apps.get(&surface.pid).and_then(|it| Root::of(surface, it));
+            let owner = scene.apps.get(&surface.pid).zip(scene.processes.get(&surface.pid));
+            let found = owner.and_then(|(frames, process)| Root::of(surface, frames, process));
             // An app stops listing a window that leaves this Space, but its element stays good.
             let kept = || {
                 let root = roots.get(&surface.id).filter(|_| !surface.is_on_screen)?;
@@ -208,8 +238,11 @@ impl<S: WindowServer> Manager<S> {
 }
 
 fn find(surfaces: &[Surface], window: WindowId) -> Result<&Surface> {
-    let gone = || Code::Stale.because(format!("window {window} is gone; list the windows again"));
-    surfaces.iter().find(|surface| surface.id == window).ok_or_else(gone)
+    surfaces.iter().find(|surface| surface.id == window).ok_or_else(|| gone(window))
+}
+
+fn gone(window: WindowId) -> Error {
+    Code::Stale.because(format!("window {window} is gone; list the windows again"))
 }
 
 fn shown_by(pid: u32, surfaces: &[Surface]) -> Vec<Surface> {
@@ -220,24 +253,34 @@ fn shown_by(pid: u32, surfaces: &[Surface]) -> Vec<Surface> {
 impl<S: WindowServer> Windows for Manager<S> {
     fn file_dialogs(&self) -> FileDialogs {
         let path_chord = &[Key::Meta, Key::Shift, Key::Character('g')];
-        FileDialogs { path_chord, needs_second_enter: true, ..FileDialogs::default() }
+        FileDialogs {
+            path_chord,
+            name_field: Some("saveAsNameTextField"),
+            accept_button: Some("OKButton"),
+            ..FileDialogs::default()
+        }
+    }
+
+    /// A Save panel may show no list of files to be known by.
+    fn is_file_dialog(&self, window: WindowId) -> bool {
+        self.listed_root(window).is_some_and(|root| root.is_file_panel)
     }
 
     fn list(&self) -> Result<Vec<Window>> {
-        let mut windows = self.scene()?.windows(|_| false);
-        windows.retain(|window| window.state != WindowState::Hidden);
+        let mut windows = self.list_all()?;
+        windows.retain(|it| !matches!(it.state, WindowState::Hidden | WindowState::Elsewhere));
         Ok(windows)
     }
 
     fn list_all(&self) -> Result<Vec<Window>> {
-        Ok(self.scene()?.windows(|window| self.0.server.is_on_another_space(window)))
+        Ok(self.whole_scene()?.windows(|window| self.0.server.is_on_another_space(window)))
     }
 
     fn describe(&self, window: WindowId) -> Result<Option<Window>> {
         if let Some(listed) = self.list_all()?.into_iter().find(|listed| listed.id == window) {
             return Ok(Some(listed));
         }
-        // A status item or a veil is no window, but the app lists still judge it by its owner.
+        // A veil is no window, but the app lists still judge it by its owner.
         let Ok(Surface { id, pid, bounds, title, .. }) = self.surface(window) else {
             return Ok(None);
         };
@@ -257,30 +300,48 @@ impl<S: WindowServer> Windows for Manager<S> {
     }
 
     fn foreground(&self) -> Result<Option<WindowId>> {
-        Ok(self.list()?.iter().find(|window| window.focused).map(|window| window.id))
+        let windows = self.scene()?.windows(|_| false);
+        Ok(windows.iter().find(|window| window.focused).map(|window| window.id))
     }
 
     fn at(&self, point: Point) -> Result<Option<WindowId>> {
         let Some(hit) = self.0.server.surface_at(point)? else { return Ok(None) };
-        Ok(Some(self.scene()?.window_under(hit, point)))
+        Ok(Some(self.whole_scene()?.window_under(hit, point)))
     }
 
     fn command(&self, window: WindowId, command: WindowCommand) -> Result<()> {
+        match (Handle::of(window), command) {
+            (None, _) => {}
+            (Some(Handle { pid, item: None }), WindowCommand::Focus) => {
+                self.0.server.activate(pid);
+                return Ok(());
+            }
+            _ => {
+                return Err(
+                    Code::Unsupported.because("this is a menu, and no window; use Act menu")
+                );
+            }
+        }
         let (manager, surface) = (self.clone(), self.surface(window)?);
         let obey = move || manager.obey(&surface, command);
         worker::until(Instant::now() + self.0.brief_timeout, obey).unwrap_or(Ok(()))
     }
 
+    fn command_app(&self, app: &App, command: AppCommand) -> Result<()> {
+        self.0.server.command_app(app.pid, command);
+        Ok(())
+    }
+
+    /// The app in front tells of its own windows, and of losing the front to any other.
+    fn subscribe(&self, sink: ChangeSink) -> Result<Subscription> {
+        let pid = self.0.server.keyboard_owners().pop().ok_or(Fault::Unsupported)?;
+        Ok(self.0.server.app_element(pid).observe(sink)?)
+    }
+
     /// An app's main thread takes both input and requests. It may answer one request ahead of input
     /// that is already waiting, but looks at its input before the next.
     fn await_input_taken(&self, window: WindowId, deadline: Instant) -> Result<()> {
-        let app = match self.listed_root(window) {
-            Some(root) => root.app,
-            None => match self.surface(window) {
-                Ok(surface) => self.0.server.app_element(surface.pid),
-                Err(_) => return Ok(()),
-            },
-        };
+        let Ok(app) = self.app(window) else { return Ok(()) };
         let round_trip = || -> Answer<()> { optional(app.role(deadline)).map(drop) };
         Ok(round_trip().and_then(|()| round_trip())?)
     }
@@ -291,7 +352,7 @@ impl<S: WindowServer> Windows for Manager<S> {
 
     /// Views are not windows here, so a window holds none.
     fn children(&self, window: WindowId, _: Instant) -> Result<Vec<ChildWindow>> {
-        self.surface(window).map(|_| Vec::new())
+        self.pid(window).map(|_| Vec::new())
     }
 
     fn text(&self, window: WindowId, _: Instant) -> Result<String> {

@@ -1,6 +1,6 @@
 //! What the system knows of windows without asking their apps.
 
-use desktop::{App, Display, Point, Rect, Result, WindowId};
+use desktop::{App, AppCommand, Display, Point, Rect, Result, WindowId};
 
 use crate::ax::Element;
 
@@ -21,14 +21,22 @@ pub trait WindowServer: Send + Sync + 'static {
     /// `None` for our own, and for one that is no app, such as the window server itself.
     fn process(&self, pid: u32) -> Option<Process>;
 
+    /// Those that may show a window or a status item.
+    fn running_apps(&self) -> Vec<RunningApp>;
+
     fn app_element(&self, pid: u32) -> Self::Element;
 
+    /// An app numbers its elements from 0, in the order in which they are first asked for.
+    fn numbered_element(&self, pid: u32, number: u64) -> Option<Self::Element>;
+
     /// The processes that may be getting the keys, likeliest first. Spotlight, for one, takes them
-    /// while another app stays in front.
+    /// while another app stays in front. The one in front comes last.
     fn keyboard_owners(&self) -> Vec<u32>;
 
     /// Unhides an app and asks for it to come to the front.
     fn activate(&self, pid: u32);
+
+    fn command_app(&self, pid: u32, command: AppCommand);
 }
 
 /// Something that the window server draws or could draw: a window, a menu, a wallpaper.
@@ -44,12 +52,26 @@ pub struct Surface {
     pub is_transparent: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RunningApp {
+    pub pid: u32,
+    /// As in [`Process`].
+    pub is_regular: bool,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Process {
     pub app: App,
     /// Whether it has an icon in the Dock, which helpers have not.
     pub is_regular: bool,
     pub is_hidden: bool,
+}
+
+impl Process {
+    /// What the person calls it.
+    pub fn name(&self) -> &str {
+        self.app.name.as_ref().unwrap_or(&self.app.executable)
+    }
 }
 
 /// The layers that surfaces are stacked in, from `CGWindowLevel.h`.

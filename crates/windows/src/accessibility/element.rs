@@ -248,6 +248,7 @@ pub fn unsupported(action: &Action) -> Error {
         Action::SelectText(_) => ("have its text selected", "select with Shortcut"),
         Action::Select | Action::SelectCells(_) => ("be selected", "Click it"),
         Action::Expand | Action::Collapse => ("be opened or closed", "Click it"),
+        Action::ShowMenu | Action::CancelMenu => ("work its menu", "Click it"),
         Action::Focus => ("take the focus", "Click it"),
         Action::ScrollIntoView => ("scroll itself into view", "Scroll to it"),
         Action::ScrollTo(_) => ("choose its place in the view", "Scroll to it"),

@@ -90,6 +90,8 @@ pub fn act(element: &Automated, action: &Action, call: &Call) -> Result<()> {
         Action::ScrollTo(_) => {}
         // The selection item pattern adds one cell at a time, each as a range of its own.
         Action::SelectCells(_) => {}
+        // No pattern stands for a context menu.
+        Action::ShowMenu | Action::CancelMenu => {}
     }
     Err(unsupported(action))
 }

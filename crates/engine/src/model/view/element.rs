@@ -89,8 +89,9 @@ impl Element {
 
     /// `node` read by itself, with what an earlier reading of its window told about it.
     pub fn alone(window: &Window, node: Node, known_name: &str, in_page: bool) -> Self {
-        let drops_down = matches!(node.role, Role::MenuItem | Role::ListItem);
-        let clip = if drops_down { super::EVERYWHERE } else { window.bounds };
+        let may_lie_outside =
+            matches!(node.role, Role::MenuItem | Role::ListItem) || node.is(States::DETACHED);
+        let clip = if may_lie_outside { super::EVERYWHERE } else { window.bounds };
         let mut element = Self::new(window, node, window.state.is_shown().then_some(clip));
         if element.name.is_empty() {
             known_name.clone_into(&mut element.name);
@@ -144,6 +145,11 @@ impl Element {
     /// Whether giving it the focus is all that a click on it is meant to do.
     pub fn takes_text(&self) -> bool {
         self.is_field() || self.node.is(States::EDITABLE)
+    }
+
+    /// Whether its app or its page's script may miss text that is set through its interface.
+    pub fn needs_keys(&self) -> bool {
+        self.in_page || self.node.is(States::NEEDS_KEYS)
     }
 
     /// Whether it is a cell of a table or a sheet.

@@ -44,6 +44,7 @@ impl View {
 
     fn add(&mut self, tree: &Tree, index: NodeIndex, parent: Option<usize>, clip: Option<Rect>) {
         let (node, position) = (&tree[index], self.elements.len());
+        let clip = clip.map(|clip| if node.is(States::DETACHED) { EVERYWHERE } else { clip });
         let mut element = Element::new(&self.window, node.clone(), clip);
         (element.parent, element.is_leaf) = (parent, tree.children(index).is_empty());
         element.in_page |= parent.is_some_and(|parent| self.elements[parent].in_page);

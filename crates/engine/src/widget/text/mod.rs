@@ -228,5 +228,17 @@ pub(crate) fn insert(control: &Control, typing: Typing) -> Result<Entered> {
     let effect = effect.map_err(|error| {
         with_old_value(replace::restore(&control.target, element, &was, error), &was)
     })?;
+    let effect = doubt_unnoticed(control, effect);
     Ok(Entered { point: control.place(), effect, is_secret: element.is_password(), replaced })
+}
+
+/// What reading back proves of text that went in through the control's interface.
+fn doubt_unnoticed(control: &Control, read_back: Effect) -> Effect {
+    match control.element() {
+        element if element.in_page && read_back.is_confirmed() => Effect::Sent(Doubt::PageState),
+        element if element.needs_keys() && read_back.is_confirmed() => {
+            Effect::Sent(Doubt::AppState)
+        }
+        _ => read_back,
+    }
 }

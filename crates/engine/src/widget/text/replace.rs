@@ -40,7 +40,7 @@ pub(super) fn select_all(typist: &Typist, text: &str) -> Result<String> {
     let (element, target) = (&found.element, keyboard.target());
     let select_by_key =
         || keyboard.tap(&[context.backend.input.command_key(), Key::Character('a')]);
-    let can_set = element.node.can(Abilities::SET_VALUE) && !element.in_page;
+    let can_set = element.node.can(Abilities::SET_VALUE) && !element.needs_keys();
     if element.is_cell() {
         // Typing replaces a cell.
         if text.is_empty() {
@@ -112,6 +112,7 @@ pub(super) fn restore(
     let contents = || target.context.reader.contents(element);
     let is_emptied = error.code == Code::Mismatch
         && !was.is_empty()
+        && !element.node.is(States::NEEDS_KEYS)
         && contents().is_some_and(|now| now.is_empty());
     if is_emptied
         && target.perform(element, &Action::SetText(was.into())).is_ok()

@@ -6,10 +6,10 @@ use desktop::{Abilities, Action, Code, Key, Result, States};
 
 use super::paste::letters;
 use super::select::{range_of, ranges_of, select_range};
-use super::{Method, Typing, type_into};
+use super::{Method, Typing, doubt_unnoticed, type_into};
 use crate::input::bring_forward;
 use crate::locate::Found;
-use crate::model::outcome::{Doubt, Effect};
+use crate::model::outcome::Effect;
 use crate::text::{excerpts, with_line_feeds};
 use crate::widget::control::{Control, Seen};
 
@@ -50,7 +50,7 @@ pub(crate) fn substitute(control: &mut Control, old: &str, new: &str, all: bool)
         }
     })?;
     context.trace.note_text(effect.is_confirmed());
-    Ok(if control.background && element.in_page { Effect::Sent(Doubt::PageState) } else { effect })
+    Ok(if control.background { doubt_unnoticed(control, effect) } else { effect })
 }
 
 /// Where `text` holds `old`, which has to be once unless `all` are meant.
@@ -82,6 +82,7 @@ fn write_over(control: &mut Control, text: &str) -> Result<()> {
     let (element, is_one_line) = (field.element(), !text.contains(['\n', '\t']));
     if element.node.can(Abilities::INSERT_TEXT)
         && !element.in_page
+        && (field.background || !element.needs_keys())
         && (is_one_line || inner.is_none())
     {
         return field.perform(&Action::InsertText(text.into()));

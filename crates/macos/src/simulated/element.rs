@@ -1,24 +1,39 @@
-//! Elements and a window server in memory.
+//! An accessibility element in memory, which does what it is told to do `on` an event.
 
 use std::collections::HashMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Weak};
+use std::time::Instant;
 
-use desktop::{App, Display, Point, Rect, Result, WindowId};
+use desktop::{ChangeSink, Point, Rect, Subscription};
 use parking_lot::{Mutex, MutexGuard};
 
+use super::later;
 use crate::ax::{Answer, Element, Fault, Span, Value};
-use crate::windows::{Manager, Process, Surface, WindowServer, level};
 
-pub const SCREEN: Rect = Rect::new(0, 0, 1440, 900);
-pub const WORK_AREA: Rect = Rect::new(0, 25, 1440, 830);
-
-/// A deadline that no test reaches.
-pub fn later() -> Instant {
-    Instant::now() + Duration::from_secs(600)
+/// What can happen to an element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Event {
+    Action(&'static str),
+    /// This attribute was written.
+    Set(&'static str),
+    Click,
+    DoubleClick,
+    RightClick,
+    /// Something was dragged here, and is now its `dropped`.
+    Drop,
+    /// The key with this code and these flags went down.
+    Key(u16, u64),
+    /// Keys have brought what is now its `typed`.
+    Text,
+    /// Its text was changed in the way that tells its app.
+    Edit,
+    /// Its menu is opening.
+    Validate,
 }
+
+type Handler = Arc<dyn Fn(&Fake) + Send + Sync>;
 
 #[derive(Clone, Default)]
 pub struct Fake(Arc<Mutex<State>>);
@@ -37,6 +52,10 @@ pub struct State {
     pub reads: Vec<Vec<String>>,
     /// The actions that were done, and the text that was posted.
     pub done: Vec<String>,
+    /// What writing an attribute gives, in place of the change.
+    pub set_fault: Option<Fault>,
+    handlers: Vec<(Event, Handler)>,
+    observers: Vec<Weak<ChangeSink>>,
 }
 
 impl Fake {
@@ -87,6 +106,80 @@ impl Fake {
     pub fn offering(&self, action: &'static str) -> Self {
         self.state().actions.push(action);
         self.clone()
+    }
+
+    /// An action is offered, and an attribute settable, once it has a handler.
+    pub fn on(&self, event: Event, handler: impl Fn(&Self) + Send + Sync + 'static) -> Self {
+        self.state().handlers.push((event, Arc::new(handler)));
+        match event {
+            Event::Action(name) => self.offering(name),
+            Event::Set(name) => self.settable(&[name]),
+            _ => self.clone(),
+        }
+    }
+
+    /// Does the same for a click and for `AXPress`.
+    pub fn on_press(&self, handler: impl Fn(&Self) + Clone + Send + Sync + 'static) -> Self {
+        self.on(Event::Click, handler.clone()).on(Event::Action("AXPress"), handler)
+    }
+
+    /// Gives `event` to the nearest of the element and its ancestors that takes it.
+    pub fn send(&self, event: Event) {
+        self.ancestry().iter().any(|each| each.handle(|it| it == event));
+    }
+
+    pub fn ancestry(&self) -> Vec<Self> {
+        std::iter::successors(Some(self.clone()), |it| it.linked("AXParent")).collect()
+    }
+
+    pub fn linked(&self, name: &str) -> Option<Self> {
+        if let Some(Value::Element(other)) = self.get(name) { Some(other) } else { None }
+    }
+
+    pub fn listed(&self, name: &str) -> Vec<Self> {
+        if let Some(Value::Elements(all)) = self.get(name) { all } else { Vec::new() }
+    }
+
+    pub fn string(&self, name: &str) -> String {
+        if let Some(Value::Text(text)) = self.get(name) { text } else { String::new() }
+    }
+
+    pub fn is(&self, name: &str) -> bool {
+        self.get(name) == Some(Value::Flag(true))
+    }
+
+    pub fn place(&self) -> Rect {
+        self.bounds(later()).unwrap_or_default()
+    }
+
+    /// Makes `child` the last of its children.
+    pub fn adopt(&self, child: &Self) -> Self {
+        self.disown(child);
+        let children = [self.listed("AXChildren"), vec![child.link("AXParent", self)]].concat();
+        self.with("AXChildren", Value::Elements(children))
+    }
+
+    pub fn disown(&self, child: &Self) {
+        let mut children = self.listed("AXChildren");
+        children.retain(|other| other != child);
+        self.with("AXChildren", Value::Elements(children));
+    }
+
+    /// Makes it and all in it answer no more.
+    pub fn destroy(&self) {
+        self.listed("AXChildren").iter().for_each(Self::destroy);
+        self.linked("AXParent").inspect(|parent| parent.disown(self));
+        self.state().fault = Some(Fault::Gone);
+    }
+
+    /// Runs the handlers of the events that are `meant`, and says whether there were any.
+    fn handle(&self, is_meant: impl Fn(Event) -> bool) -> bool {
+        let mut handlers = self.state().handlers.clone();
+        handlers.retain(|(event, _)| is_meant(*event));
+        handlers.iter().for_each(|(_, handler)| handler(self));
+        let observers = self.ancestry().into_iter().flat_map(|it| it.state().observers.clone());
+        observers.filter_map(|sink| sink.upgrade()).for_each(|sink| sink());
+        !handlers.is_empty()
     }
 
     pub fn was_asked_for(&self, name: &str) -> bool {
@@ -141,7 +234,8 @@ impl Element for Fake {
         if !self.is_settable(name, deadline)? {
             return Err(Fault::Unsupported);
         }
-        self.with(name, value);
+        self.state().set_fault.map_or(Ok(()), Err)?;
+        self.with(name, value).handle(|event| matches!(event, Event::Set(it) if it == name));
         Ok(())
     }
 
@@ -150,9 +244,9 @@ impl Element for Fake {
     }
 
     fn perform(&self, action: &str, _: Instant) -> Answer<()> {
-        let mut state = self.answering()?;
-        state.done.push(action.into());
-        state.action_fault.map_or(Ok(()), Err)
+        self.answering()?.done.push(action.into());
+        self.handle(|event| matches!(event, Event::Action(it) if it == action));
+        self.state().action_fault.map_or(Ok(()), Err)
     }
 
     fn text_in(&self, span: Span, _: Instant) -> Answer<String> {
@@ -174,113 +268,15 @@ impl Element for Fake {
         self.answering()?.window.ok_or(Fault::Unsupported)
     }
 
-    fn observe(&self, _: desktop::ChangeSink) -> Answer<desktop::Subscription> {
-        Err(Fault::Unsupported)
+    fn observe(&self, sink: ChangeSink) -> Answer<Subscription> {
+        let sink = Arc::new(sink);
+        self.answering()?.observers.push(Arc::downgrade(&sink));
+        Ok(Box::new(sink))
     }
 
     fn post_text(&self, text: &str, _: Instant) -> Answer<()> {
-        self.answering().map(|mut state| state.done.push(format!("keys {text}")))
-    }
-}
-
-/// One app, which has the keys, on one display.
-#[derive(Clone)]
-pub struct Mac {
-    pub app: Fake,
-    pub bundle_id: &'static str,
-    surfaces: Arc<Mutex<Vec<Surface>>>,
-    other_space: Arc<Mutex<Vec<WindowId>>>,
-}
-
-impl Mac {
-    pub const PID: u32 = 70;
-
-    pub fn new() -> Self {
-        let (surfaces, other_space) = Default::default();
-        Self {
-            app: Fake::new("AXApplication"),
-            bundle_id: "com.example.Pad",
-            surfaces,
-            other_space,
-        }
-    }
-
-    pub fn manager(&self) -> Manager<Self> {
-        Manager::new(self.clone(), Duration::from_secs(600))
-    }
-
-    /// Puts a surface in front of all others.
-    pub fn surface(&self, level: i32, bounds: Rect) -> WindowId {
-        let mut surfaces = self.surfaces.lock();
-        let (id, title) = (WindowId(surfaces.len() as u64 + 1), String::new());
-        let (pid, is_on_screen, is_transparent) = (Self::PID, true, false);
-        surfaces.insert(0, Surface { id, pid, level, bounds, title, is_on_screen, is_transparent });
-        id
-    }
-
-    /// Opens an ordinary window, which takes the keys.
-    pub fn window(&self, title: &str, bounds: Rect) -> (WindowId, Fake) {
-        let id = self.surface(level::NORMAL, bounds);
-        let window = Fake::new("AXWindow").text("AXSubrole", "AXStandardWindow");
-        window.text("AXTitle", title).at(bounds).state().window = Some(id.0 as u32);
-        for list in ["AXWindows", "AXChildren"] {
-            let windows = [self.app.list(list, later()).unwrap(), vec![window.clone()]].concat();
-            self.app.with(list, Value::Elements(windows));
-        }
-        self.app.link("AXFocusedWindow", &window).link("AXMainWindow", &window);
-        (id, window)
-    }
-
-    pub fn change(&self, id: WindowId, change: impl FnOnce(&mut Surface)) {
-        change(self.surfaces.lock().iter_mut().find(|surface| surface.id == id).unwrap());
-    }
-
-    /// Its app no longer lists it, as on a Mac.
-    pub fn send_to_another_space(&self, id: WindowId) {
-        self.change(id, |surface| surface.is_on_screen = false);
-        self.other_space.lock().push(id);
-        let mut windows = self.app.list("AXWindows", later()).unwrap();
-        windows.retain(|window| window.state().window != Some(id.0 as u32));
-        self.app.with("AXWindows", Value::Elements(windows));
-    }
-}
-
-impl WindowServer for Mac {
-    type Element = Fake;
-
-    fn surfaces(&self) -> Result<Vec<Surface>> {
-        Ok(self.surfaces.lock().clone())
-    }
-
-    fn surface_at(&self, point: Point) -> Result<Option<WindowId>> {
-        let is_hit = |it: &&Surface| it.is_on_screen && it.bounds.contains(point);
-        Ok(self.surfaces.lock().iter().find(is_hit).map(|surface| surface.id))
-    }
-
-    fn is_on_another_space(&self, surface: WindowId) -> bool {
-        self.other_space.lock().contains(&surface)
-    }
-
-    fn displays(&self) -> Result<Vec<Display>> {
-        let device = "Built-in".into();
-        Ok(vec![Display { device, primary: true, bounds: SCREEN, work_area: WORK_AREA, dpi: 96 }])
-    }
-
-    fn process(&self, pid: u32) -> Option<Process> {
-        let app =
-            App { pid, executable: "Pad".into(), id: Some(self.bundle_id.into()), name: None };
-        (pid == Self::PID).then_some(Process { app, is_regular: true, is_hidden: false })
-    }
-
-    fn app_element(&self, _: u32) -> Fake {
-        self.app.clone()
-    }
-
-    fn keyboard_owners(&self) -> Vec<u32> {
-        vec![Self::PID]
-    }
-
-    fn activate(&self, _: u32) {
-        self.app.state().done.push("activate".into());
+        self.answering()?.done.push(format!("keys {text}"));
+        self.text("typed", text).send(Event::Text);
+        Ok(())
     }
 }

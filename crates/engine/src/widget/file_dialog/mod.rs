@@ -1,5 +1,7 @@
 //! Answering a dialog that opens or saves a file, or picks a folder.
 
+mod path_sheet;
+
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -38,9 +40,16 @@ pub(crate) fn answer(context: &CallContext, window: &Window, path: &str) -> Resu
     let (habits, before) = (context.backend.windows.file_dialogs(), context.reader.windows()?);
     let dialog = Dialog { context, window, path, habits, before };
     bring_forward(context, window)?;
-    let effect = match dialog.look() {
-        Some(view) => dialog.answer_by_tree(&view)?,
-        None => dialog.answer_blind()?,
+    let effect = match (dialog.look(), habits.name_field) {
+        (Some(view), Some(name_field)) => dialog.answer_by_sheet(&view, name_field)?,
+        (Some(view), None) => dialog.answer_by_tree(&view)?,
+        (None, Some(_)) => {
+            let title = context.title(window);
+            return Err(
+                Code::NoTree.because(format!("{title} tells of no controls, so no key was sent"))
+            );
+        }
+        (None, None) => dialog.answer_blind()?,
     };
     if effect.as_ref().is_some_and(Effect::is_confirmed) {
         // An app writes the file after its dialog has closed, and the next call may well read it.
@@ -86,11 +95,7 @@ impl Dialog<'_> {
             if let Some(effect) = self.outcome(timeout)? {
                 return Ok(Some(effect));
             }
-            let needs_another = match field.found.again(context).map(|now| now.node) {
-                Ok(now) => now.is(States::FOCUSED) && now.value.as_deref() == Some(self.path),
-                Err(_) => self.habits.needs_second_enter && timeout < settings.app_timeout,
-            };
-            if needs_another {
+            if awaits_enter(&field, self.path) {
                 self.press(&[Key::Enter])?;
             }
         }
@@ -102,7 +107,7 @@ impl Dialog<'_> {
         let focused =
             |view: &Arc<View>| Some(Found::in_view(view, view.focused().filter(is_field)?));
         let shown = under_files(view).or_else(|| focused(view).filter(|_| !chord.is_empty()));
-        let field = match shown.filter(|_| !self.habits.needs_second_enter) {
+        let field = match shown {
             None if !chord.is_empty() => {
                 self.bring_up_field()?;
                 let is_new = |it: &Found| {
@@ -180,6 +185,12 @@ impl Dialog<'_> {
             Waited::Idle => None,
         })
     }
+}
+
+/// Whether `field` still has the keys, and holds `path`.
+fn awaits_enter(field: &Control, path: &str) -> bool {
+    let now = field.found.again(field.context()).map(|now| now.node);
+    now.is_ok_and(|now| now.is(States::FOCUSED) && now.value.as_deref() == Some(path))
 }
 
 fn is_field(element: &&Element) -> bool {
