@@ -6,4 +6,6 @@ mod gate;
 pub mod http;
 pub mod lazy_desktop;
 pub mod mcp;
+mod record;
+mod replay;
 pub mod tools;

@@ -1,4 +1,4 @@
-//! `deskhand call` and `deskhand run`: the tools from a shell, through the same gate as over MCP.
+//! `deskhand call`: the tools from a shell, through the same gate as over MCP.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -9,10 +9,11 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
 use desktop::{Cancel, Code};
 use engine::ClientState;
-use serde_json::{Map, Value, json};
+use engine::picture::Encoded;
+use serde_json::{Map, Value};
 
 use super::{process, say};
-use crate::config::{self, Flags, Settings};
+use crate::config::{Flags, Settings};
 use crate::tools::{Caller, Reply, Toolbox};
 
 /// How long an interrupted call gets to end what it started.
@@ -35,17 +36,17 @@ pub struct Call {
 
 /// What to do with the reply.
 #[derive(Args)]
-struct Output {
+pub struct Output {
     /// How to print the reply
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    pub format: Format,
     /// Save the reply's image here
     #[arg(long, value_name = "FILE")]
-    image: Option<PathBuf>,
+    pub image: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
+pub enum Format {
     /// As a model gets it
     #[default]
     Text,
@@ -68,30 +69,12 @@ impl Call {
                 bail!("the argument {key} is given twice");
             }
         }
-        call(flags, self.tool, arguments.into(), &self.output)
-    }
-}
-
-#[derive(Args)]
-#[group(skip)]
-pub struct Run {
-    /// The steps: [{"tool": "Click", "args": {...}}, ...]
-    file: PathBuf,
-    #[command(flatten)]
-    output: Output,
-}
-
-impl Run {
-    pub fn run(self, flags: Flags) -> Result<ExitCode> {
-        let steps: Value = serde_json::from_str(&config::read_text(&self.file)?)
-            .with_context(|| format!("{} is not valid JSON", self.file.display()))?;
-        let arguments = if steps.is_array() { json!({ "steps": steps }) } else { steps };
-        call(flags, "Batch".to_owned(), arguments, &self.output)
+        call(Settings::load(flags)?, self.tool, arguments.into(), &self.output)
     }
 }
 
 #[derive(Default)]
-struct Shell {
+pub struct Shell {
     cancel: Cancel,
     client: ClientState,
 }
@@ -106,14 +89,20 @@ impl Caller for Shell {
     }
 }
 
-fn call(flags: Flags, tool: String, arguments: Value, output: &Output) -> Result<ExitCode> {
-    let settings = Settings::load(flags)?;
+pub fn call(
+    settings: Settings,
+    tool: String,
+    arguments: Value,
+    output: &Output,
+) -> Result<ExitCode> {
     let _desktop = process::prepare(&settings)?;
     let toolbox = Arc::new(Toolbox::new(settings));
-    let outcome = process::block_on(until_interrupted(Arc::clone(&toolbox), tool, arguments));
+    let shared = Arc::clone(&toolbox);
+    let work = move |shell: &Shell| shared.call(&tool, arguments, shell);
+    let outcome = process::block_on(until_interrupted(WIND_DOWN, work));
     toolbox.desktop().close();
-    match outcome? {
-        Ok(reply) => show(reply, output).map(|()| ExitCode::SUCCESS),
+    match outcome?.flatten() {
+        Ok(reply) => output.show(reply).map(|()| ExitCode::SUCCESS),
         Err(error) => {
             eprintln!("{}", error.to_json());
             Ok(ExitCode::FAILURE)
@@ -121,38 +110,44 @@ fn call(flags: Flags, tool: String, arguments: Value, output: &Output) -> Result
     }
 }
 
-async fn until_interrupted(
-    toolbox: Arc<Toolbox>,
-    tool: String,
-    arguments: Value,
-) -> Result<desktop::Result<Reply>> {
+/// Runs `work` on a thread. Ctrl+C cancels it, and gives up on it after `wind_down`.
+pub async fn until_interrupted<T: Send + 'static>(
+    wind_down: Duration,
+    work: impl FnOnce(&Shell) -> T + Send + 'static,
+) -> Result<desktop::Result<T>> {
     let stop = process::stop_requested()?;
     let shell = Shell::default();
     let cancel = shell.cancel.clone();
-    let work = tokio::task::spawn_blocking(move || toolbox.call(&tool, arguments, &shell));
+    let work = tokio::task::spawn_blocking(move || work(&shell));
     let interrupted = async {
         stop.await;
         cancel.cancel();
-        tokio::time::sleep(WIND_DOWN).await;
+        tokio::time::sleep(wind_down).await;
     };
     tokio::select! {
-        outcome = work => Ok(outcome?),
+        outcome = work => Ok(Ok(outcome?)),
         () = interrupted => Ok(Err(Code::Cancelled.because("the call was interrupted"))),
     }
 }
 
-fn show(mut reply: Reply, output: &Output) -> Result<()> {
-    let image = reply.image.take();
-    match output.format {
-        Format::Text => say(reply.text.strip_suffix('\n').unwrap_or(&reply.text)),
-        Format::Json => say(reply.into_json()),
+impl Output {
+    fn show(&self, mut reply: Reply) -> Result<()> {
+        let image = reply.image.take();
+        match self.format {
+            Format::Text => say(reply.text.strip_suffix('\n').unwrap_or(&reply.text)),
+            Format::Json => say(reply.into_json()),
+        }
+        self.save(image)
     }
-    match (image, &output.image) {
-        (Some(image), Some(path)) => std::fs::write(path, image.bytes)
-            .with_context(|| format!("could not write {}", path.display()))?,
-        (Some(_), None) => eprintln!("deskhand: the reply has an image; --image FILE saves it"),
-        (None, Some(_)) => eprintln!("deskhand: the reply has no image, so none was saved"),
-        (None, None) => {}
+
+    pub fn save(&self, image: Option<Encoded>) -> Result<()> {
+        match (image, &self.image) {
+            (Some(image), Some(path)) => std::fs::write(path, image.bytes)
+                .with_context(|| format!("could not write {}", path.display()))?,
+            (Some(_), None) => eprintln!("deskhand: the reply has an image; --image FILE saves it"),
+            (None, Some(_)) => eprintln!("deskhand: the reply has no image, so none was saved"),
+            (None, None) => {}
+        }
+        Ok(())
     }
-    Ok(())
 }

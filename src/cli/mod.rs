@@ -7,6 +7,7 @@ mod doctor;
 mod flags;
 mod install;
 mod process;
+mod run;
 mod serve;
 #[cfg(target_os = "linux")]
 mod wayland;
@@ -37,7 +38,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the MCP server
-    Serve(ServerFlags),
+    Serve {
+        /// Write what clients do to this new file, as steps for `run`
+        #[arg(long, value_name = "FILE")]
+        record: Option<PathBuf>,
+        #[command(flatten)]
+        flags: ServerFlags,
+    },
     /// Call one tool
     Call {
         #[command(flatten)]
@@ -45,10 +52,10 @@ enum Command {
         #[command(flatten)]
         flags: LocalFlags,
     },
-    /// Run a JSON file of Batch steps, and stop at the first that fails
+    /// Run a file of steps with no model, and stop at the first that fails
     Run {
         #[command(flatten)]
-        run: call::Run,
+        run: run::Run,
         #[command(flatten)]
         flags: LocalFlags,
     },
@@ -78,7 +85,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let Cli { config, command } = Cli::parse();
     let outcome = match command {
-        Command::Serve(flags) => serve::serve(flags.with_config(config)),
+        Command::Serve { record, flags } => serve::serve(flags.with_config(config), record),
         Command::Call { call, flags } => call.run(flags.with_config(config)),
         Command::Run { run, flags } => run.run(flags.with_config(config)),
         Command::Doctor(flags) => doctor::run(flags.with_config(config)),

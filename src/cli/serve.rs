@@ -1,5 +1,6 @@
 //! `deskhand serve`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -10,15 +11,19 @@ use crate::http::{self, Binding};
 use crate::mcp::{self, Server};
 use crate::tools::Toolbox;
 
-pub fn serve(flags: Flags) -> Result<ExitCode> {
+pub fn serve(flags: Flags, record: Option<PathBuf>) -> Result<ExitCode> {
     let settings = Settings::load(flags)?;
     let _desktop = process::prepare(&settings)?;
     let network = settings.network.clone();
     let binding =
         (network.transport != Transport::Stdio).then(|| Binding::check(&network)).transpose()?;
+    let mut toolbox = Toolbox::new(settings);
+    if let Some(path) = record {
+        toolbox = toolbox.recording(&path)?;
+    }
     process::block_on(async {
         let stop = process::stop_requested()?;
-        let server = Server::start(Toolbox::new(settings));
+        let server = Server::start(toolbox);
         match binding {
             Some(binding) => http::serve(&server, &network, binding, stop).await?,
             None => mcp::stdio::serve(&server, stop).await,

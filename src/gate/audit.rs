@@ -21,7 +21,7 @@ const VERSION: u32 = 1;
 const MOST_UNWRITTEN: usize = 4 << 20;
 
 /// One call. An error's message is no part of it, since that may quote anything.
-pub struct Entry<'a> {
+pub struct Line<'a> {
     pub origin: Origin,
     pub tool: &'a str,
     pub arguments: Value,
@@ -52,18 +52,18 @@ impl AuditLog {
         })
     }
 
-    pub fn record(&self, entry: Entry) {
-        let took = entry.start.elapsed();
+    pub fn record(&self, call: Line) {
+        let took = call.start.elapsed();
         let scrubbed = |value| redaction::scrub(value, &self.credentials);
         let line = json!({
             "version": VERSION,
             "time": format!("{:.3}", Timestamp::now() - took),
             "pid": std::process::id(),
-            "tool": scrubbed(entry.tool.into()),
-            "in_batch": entry.origin == Origin::Batch,
-            "arguments": scrubbed(entry.arguments),
-            "app": entry.app,
-            "outcome": outcome(entry.failure),
+            "tool": scrubbed(call.tool.into()),
+            "in_batch": call.origin == Origin::Batch,
+            "arguments": scrubbed(call.arguments),
+            "app": call.app,
+            "outcome": outcome(call.failure),
             "duration_ms": took.as_millis(),
         });
         let mut unwritten = self.unwritten.lock();

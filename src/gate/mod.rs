@@ -1,28 +1,34 @@
 //! The one gate that every call passes, whether it comes from MCP, the command line or a `Batch`.
 //!
 //! It offers the tools that the settings allow, refuses changes that they forbid or that could not
-//! be recorded, takes the lease, and writes the audit log. Which app a call reaches is known only
-//! once its target is found, so the engine applies the app lists.
+//! be recorded, takes the lease, and writes the audit log and any recording. Which app a call reaches
+//! is known only once its target is found, so the engine applies the app lists.
 
 mod audit;
+mod entry;
 mod processes;
 mod redaction;
+mod secrets;
 #[cfg(test)]
 mod tests;
 
 use std::time::Instant;
 
 use desktop::{Cancel, Code, Result};
-use engine::Trace;
 use engine::control::{Access, Permit};
+use engine::describe::Scene;
+use engine::{Keep, Trace};
 use serde_json::Value;
 
 use crate::config::Settings;
 use crate::lazy_desktop::LazyDesktop;
+use crate::record::Recorder;
 use crate::tools::{Definition, Hints, Prepared, Reply};
-use audit::{AuditLog, Entry};
+use audit::{AuditLog, Line};
+pub use entry::Entry;
 pub use processes::ProcessPolicy;
-pub use redaction::TOKEN_PREFIX;
+pub use redaction::{TOKEN_PREFIX, WITHHELD, tokens_in};
+pub use secrets::Secrets;
 
 /// The tools that can change things, and have a mode that only observes.
 const PARTLY_OBSERVING: [&str; 6] =
@@ -41,6 +47,7 @@ pub enum Origin {
 pub struct Gate {
     read_only: bool,
     audit: Option<AuditLog>,
+    pub recorder: Option<Recorder>,
 }
 
 impl Gate {
@@ -48,7 +55,7 @@ impl Gate {
     pub fn new(settings: &Settings) -> Self {
         let credentials = || settings.network.secrets().cloned().collect();
         let audit = settings.audit_log.clone().map(|path| AuditLog::new(path, credentials()));
-        Self { read_only: settings.read_only, audit }
+        Self { read_only: settings.read_only, audit, recorder: None }
     }
 
     /// The tool as clients see it listed, if they do.
@@ -73,8 +80,13 @@ impl Gate {
         let (start, outline) = (Instant::now(), redaction::outline(&arguments));
         prepare(arguments).inspect_err(|error| {
             let (arguments, failure) = (outline, Some(error.code));
-            audit.record(Entry { origin, tool, arguments, app: None, failure, start });
+            audit.record(Line { origin, tool, arguments, app: None, failure, start });
         })
+    }
+
+    /// A trace that keeps what this gate needs of a call.
+    pub fn trace(&self) -> Trace {
+        Trace::keeping(if self.recorder.is_some() { Keep::Readings } else { Keep::Nothing })
     }
 
     /// Lets `run` make a valid call if the settings allow it, and records the outcome.
@@ -82,24 +94,34 @@ impl Gate {
         &self,
         origin: Origin,
         call: Prepared,
-        run: impl FnOnce(Prepared, &Trace) -> Result<Reply>,
+        trace: &Trace,
+        run: impl FnOnce(Prepared) -> Result<Reply>,
     ) -> Result<Reply> {
-        let (start, tool) = (Instant::now(), call.name);
-        let audited = self.audit.as_ref().map(|audit| (audit, call.arguments.clone()));
-        let trace = Trace::default();
-        let reply = self.check(&call).and_then(|()| run(call, &trace));
+        let (start, tool, access) = (Instant::now(), call.name, call.access);
+        let audited =
+            self.audit.as_ref().map(|it| (it, call.arguments.clone(), call.inputs.secrets.clone()));
+        let recorded = self.recorder.as_ref().map(|recorder| (recorder, call.arguments.clone()));
+        let mut reply = self.check(&call).and_then(|()| run(call));
         let failure = reply.as_ref().err().map(|error| error.code);
         tracing::debug!("{tool}: {} after {:.1?}", audit::outcome(failure), start.elapsed());
-        if let Some((audit, mut arguments)) = audited {
+        if let Some((audit, mut arguments, secrets)) = audited {
             // A call that fails part way has not shown where the rest of its text would have gone.
             let went_to_plain_field = failure.is_none() && trace.may_show_text();
             redaction::withhold_secrets(tool, &mut arguments, went_to_plain_field);
-            audit.record(Entry { origin, tool, arguments, app: trace.app(), failure, start });
+            secrets.hide_in(&mut arguments);
+            audit.record(Line { origin, tool, arguments, app: trace.app(), failure, start });
+        }
+        if let (Some((recorder, arguments)), Ok(reply)) = (recorded, &mut reply)
+            && let Err(error) = recorder.record(tool, access, arguments, Scene::of(trace))
+        {
+            tracing::error!("{tool} is not in the recording: {error:#}");
+            reply.text += &format!("\nThis was done, but is not in the recording: {error:#}.");
         }
         reply
     }
 
-    fn check(&self, call: &Prepared) -> Result<()> {
+    /// Fails if the settings forbid the call.
+    pub fn check(&self, call: &Prepared) -> Result<()> {
         if !call.access.changes() {
             return Ok(());
         }

@@ -5,20 +5,17 @@
 
 use serde_json::{Map, Value};
 
+use super::Entry;
 use crate::config::Secret;
 
 /// Begins every OAuth token, so that one can be recognised without being remembered.
 pub const TOKEN_PREFIX: &str = "deskhand.token.";
 
 /// It does not tell the length, which would say much about a password.
-const WITHHELD: &str = "[withheld]";
+pub const WITHHELD: &str = "[withheld]";
 
 /// Room for a long script, but not for every file that is written.
 const MOST_TEXT_BYTES: usize = 16 << 10;
-
-/// The everyday keys that enter no character. A shortcut with any other may be typing.
-const SILENT_KEYS: &str = "ctrl control shift alt win windows enter return esc escape tab \
-    backspace delete del insert home end pageup pagedown left up right down";
 
 /// The names of arguments that were not understood. Any of their values could be the secret.
 pub fn outline(arguments: &Value) -> Value {
@@ -32,51 +29,10 @@ pub fn outline(arguments: &Value) -> Value {
 /// Withholds whatever in a valid call's arguments may be a password. `went_to_plain_field` says
 /// that all the text which the call entered is known to have gone to fields that show it.
 pub fn withhold_secrets(tool: &str, arguments: &mut Value, went_to_plain_field: bool) {
-    let word = |name: &str| arguments[name].as_str().unwrap_or_default().to_lowercase();
-    let secret: &[&str] = match tool {
-        "Type" | "Act" | "MultiEdit" | "Window" if went_to_plain_field => &[],
-        "Act" if ["choose_file", "menu", "select"].contains(&word("action").as_str()) => &[],
-        "Act" => &["value", "with"],
-        // A message can carry a character.
-        "Window" => &["text", "wparam", "lparam"],
-        // What is copied may be pasted anywhere.
-        "Type" | "Clipboard" => &["text"],
-        "WaitFor" if word("condition").contains("value") => &["text"],
-        "Shortcut" if arguments["shortcut"].as_str().is_none_or(types_text) => &["shortcut"],
-        "MultiEdit" => return withhold_last_of_each(arguments),
-        "Batch" => return name_steps(arguments),
-        _ => &[],
-    };
-    for name in secret {
-        if let Some(value) = arguments.get_mut(name) {
-            *value = WITHHELD.into();
-        }
-    }
-}
-
-/// Whether a shortcut enters characters, as a password can be entered one key at a time.
-fn types_text(shortcut: &str) -> bool {
-    let shortcut = shortcut.trim().to_lowercase();
-    let keys: Vec<_> =
-        shortcut.split('+').filter_map(|key| key.split_whitespace().next()).collect();
-    let is_named = |key: &&str| {
-        let is_function = key.strip_prefix('f').is_some_and(|number| number.parse::<u8>().is_ok());
-        is_function || SILENT_KEYS.split(' ').any(|name| name == *key)
-    };
-    let is_command = |key: &&str| ["ctrl", "control", "alt", "win", "windows"].contains(key);
-    // A modifier is held only through the next key, and Ctrl with Alt types on many layouts.
-    let is_one_command = matches!(keys[..], [first, _] | [first, "shift", _] if is_command(&first));
-    !is_one_command && (keys.is_empty() || !keys.iter().all(is_named))
-}
-
-/// Each item of `MultiEdit`'s lists ends with its text.
-fn withhold_last_of_each(arguments: &mut Value) {
-    let lists = arguments.as_object_mut().into_iter().flat_map(Map::values_mut);
-    for item in lists.filter_map(Value::as_array_mut).flatten() {
-        match item.as_array_mut().and_then(|parts| parts.last_mut()) {
-            Some(text) => *text = WITHHELD.into(),
-            None => *item = WITHHELD.into(),
-        }
+    if tool == "Batch" {
+        name_steps(arguments);
+    } else if !went_to_plain_field {
+        Entry::all_in(tool, arguments).iter().for_each(|it| it.replace(arguments, WITHHELD.into()));
     }
 }
 
@@ -106,11 +62,16 @@ pub fn scrub(value: Value, credentials: &[Secret]) -> Value {
 
 fn without_credentials(text: String, credentials: &[Secret]) -> String {
     let text = credentials.iter().fold(text, |text, key| text.replace(key.expose(), WITHHELD));
+    tokens_in(&text).fold(text.clone(), |text, token| text.replacen(token, WITHHELD, 1))
+}
+
+/// The OAuth tokens of ours that `text` holds.
+pub fn tokens_in(text: &str) -> impl Iterator<Item = &str> {
     let in_token = |character: char| character.is_ascii_alphanumeric() || "-_".contains(character);
-    let mut parts = text.split(TOKEN_PREFIX);
-    let first = parts.next();
-    let rest = parts.flat_map(|part| [WITHHELD, part.trim_start_matches(in_token)]);
-    first.into_iter().chain(rest).collect()
+    text.match_indices(TOKEN_PREFIX).map(move |(at, _)| {
+        let after = text[at + TOKEN_PREFIX.len()..].trim_start_matches(in_token);
+        &text[at..text.len() - after.len()]
+    })
 }
 
 fn cut(mut text: String) -> String {
@@ -150,17 +111,5 @@ mod tests {
             padding.clone() + "[wit[6 more bytes]"
         );
         assert_eq!(scrubbed(format!("{padding}abcé").into()), padding + "abc[2 more bytes]");
-    }
-
-    #[test]
-    fn a_shortcut_is_shown_only_if_it_enters_no_character() {
-        for silent in ["ctrl+s", " Ctrl + Shift + T", "alt+F4", "tab 3", "shift+f10", "win+r"] {
-            assert!(!types_text(silent), "{silent}");
-        }
-        for typing in
-            ["x", "+", "shift+a", "ctrl+a+p+w", "ctrl+alt+q", "numpad7", "space", "hunter2"]
-        {
-            assert!(types_text(typing), "{typing}");
-        }
     }
 }

@@ -70,22 +70,26 @@ impl Tool for Batch {
             image = reply.image.take().or(image);
             replies.push((name, reply));
         }
-        let text = format!("Ran {total} step(s).\n{}", fitted(&results).join("\n"));
         let step =
             |(tool, reply): (&str, Reply)| json!({"tool": tool, "result": reply.into_json()});
         let data = move || json!({"steps": replies.into_iter().map(step).collect::<Vec<_>>()});
-        Ok(Reply::new(text, data).with_image(image))
+        Ok(Reply::new(summary(&results), data).with_image(image))
     }
 }
 
+/// The reply, once every step has its numbered result.
+pub fn summary(results: &[String]) -> String {
+    format!("Ran {} step(s).\n{}", results.len(), fitted(results).join("\n"))
+}
+
 /// The step's own error, saying which it was and what ran before it.
-fn at_step(mut error: Error, number: usize, total: usize, what: &str, ran: &[String]) -> Error {
+pub fn at_step(mut error: Error, number: usize, total: usize, what: &str, ran: &[String]) -> Error {
     error.message = format!("step {number} of {total} {what}: {}", error.message);
     error.with("step", number).with("ran", ran)
 }
 
 /// The results within the size of one reply. The earliest give way first, to their first line.
-fn fitted(results: &[String]) -> Vec<String> {
+pub fn fitted(results: &[String]) -> Vec<String> {
     let mut room = REPLY_BYTES;
     let mut fitted: Vec<_> = (results.iter().rev().enumerate())
         .map(|(age, result)| {

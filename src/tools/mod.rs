@@ -2,7 +2,7 @@
 
 mod act;
 mod app;
-mod batch;
+pub(crate) mod batch;
 mod click;
 mod clipboard;
 mod control_status;
@@ -30,7 +30,9 @@ mod wait;
 mod wait_for;
 mod window;
 
-pub use framework::{Call, Caller, Definition, Hints, Prepared, Reply, Sampling, Tool, Toolbox};
+pub use framework::{
+    Call, Caller, Definition, Hints, Inputs, Prepared, Reply, Sampling, Tool, Toolbox,
+};
 
 /// The tools of this system, in the order that clients list them.
 pub fn all() -> Vec<Definition> {

@@ -47,8 +47,13 @@ impl Tool for Shell {
                 call.progress(reported as f64, timeout.into(), "the command is running");
             }
         };
-        let Outcome { stdout, stderr, code } =
-            shell::run(command, Duration::from_secs(timeout.into()), call.cancel(), report)?;
+        let Outcome { stdout, stderr, code } = shell::run(
+            command,
+            call.environment(),
+            Duration::from_secs(timeout.into()),
+            call.cancel(),
+            report,
+        )?;
 
         let [stdout, stderr] = [&stdout, &stderr].map(|text| text.trim_end_matches(['\r', '\n']));
         let Some(code) = code else {

@@ -9,6 +9,7 @@
 
 pub mod action;
 pub mod control;
+pub mod describe;
 pub mod observe;
 pub mod picture;
 pub mod text;
@@ -29,7 +30,7 @@ mod watch;
 mod widget;
 
 pub use client::ClientState;
-pub use context::{CallContext, Detail, Engine, Trace};
+pub use context::{CallContext, Detail, Engine, Keep, Trace};
 pub use locate::{By, Locator};
 pub use model::change::Change;
 pub use model::chord::Chord;

@@ -30,6 +30,35 @@ pub fn parse<Args: DeserializeOwned + JsonSchema>(
     }
 }
 
+/// See [`Definition::unquote`](super::Definition::unquote).
+pub fn unquote_all(shape: &Shape, given: Value, is_template: fn(&str) -> bool) -> Result<Value> {
+    let inner = |(shape, value)| unquote_all(shape, value, is_template);
+    match (shape, given) {
+        (_, Value::String(json)) if shape.nests() => match serde_json::from_str(&json) {
+            Ok(opened @ (Value::Array(_) | Value::Object(_))) => inner((shape, opened)),
+            _ if is_template(&json) => Err(invalid(format!(
+                "a variable is text, and cannot stand for {}; write that out, with variables in its strings",
+                shape.expected()
+            ))),
+            _ => Ok(json.into()),
+        },
+        (Shape::List(item, _), Value::Array(items)) => {
+            std::iter::repeat(&**item).zip(items).map(inner).collect()
+        }
+        (Shape::Tuple(parts), Value::Array(items)) if parts.len() == items.len() => {
+            parts.iter().zip(items).map(inner).collect()
+        }
+        (Shape::Record(fields), Value::Object(given)) => {
+            let field = |(name, value): (String, Value)| {
+                let known = fields.iter().find(|field| field.name == name);
+                Ok((name, inner((known.map_or(&Shape::Any, |field| &field.shape), value))?))
+            };
+            given.into_iter().map(field).collect()
+        }
+        (_, given) => Ok(given),
+    }
+}
+
 struct Coercion<'a> {
     tool: &'a str,
     /// Words that no choice matches, by path. serde may still know one as an alias.
@@ -137,9 +166,11 @@ impl<'a> Coercion<'a> {
 
     /// Opens an array or an object that was sent as a string of JSON.
     fn unquote(&mut self, shape: &Shape, given: Value) -> Result<Value> {
-        let nests =
-            matches!(shape, Shape::List(..) | Shape::Tuple(_) | Shape::Record(_) | Shape::Object);
-        match given.as_str().filter(|_| nests).and_then(|json| serde_json::from_str(json).ok()) {
+        match given
+            .as_str()
+            .filter(|_| shape.nests())
+            .and_then(|json| serde_json::from_str(json).ok())
+        {
             Some(inner) => self.measure(&inner, 0).map(|()| inner),
             None => Ok(given),
         }

@@ -44,6 +44,7 @@ pub struct Call<'a> {
     pub(super) permit: &'a Permit,
     pub(super) trace: &'a Trace,
     pub(super) is_last: bool,
+    pub(super) environment: &'a [(String, String)],
 }
 
 impl Call<'_> {
@@ -55,6 +56,11 @@ impl Call<'_> {
     /// The server's settings.
     pub fn settings(&self) -> &Settings {
         self.toolbox.settings()
+    }
+
+    /// The variables that a script of this call refers to.
+    pub fn environment(&self) -> &[(String, String)] {
+        self.environment
     }
 
     /// What the gate granted.
@@ -91,7 +97,12 @@ impl Call<'_> {
 
     /// Runs a step inside this call, under its permit, so this call's access must cover the step's.
     pub fn run_step(&self, step: Prepared, is_last: bool) -> Result<Reply> {
-        self.toolbox.gate.pass(Origin::Batch, step, |step, trace| {
+        self.run_traced(step, is_last, &self.toolbox.gate.trace())
+    }
+
+    /// The same, leaving what it saw in `trace`.
+    pub fn run_traced(&self, step: Prepared, is_last: bool, trace: &Trace) -> Result<Reply> {
+        self.toolbox.gate.pass(Origin::Batch, step, trace, |step| {
             self.permit.check()?;
             step.run(&Call { is_last: is_last && self.is_last, trace, ..*self })
         })

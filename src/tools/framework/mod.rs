@@ -11,5 +11,5 @@ mod tool;
 mod toolbox;
 
 pub use call::{Call, Caller, Sampling};
-pub use tool::{Definition, Hints, Prepared, Reply, Tool};
+pub use tool::{Definition, Hints, Inputs, Prepared, Reply, Tool};
 pub use toolbox::Toolbox;

@@ -105,6 +105,11 @@ impl Shape {
         Self::Record(schema["properties"].as_object().into_iter().flatten().map(field).collect())
     }
 
+    /// Whether it is an array or an object.
+    pub fn nests(&self) -> bool {
+        matches!(self, Self::List(..) | Self::Tuple(_) | Self::Record(_) | Self::Object)
+    }
+
     /// Completes "must be …".
     pub fn expected(&self) -> String {
         match self {

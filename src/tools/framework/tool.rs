@@ -13,6 +13,7 @@ use serde_json::{Map, Value, json};
 
 use super::shape::Shape;
 use super::{Call, arguments, schema};
+use crate::gate::Secrets;
 
 /// One thing that a model can ask for.
 pub trait Tool: 'static {
@@ -139,10 +140,25 @@ impl Definition {
         schema::publish(&(self.shape)())
     }
 
+    /// `arguments`, with each array or object that is a string of JSON opened. A string that
+    /// `is_template` stands in the place of neither, since what fills it would be read as JSON.
+    pub fn unquote(&self, arguments: Value, is_template: fn(&str) -> bool) -> Result<Value> {
+        arguments::unquote_all(&(self.shape)(), arguments, is_template)
+    }
+
     /// Validates a call without running it.
     pub fn prepare(&self, arguments: Value) -> Result<Prepared> {
         (self.prepare)(arguments)
     }
+}
+
+/// What a step has from a file's variables, besides its arguments.
+#[derive(Default)]
+pub struct Inputs {
+    /// The variables that its script refers to.
+    pub environment: Vec<(String, String)>,
+    /// The secrets among its values.
+    pub secrets: Secrets,
 }
 
 type Work = Box<dyn FnOnce(&Call) -> Result<Reply>>;
@@ -155,6 +171,8 @@ pub struct Prepared {
     pub access: Access,
     /// The arguments, after coercion.
     pub arguments: Value,
+    /// Empty unless it is a step of a file.
+    pub inputs: Inputs,
     work: Work,
 }
 
@@ -166,13 +184,21 @@ impl Prepared {
             name: T::NAME,
             access: T::access(&args),
             arguments,
+            inputs: Inputs::default(),
             work: Box::new(move |call| T::run(args, call)),
         })
     }
 
+    /// The same call, with `inputs`.
+    #[must_use]
+    pub fn with_inputs(self, inputs: Inputs) -> Self {
+        Self { inputs, ..self }
+    }
+
     /// A fault in one tool fails one call. Unwinding releases whatever the tool held.
     pub(super) fn run(self, call: &Call) -> Result<Reply> {
-        let Self { name, work, .. } = self;
+        let Self { name, work, inputs, .. } = self;
+        let call = &Call { environment: &inputs.environment, ..*call };
         catch_unwind(AssertUnwindSafe(|| work(call))).unwrap_or_else(|_| {
             Err(Code::Io.because(format!(
                 "{name} stopped on a fault in deskhand, which its log describes; \

@@ -1,8 +1,11 @@
 //! Finds a tool by name, validates its arguments, and runs it through the gate.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use desktop::{Code, Error, Result, did_you_mean};
+use engine::Trace;
+use engine::control::Access;
 use serde_json::Value;
 
 use super::arguments::shorten;
@@ -10,6 +13,7 @@ use super::{Call, Caller, Definition, Prepared, Reply};
 use crate::config::Settings;
 use crate::gate::{self, Gate, Origin};
 use crate::lazy_desktop::LazyDesktop;
+use crate::record::Recorder;
 use crate::tools;
 
 /// The tools that the settings offer, and the desktop that they share.
@@ -30,6 +34,12 @@ impl Toolbox {
         Self { offered, desktop: LazyDesktop::new(Arc::clone(&settings)), gate, settings }
     }
 
+    /// The same, writing what its clients do to a new step file.
+    pub fn recording(mut self, path: &Path) -> anyhow::Result<Self> {
+        self.gate.recorder = Some(Recorder::create(path, self.settings.network.secrets())?);
+        Ok(self)
+    }
+
     /// The server's settings.
     pub fn settings(&self) -> &Settings {
         &self.settings
@@ -48,10 +58,28 @@ impl Toolbox {
     /// Runs a tool to its end, on this thread.
     pub fn call(&self, tool: &str, arguments: Value, caller: &dyn Caller) -> Result<Reply> {
         let prepared = self.prepare(Origin::Client, tool, arguments)?;
-        self.gate.pass(Origin::Client, prepared, |prepared, trace| {
-            let permit = gate::admit(&self.desktop, prepared.access, caller.cancel())?;
-            prepared.run(&Call { toolbox: self, caller, permit: &permit, trace, is_last: true })
+        let trace = &self.gate.trace();
+        self.gate.pass(Origin::Client, prepared, trace, |prepared| {
+            self.hold(prepared.access, caller, |call| prepared.run(&Call { trace, ..*call }))?
         })
+    }
+
+    /// Validates a step of a file, and refuses it if the gate would.
+    pub fn prepare_step(&self, tool: &str, arguments: Value) -> Result<Prepared> {
+        let prepared = self.prepare(Origin::Batch, tool, arguments)?;
+        self.gate.check(&prepared).map(|()| prepared)
+    }
+
+    /// Gives `work` one permit for `access`, under which it can run steps.
+    pub fn hold<T>(
+        &self,
+        access: Access,
+        caller: &dyn Caller,
+        work: impl FnOnce(&Call) -> T,
+    ) -> Result<T> {
+        let (permit, trace) =
+            (&gate::admit(&self.desktop, access, caller.cancel())?, &Trace::default());
+        Ok(work(&Call { toolbox: self, caller, permit, trace, is_last: true, environment: &[] }))
     }
 
     pub(super) fn prepare(&self, origin: Origin, tool: &str, arguments: Value) -> Result<Prepared> {

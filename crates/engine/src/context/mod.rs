@@ -1,6 +1,7 @@
 //! The engine, and what one call may use of it.
 
 mod input_target;
+mod trace;
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -22,6 +23,7 @@ use crate::watch::{Clock, SystemClock, Waiter};
 use crate::{ClientState, Settings};
 
 pub(crate) use input_target::{Devices, InputTarget};
+pub use trace::{Keep, Trace};
 
 /// Scrolling through a list gets this many timeouts.
 const SCROLL_TIMEOUTS: u32 = 10;
@@ -72,30 +74,6 @@ impl Engine {
             labels: Mutex::default(),
             last: Mutex::default(),
         }
-    }
-}
-
-/// What a call touched, for the audit log.
-#[derive(Debug, Default)]
-pub struct Trace {
-    app: Mutex<Option<String>>,
-    /// `None` until text has gone somewhere.
-    text_is_public: Mutex<Option<bool>>,
-}
-
-impl Trace {
-    /// The executable of the app that the call was aimed at.
-    pub fn app(&self) -> Option<String> {
-        self.app.lock().clone()
-    }
-
-    /// Whether all the text that the call entered was read back from a field that shows it.
-    pub fn may_show_text(&self) -> bool {
-        *self.text_is_public.lock() == Some(true)
-    }
-
-    pub(crate) fn note_text(&self, is_shown: bool) {
-        *self.text_is_public.lock().get_or_insert(true) &= is_shown;
     }
 }
 
@@ -208,7 +186,13 @@ impl<'a> CallContext<'a> {
     pub(crate) fn windows(&self) -> Result<Vec<Window>> {
         self.permit.check()?;
         self.backend.screen.check_available()?;
-        self.reader.windows()
+        let windows = self.reader.windows()?;
+        self.trace.note(|seen| {
+            if !seen.has_begun {
+                seen.windows = Some(windows.clone());
+            }
+        });
+        Ok(windows)
     }
 
     /// Fails once the call is cancelled or the person has taken over.

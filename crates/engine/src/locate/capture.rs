@@ -29,6 +29,21 @@ pub(crate) fn capture(context: &CallContext, windows: &[Window], area: Rect) -> 
     Ok(image)
 }
 
+/// The area that `windows` take up, and its pixels, in which they are drawn whole.
+pub(crate) fn windows(
+    context: &CallContext,
+    all: &[Window],
+    windows: &[&Window],
+) -> Result<(Rect, Image)> {
+    let desktop = context.backend.screen.areas()?.into_iter().reduce(Rect::union);
+    let bounds = windows.iter().map(|window| window.bounds).reduce(Rect::union);
+    let area = bounds.zip(desktop).and_then(|(bounds, desktop)| bounds.intersection(desktop));
+    let area = area.ok_or_else(|| Code::Covered.because("the window has no place on screen"))?;
+    let mut image = capture(context, all, area)?;
+    uncover(context, all, windows, &mut image, area);
+    Ok((area, image))
+}
+
 fn check_can_blank(context: &CallContext, windows: &[Window]) -> Result<()> {
     context.check_all_apps_are_known("the picture could show it")?;
     let is_unplaced = |window: &Window| window.state.is_shown() && window.bounds.is_empty();

@@ -228,6 +228,10 @@ pub(crate) fn element_or(
     if found.is_none() && is_loading() {
         found = context.wait(context.settings.app_timeout * LOADING_TIMEOUTS, probe)?;
     }
+    if let Some(Found { element, view, .. }) = &found {
+        let label = if let Some(By::Label(label)) = locator.by { Some(label) } else { None };
+        context.trace.note(|seen| seen.add_found(label, element, view.as_ref()));
+    }
     found.ok_or_else(|| {
         let problem = problem.take().expect("a probe that has no answer has a problem");
         if let Some(list) = unseen.filter(|_| problem.code == Code::NotFound) {

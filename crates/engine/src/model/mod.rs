@@ -13,6 +13,7 @@ pub(crate) mod outcome;
 pub(crate) mod phrase;
 pub(crate) mod readback;
 pub(crate) mod report;
+pub(crate) mod sightings;
 pub(crate) mod snapshot;
 pub(crate) mod summary;
 pub(crate) mod target;

@@ -55,6 +55,13 @@ pub fn annotate(image: &mut Image, boxes: &[(u32, Rect)], cursor: Option<Point>)
     }
 }
 
+/// Draws the eye to `rect`, in the image's own pixels.
+pub fn frame(image: &mut Image, rect: Rect) {
+    for side in paint::sides(rect.grown(2), 3) {
+        paint::fill(image, side, CURSOR_COLOUR);
+    }
+}
+
 fn mark_cursor(image: &mut Image, cursor: Point, layout: &mut Layout) {
     let spot = Rect::sized(cursor.x, cursor.y, 1, 1);
     let reach = paint::grown(spot, 11);

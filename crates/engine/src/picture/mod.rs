@@ -54,6 +54,15 @@ pub fn render(image: Image, area: Rect, options: &Options) -> Result<Encoded> {
     encode::encode(&image)
 }
 
+/// Scales and encodes `image`, which shows `area` of the desktop, with a frame around `mark`.
+pub fn render_marked(image: Image, area: Rect, scale: f64, mark: Option<Rect>) -> Result<Encoded> {
+    let mut image = shrink(image, scale)?;
+    if let Some(mark) = mark.and_then(|mark| project(mark, area, paint::bounds(&image))) {
+        marks::frame(&mut image, mark);
+    }
+    encode::encode(&image)
+}
+
 /// Blacks out `hidden` in `image`, which shows `area` of the desktop.
 pub fn blank(image: &mut Image, area: Rect, hidden: Rect) {
     if let Some(pixels) = project(hidden, area, paint::bounds(image)) {

@@ -2,6 +2,7 @@
 
 mod absence;
 mod clicking;
+mod describing;
 mod drivers;
 mod finding;
 mod lines;

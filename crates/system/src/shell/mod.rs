@@ -38,12 +38,14 @@ pub struct Outcome {
     pub code: Option<i32>,
 }
 
-/// Runs `script` in the home folder, telling `waiting` now and then how long it has taken.
+/// Runs `script` in the home folder, with `variables` added to its environment. It tells `waiting`
+/// now and then how long it has taken.
 ///
 /// A timeout or a cancellation ends everything that the script started. Otherwise what it left
 /// running goes on.
 pub fn run(
     script: String,
+    variables: &[(String, String)],
     timeout: Duration,
     cancel: &Cancel,
     mut waiting: impl FnMut(Duration),
@@ -55,7 +57,7 @@ pub fn run(
     let start = Instant::now();
     let failed = |error| Error::io("run the shell", &error);
     let (stdout, stderr) = (Capture::start().map_err(failed)?, Capture::start().map_err(failed)?);
-    let mut shell = Shell::start(script, &stdout, &stderr)?;
+    let mut shell = Shell::start(script, variables, &stdout, &stderr)?;
 
     let code = loop {
         if let Some(status) = shell.process.try_wait().map_err(failed)? {
@@ -86,9 +88,14 @@ struct Shell {
 }
 
 impl Shell {
-    fn start(script: String, stdout: &Capture, stderr: &Capture) -> Result<Self> {
+    fn start(
+        script: String,
+        variables: &[(String, String)],
+        stdout: &Capture,
+        stderr: &Capture,
+    ) -> Result<Self> {
         let mut command = os::command()?;
-        command.env("NO_COLOR", "1").env("TERM", "dumb");
+        command.env("NO_COLOR", "1").env("TERM", "dumb").envs(variables.iter().cloned());
         for name in desktop::SECRET_VARIABLES {
             command.env_remove(name);
         }

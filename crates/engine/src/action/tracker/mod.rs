@@ -9,14 +9,14 @@ use std::time::Instant;
 use desktop::{Code, Result, Window, WindowKind};
 
 use super::changes::{self, Scene};
-use crate::CallContext;
 use crate::context::InputTarget;
-use crate::locate::{self, Found, front};
+use crate::locate::{self, Found, capture, front};
 use crate::model::evidence::{Cause, Evidence, Reading};
 use crate::model::facts::Slot;
 use crate::model::history::Standing;
 use crate::model::outcome::{Doubt, Effect, Outcome};
 use crate::model::view::View;
+use crate::{CallContext, Keep};
 
 /// The kind of input, which decides what counts as its doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,7 +98,27 @@ impl<'a> Tracker<'a> {
         let is_shell = window
             .is_none_or(|window| matches!(window.kind, WindowKind::Panel | WindowKind::Desktop));
         let input = if is_shell { Input::System } else { input };
-        Ok(Self { context, window: window.cloned(), subject, input, armed: first.clone(), first })
+        let tracker =
+            Self { context, window: window.cloned(), subject, input, armed: first.clone(), first };
+        tracker.note_start();
+        Ok(tracker)
+    }
+
+    /// Leaves in the trace how things stood before the call's first input.
+    fn note_start(&self) {
+        let (trace, windows) = (self.context.trace, &self.first.windows);
+        if trace.note(|seen| std::mem::replace(&mut seen.has_begun, true)) != Some(false) {
+            return;
+        }
+        let pictured = self.window.as_ref().filter(|_| trace.keep == Keep::Pixels);
+        let pixels = pictured.and_then(|it| capture::windows(self.context, windows, &[it]).ok());
+        trace.note(|seen| {
+            seen.windows = Some(windows.clone());
+            seen.window = self.window.clone().filter(|_| self.input != Input::System);
+            seen.subject = self.subject.as_ref().map(|found| found.element.clone());
+            seen.before.extend(self.first.view().cloned());
+            seen.pixels = pixels;
+        });
     }
 
     /// What the window showed before the input.
@@ -112,6 +132,8 @@ impl<'a> Tracker<'a> {
 
     /// Names the element that the input is for.
     pub fn set_subject(&mut self, subject: Option<Found>) {
+        let element = || subject.as_ref().map(|found| found.element.clone());
+        self.context.trace.note(|seen| seen.subject = element());
         self.subject = subject;
     }
 
@@ -252,6 +274,7 @@ impl<'a> Tracker<'a> {
         {
             front::adopt(context, focused);
         }
+        context.trace.note(|seen| seen.after = after.view().cloned());
         if let Some(view) = after.view() {
             context.client.hand_over(Arc::clone(view), context.now());
         }

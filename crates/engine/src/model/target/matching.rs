@@ -49,6 +49,15 @@ impl Target {
         self.last().select(view, &candidates, |element| element.prominence)
     }
 
+    /// The positions of all on screen that fit its last step, however well.
+    pub(super) fn all_of_last_step(&self, view: &View) -> Vec<usize> {
+        let mut candidates = self.inside_outer_steps(view, false);
+        candidates.retain(|&at| {
+            at > 0 && view.elements[at].visible.is_some() && self.last().fit(view, at, "").is_some()
+        });
+        candidates
+    }
+
     /// The positions of the elements that a match could be a child of.
     pub(crate) fn containers(&self, view: &View) -> Vec<usize> {
         self.inside_outer_steps(view, true)

@@ -6,6 +6,7 @@
 //! row containing "Alice" > button "Delete"     button "Edit" near "Billing"     ocr "Scale"
 //! ```
 
+mod making;
 mod matching;
 mod near;
 mod parse;

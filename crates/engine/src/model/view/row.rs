@@ -21,6 +21,10 @@ pub(crate) struct Row {
 }
 
 impl Row {
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.texts.iter().map(String::as_str)
+    }
+
     /// Whether both could be readings of one row, of which either may lack what was out of view.
     pub fn agrees_with(&self, other: &Self) -> bool {
         let is_within = |part: &Self, whole: &Self| {

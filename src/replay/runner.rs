@@ -1,0 +1,182 @@
+//! Runs the steps of one row under one lease, as a `Batch` does.
+
+use std::time::Instant;
+
+use desktop::{Code, Error, Point};
+use engine::control::Access;
+use engine::describe::{Exposure, Illustration, Scene};
+use engine::{Keep, Trace};
+use serde_json::Value;
+
+use super::Plan;
+use super::file::Step;
+use super::results::{Answer, Picture, RowResult, StepResult};
+use crate::gate::{Entry, Secrets, WITHHELD};
+use crate::tools::{Call, Caller, Prepared, Toolbox};
+
+/// Beyond this, only a failure gets a picture.
+const MOST_PICTURE_BYTES: usize = 7_000_000;
+
+/// How many lines tell what was on screen at a failure.
+const SURROUNDING_LINES: usize = 300;
+
+pub struct Runner<'a> {
+    plan: &'a Plan,
+    toolbox: &'a Toolbox,
+    /// Whether each step gets its changes and a picture.
+    is_reported: bool,
+    picture_bytes: usize,
+    /// Once a secret has gone anywhere but to a password field, any window may show it.
+    may_show_secret: bool,
+    /// Those of the row that is running.
+    secrets: Secrets,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(plan: &'a Plan, toolbox: &'a Toolbox, is_reported: bool) -> Self {
+        let secrets = Secrets::default();
+        Self { plan, toolbox, is_reported, picture_bytes: 0, may_show_secret: false, secrets }
+    }
+
+    /// Runs up to the first step that fails.
+    pub fn row(&mut self, number: usize, caller: &dyn Caller) -> RowResult {
+        let (plan, toolbox, values) = (self.plan, self.toolbox, self.plan.values(number));
+        self.secrets = values.secrets();
+        toolbox.settings().network.secrets().for_each(|key| self.secrets.add(key.expose()));
+
+        let mut steps: Vec<StepResult> = Vec::new();
+        let prepared = plan.file.steps.iter().map(|step| plan.prepare(step, &values, toolbox));
+        let started = prepared.collect::<desktop::Result<Vec<_>>>().and_then(|prepared| {
+            let access = prepared.iter().map(|step| step.access).max().unwrap_or(Access::Status);
+            toolbox.hold(access, caller, |call| {
+                for (step, prepared) in plan.file.steps.iter().zip(prepared) {
+                    steps.push(self.step(step, prepared, call));
+                    if steps.last().is_some_and(|step| step.outcome.is_err()) {
+                        break;
+                    }
+                }
+            })
+        });
+        // Only now is it known which texts were passwords.
+        steps.iter_mut().for_each(|step| step.hide(&self.secrets));
+        RowResult { number, steps, refusal: started.err() }
+    }
+
+    fn step(&mut self, step: &Step, prepared: Prepared, call: &Call) -> StepResult {
+        let has_room = self.picture_bytes < MOST_PICTURE_BYTES;
+        let wants_picture = self.is_reported && has_room && !self.may_show_secret;
+        let trace = Trace::keeping(if wants_picture { Keep::Pixels } else { Keep::Readings });
+        let (tool, mut arguments) = (prepared.name, prepared.arguments.clone());
+        let has_secret = !prepared.inputs.secrets.is_empty();
+        let reaches_desktop =
+            prepared.access >= Access::Disturb && prepared.inputs.environment.is_empty();
+
+        let start = Instant::now();
+        let lists_changes = self.is_reported || step.number == self.plan.file.steps.len();
+        let mut reply = call.run_traced(prepared, lists_changes, &trace);
+        let time = start.elapsed();
+
+        let mut scene = Scene::of(&trace);
+        let is_password = self.withhold_entries(tool, &mut arguments, &scene, reply.is_ok());
+        let has_acted = reply.is_ok() || scene.has_begun();
+        let exposes_secret = has_secret && reaches_desktop && has_acted && !is_password;
+        let mut picture = None;
+        let mut surroundings = String::new();
+        if self.is_reported && scene.is_on_desktop() {
+            let before = Illustration::before_input(&mut scene, point(&arguments));
+            let before = before.filter(|_| reply.is_ok());
+            // A picture from before the input cannot show what the input was.
+            self.may_show_secret |= exposes_secret && before.is_none();
+            if has_room || reply.is_err() {
+                let now = || illustrate(call, &scene, &arguments);
+                let illustration = before.map_or_else(now, Ok);
+                if let (Ok(illustration), Err(_)) = (&illustration, &reply) {
+                    let lines: Vec<_> = illustration.lines().take(SURROUNDING_LINES).collect();
+                    surroundings = lines.join("\n");
+                }
+                picture = Some(self.picture(illustration));
+            }
+        }
+        self.may_show_secret |= exposes_secret;
+
+        let image = reply.as_mut().ok().and_then(|reply| reply.image.take());
+        let outcome = match reply {
+            Ok(reply) => Ok(Answer { text: reply.text.clone(), data: reply.into_json() }),
+            Err(error) if has_secret => Err(without_values(error)),
+            Err(error) => Err(error),
+        };
+        let Step { number, line, .. } = *step;
+        let comment = step.comment.clone();
+        StepResult {
+            number,
+            line,
+            tool,
+            arguments,
+            comment,
+            time,
+            outcome,
+            picture,
+            surroundings,
+            image,
+        }
+    }
+
+    /// Takes out of `arguments` what may be a password, and says whether any went to such a field.
+    fn withhold_entries(
+        &mut self,
+        tool: &str,
+        arguments: &mut Value,
+        scene: &Scene,
+        has_succeeded: bool,
+    ) -> bool {
+        let mut is_password = false;
+        for entry in Entry::all_in(tool, arguments) {
+            let exposure = entry.exposure(scene, has_succeeded);
+            if exposure == Exposure::Password {
+                self.secrets.add(&entry.text);
+                is_password = true;
+            }
+            if exposure != Exposure::Open {
+                entry.replace(arguments, WITHHELD.into());
+            }
+        }
+        is_password
+    }
+
+    fn picture(&mut self, illustration: desktop::Result<Illustration>) -> Picture {
+        let shows_secret = |it: &Illustration| {
+            !self.secrets.is_empty() && it.texts().any(|text| self.secrets.are_in(text))
+        };
+        if self.may_show_secret || illustration.as_ref().is_ok_and(shows_secret) {
+            return Picture::Missing("it could show a secret".into());
+        }
+        match illustration.and_then(Illustration::encode) {
+            Ok(picture) => {
+                self.picture_bytes += picture.bytes.len();
+                Picture::Taken(picture)
+            }
+            Err(error) => Picture::Missing(error.message),
+        }
+    }
+}
+
+/// The window of a step as it is now.
+fn illustrate(call: &Call, scene: &Scene, arguments: &Value) -> desktop::Result<Illustration> {
+    let named = arguments["window"].as_str().map(String::from);
+    Illustration::now(&call.context()?, named.or_else(|| scene.window()).as_deref())
+}
+
+fn point(arguments: &Value) -> Option<Point> {
+    let [x, y] = serde_json::from_value(arguments["loc"].clone()).ok()?;
+    Some(Point::new(x, y))
+}
+
+/// What an app made of a secret may be most of it, and yet not be recognised.
+fn without_values(error: Error) -> Error {
+    match error.code {
+        Code::Mismatch => {
+            error.code.because("the app holds something other than the secret it was given")
+        }
+        _ => error,
+    }
+}
