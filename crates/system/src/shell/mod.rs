@@ -6,6 +6,8 @@
 mod capture;
 #[cfg(windows)]
 mod environment;
+#[cfg(any(target_os = "macos", all(test, unix)))]
+mod login;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]

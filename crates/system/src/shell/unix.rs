@@ -17,6 +17,8 @@ const USUAL_PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbi
 
 pub(super) fn command() -> Result<Command> {
     let path = env::var_os("PATH").unwrap_or_else(|| USUAL_PATH.into());
+    #[cfg(target_os = "macos")]
+    let path = super::login::completed(path);
     let bash = env::split_paths(&path)
         .map(|folder| folder.join("bash"))
         .find(|bash| bash.is_absolute() && bash.is_file());
