@@ -24,6 +24,15 @@ fn text_edit(desktop: &Desktop, text: &str) -> (App, PathBuf) {
     (launch(desktop, "TextEdit", Some(&note), "note"), note)
 }
 
+/// Shows the folder Inbox, with Report.txt and the folder Archive, in the view that `shortcut` picks.
+fn finder(desktop: &Desktop, server: &mut Client, shortcut: &str) {
+    desktop.write("Inbox/Report.txt", "Quarterly");
+    desktop.write("Inbox/Archive/Old.txt", "");
+    run(desktop.command("open").arg(desktop.path("Inbox"))).success();
+    desktop.wait_for_window("Inbox");
+    server.ok("Shortcut", json!({"window": "Inbox", "shortcut": shortcut}));
+}
+
 fn batch(server: &mut Client, steps: &[(&str, Value)]) -> Reply {
     let steps: Vec<_> =
         steps.iter().map(|(tool, args)| json!({"tool": tool, "args": args})).collect();
@@ -113,6 +122,74 @@ fn write_in_the_background_while_another_app_stays_in_front() {
     server.ok("App", json!({"mode": "switch", "name": "note"}));
     server.ok("Shortcut", json!({"shortcut": "cmd+s"}));
     wait_eq(|| saved(&note), "Quiet");
+}
+
+#[test]
+fn set_a_documents_text_and_save_it_under_a_new_name() {
+    let desktop = Desktop::mac();
+    let (_editor, _) = text_edit(&desktop, "Old");
+    let copy = desktop.write("Letters/Earlier.txt", "").with_file_name("To Zoe.txt");
+    batch(
+        &mut desktop.serve(),
+        &[
+            ("Act", json!({"target": "edit", "action": "set_value", "value": "one\ntwo"})),
+            ("Shortcut", json!({"shortcut": "cmd+alt+shift+s"})),
+            ("Act", json!({"action": "choose_file", "value": copy})),
+        ],
+    );
+    wait_eq(|| saved(&copy), "one\ntwo");
+}
+
+#[test]
+fn an_app_with_no_window_makes_one_from_its_menu_and_quits() {
+    let desktop = Desktop::mac();
+    let (mut editor, _) = text_edit(&desktop, "");
+    let mut server = desktop.serve();
+    server.ok("Window", json!({"mode": "close", "window": "note"}));
+    server.ok("Act", json!({"action": "menu", "value": "File > New"}));
+    desktop.wait_for_window("Untitled");
+    server.ok("App", json!({"mode": "quit", "name": "Untitled"}));
+    wait_until("TextEdit has ended", || editor.exit_status().is_some());
+}
+
+#[test]
+fn duplicate_a_file_by_its_name_in_finders_list_view() {
+    let desktop = Desktop::mac();
+    let mut server = desktop.serve();
+    finder(&desktop, &mut server, "cmd+2");
+    batch(
+        &mut server,
+        &[
+            ("Click", json!({"window": "Inbox", "target": "Report.txt"})),
+            ("Act", json!({"window": "Inbox", "action": "menu", "value": "File > Duplicate"})),
+            ("Window", json!({"window": "Inbox", "mode": "close"})),
+        ],
+    );
+    wait_eq(|| saved(&desktop.path("Inbox/Report copy.txt")), "Quarterly");
+}
+
+#[test]
+fn drag_a_file_into_a_folder_in_finders_icon_view() {
+    let desktop = Desktop::mac();
+    let mut server = desktop.serve();
+    finder(&desktop, &mut server, "cmd+1");
+    let drag =
+        json!({"window": "Inbox", "drag": true, "from_target": "Report.txt", "target": "Archive"});
+    server.ok("Move", drag);
+    wait_eq(|| saved(&desktop.path("Inbox/Archive/Report.txt")), "Quarterly");
+    server.ok("Window", json!({"window": "Inbox", "mode": "close"}));
+}
+
+#[test]
+fn launch_an_app_behind_another_then_hide_and_quit_it() {
+    let desktop = Desktop::mac();
+    let (_editor, _) = text_edit(&desktop, "");
+    let mut server = desktop.serve();
+    server.ok("App", json!({"name": "Calculator", "background": true}));
+    assert!(!desktop.wait_for_window("Calculator").active);
+    server.ok("App", json!({"mode": "hide", "name": "Calculator"}));
+    wait_until("it is hidden", || desktop.list_windows().iter().all(|it| it.title != "Calculator"));
+    server.ok("App", json!({"mode": "quit", "name": "Calculator"})).assert_contains("confirmed");
 }
 
 #[test]
