@@ -117,3 +117,22 @@ fn sigterm_answers_running_calls_and_ends_the_server() {
     assert_eq!(lab::Reply::new(answer["result"].clone()).code(), "CANCELLED");
     assert_eq!(server.process.finish().code, Some(0));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_selection_is_typed_over_by_a_later_request_with_no_session() {
+    let desktop = Desktop::linux();
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/wayland/pad_gtk.py");
+    let pad = desktop.launch(desktop.python(script).args(["3", "Pad"]), "Pad");
+    let server = Server::start(&desktop, &["--stateless-http"]);
+    for (tool, arguments) in [
+        ("WaitFor", json!({"condition": "element_exists", "target": "edit"})),
+        ("Type", json!({"target": "edit", "text": "one two three"})),
+        ("Act", json!({"target": "edit", "action": "select_text", "value": "two"})),
+        ("Type", json!({"target": "edit", "text": "2"})),
+    ] {
+        let reply = server.post(&call(tool, arguments)).send().reply();
+        assert!(!reply.is_error(), "{reply}");
+    }
+    pad.wait_for_output("note one 2 three\n");
+}

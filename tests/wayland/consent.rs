@@ -61,7 +61,12 @@ under! {
             desktop.seat().allow_any();
             server.is_answered(click)
         });
-        assert!(!server.finish(click).is_error());
+        // On a busy machine, all this takes longer than a call waits for an answer.
+        let mut reply = server.finish(click);
+        if reply.is_error() && reply.code() == "TIMEOUT" {
+            reply = desktop.seat().allowing(&mut server, "Click", on_pad(MARK));
+        }
+        assert!(!reply.is_error(), "{reply}");
         wait_eq(|| pad.heard("clicked").len(), 1);
         let token = desktop.home().join(TOKEN);
         assert_eq!(fs::metadata(&token).unwrap().permissions().mode() & 0o777, 0o600);

@@ -93,3 +93,13 @@ under! {
         ]);
     }
 }
+
+/// These desktops have the newer GTK 4 that tells both.
+#[test]
+fn an_alert_is_a_dialog_and_a_slider_gives_its_words() {
+    let desktop = Desktop::wayland(Compositor::Sway);
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/wayland/facts_gtk.py");
+    let _app = desktop.launch(&mut desktop.python(script), "Facts");
+    let snapshot = desktop.serve().wait_for_reply("Snapshot", json!({}), ") slider");
+    snapshot.assert_contains(r#"dialog "Too hot""#).assert_contains(r#"[value:"Cold"]"#);
+}

@@ -56,7 +56,29 @@ impl Idle {
     }
 }
 
-/// The main thread of a process at one moment.
+/// One of a process's threads.
+pub(crate) struct Thread {
+    pid: u32,
+    id: u32,
+}
+
+impl Thread {
+    /// The first whose name starts with `name`. The kernel keeps 15 bytes of a name.
+    pub fn named(pid: u32, name: &str) -> Option<Self> {
+        let mut threads = fs::read_dir(format!("/proc/{pid}/task")).ok()?.flatten();
+        let is_it = |thread: &fs::DirEntry| {
+            fs::read_to_string(thread.path().join("comm")).is_ok_and(|own| own.starts_with(name))
+        };
+        Some(Self { pid, id: threads.find(is_it)?.file_name().to_str()?.parse().ok()? })
+    }
+
+    /// Whether it is running, or waiting for its turn to.
+    pub fn has_work(&self) -> bool {
+        Sample::of(self).is_some_and(|sample| matches!(sample.state, 'R' | 'D'))
+    }
+}
+
+/// A thread at one moment.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Sample {
     state: char,
@@ -67,7 +89,11 @@ struct Sample {
 
 impl Sample {
     fn read(pid: u32) -> Option<Self> {
-        let read = |file| fs::read_to_string(format!("/proc/{pid}/task/{pid}/{file}")).ok();
+        Self::of(&Thread { pid, id: pid })
+    }
+
+    fn of(Thread { pid, id }: &Thread) -> Option<Self> {
+        let read = |file| fs::read_to_string(format!("/proc/{pid}/task/{id}/{file}")).ok();
         let (stat, status) = (read("stat")?, read("status")?);
         // The fields that follow the name, which may hold anything. See proc_pid_stat(5).
         let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();

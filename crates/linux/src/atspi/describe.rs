@@ -6,7 +6,7 @@ use futures_util::join;
 
 use super::basic::{BasicProperties, when};
 use super::element::{Element, Part};
-use super::object::{ACCESSIBLE, ACTION, Answer, Fault, Object, SELECTION, TABLE, TEXT};
+use super::object::{ACCESSIBLE, ACTION, Answer, Fault, Object, SELECTION, TABLE, TEXT, VALUE};
 use super::table::{self, Claim};
 use super::vocabulary::{self, Kind, State, Toolkit};
 use super::{aria, office_combo, scroll, sheet, terminal, text};
@@ -236,13 +236,20 @@ async fn add_details(node: &mut Node, basic: &BasicProperties) {
             node.abilities.set(Abilities::PRESS, action.is_ok());
         }
         Role::Slider | Role::Spinner | Role::ProgressBar => {
-            let shown = when(node.role == Role::Spinner, text::value(basic));
+            let shown = async {
+                match object.toolkit() {
+                    _ if node.role == Role::Spinner => text::value(basic).await,
+                    // Browsers give it as an attribute, and Qt not at all.
+                    Toolkit::Atk | Toolkit::Gtk4 => object.get(VALUE, "Text").await.ok(),
+                    _ => None,
+                }
+            };
             let (number, shown) = join!(object.number(), shown);
             node.range = number.map(|(_, range)| range).ok();
             // Browsers keep the number in single precision, and widen it.
             let number = number.map(|(number, _)| (number as f32).to_string()).ok();
             node.number = number.as_ref().and_then(|number| number.parse().ok());
-            node.value = shown.flatten().filter(|shown| !shown.is_empty()).or(number);
+            node.value = shown.filter(|shown| !shown.is_empty()).or(number);
         }
         Role::ComboBox => {
             let (value, list) = join!(choice(basic), object.child(0));

@@ -21,6 +21,7 @@ use super::ledger::{Entry, Ledger, now};
 use super::windows::Toplevels;
 use super::{Family, chord, refusal};
 use crate::bus::{self, Service};
+use crate::idle::Thread;
 
 const IDLE_MONITOR: Service = Service::new(
     "org.gnome.Mutter.IdleMonitor",
@@ -49,11 +50,14 @@ const LISTENING_TIME: Duration = Duration::from_millis(60);
 /// How long the key or click that started this program, or answered a dialog, takes to end.
 const RELEASE_TIME: Duration = Duration::from_millis(300);
 
+const ARRIVAL_POLL_INTERVAL: Duration = Duration::from_micros(500);
 const GNOME_POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 pub(super) struct Activity {
     family: Family,
     client: Result<Arc<Client>>,
+    /// GNOME passes our input through it, and counts it only then.
+    input_thread: Option<Thread>,
     ledger: Result<Ledger>,
     sink: OnceLock<Box<dyn Fn(PersonEvent) + Send + Sync>>,
     watch: OnceLock<Result<()>>,
@@ -73,8 +77,10 @@ impl Activity {
     pub fn start(family: Family, client: Result<Arc<Client>>) -> Arc<Self> {
         let times = Mutex::new(Times { excused_until: now() + RELEASE_TIME, ..Times::default() });
         let (sink, watch) = Default::default();
-        let activity =
-            Arc::new(Self { family, client, ledger: Ledger::open(), sink, watch, times });
+        let input_thread =
+            client.as_ref().ok().and_then(|it| Thread::named(it.pid, "Mutter Input"));
+        let ledger = Ledger::open();
+        let activity = Arc::new(Self { family, client, input_thread, ledger, sink, watch, times });
         activity.watch.get_or_init(|| match family {
             Family::Gnome => watch_idle_monitor(Arc::downgrade(&activity)),
             _ => watch_notifications(&*activity.client.clone()?, Arc::downgrade(&activity)),
@@ -147,12 +153,18 @@ impl Activity {
         if self.family != Family::Gnome {
             return self.client.clone()?.sync();
         }
+        // On a busy machine, the last of the steps can come long after the first.
+        while self.input_thread.as_ref().is_some_and(Thread::has_work)
+            && now() < start + SENDING_LIMIT / 2
+        {
+            thread::sleep(ARRIVAL_POLL_INTERVAL);
+        }
         let has_arrived = || {
             let idle = IDLE_MONITOR.ask("GetIdletime", ()).map(Duration::from_millis);
             idle.is_none_or(|idle| idle <= now() - start)
         };
         while !has_arrived() && now() < start + ARRIVAL_TIMEOUT {
-            thread::sleep(Duration::from_micros(500));
+            thread::sleep(ARRIVAL_POLL_INTERVAL);
         }
         Ok(())
     }

@@ -11,6 +11,7 @@ import select
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import gi
@@ -189,7 +190,8 @@ def stop_sharing() -> bool:
     global devices
     stop = button("gnome-shell", "Stop Screen Sharing")
     if stop:
-        devices.click(stop)
+        with suppress(GLib.Error):
+            devices.click(stop)
         devices = Mutter()
     return bool(stop)
 

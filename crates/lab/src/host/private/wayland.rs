@@ -8,6 +8,7 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::Result;
+use serde_json::json;
 
 use super::login::Login;
 use crate::{cache, run, wait_until};
@@ -157,11 +158,12 @@ impl Root {
         login.set("KDE_SESSION_VERSION", "6");
         login.write(".config/menus/applications.menu", KDE_MENU)?;
         login.write(".config/kxkbrc", &format!("[Layout]\nUse=true\nLayoutList={layout}\n"))?;
-        let [width, height] = [width, height].map(|side| f64::from(side) / wayland.scale);
-        let size = format!(
-            "--width {width} --height {height} --scale {} --output-count {monitors}",
-            wayland.scale
-        );
+        // KWin takes its scale from here, whatever its flag says.
+        let output = json!({"connectorName": "Virtual-0", "scale": wayland.scale});
+        let outputs =
+            json!([{"name": "outputs", "data": [output]}, {"name": "setups", "data": []}]);
+        login.write(".config/kwinoutputconfig.json", &outputs.to_string())?;
+        let size = format!("--width {width} --height {height} --output-count {monitors}");
         let kwin = format!("kwin_wayland --virtual --no-lockscreen --socket {SOCKET} {size}");
         self.spawn(login, &format!("env -u WAYLAND_DISPLAY {kwin}"))?;
         wait_until("KWin answers", || {
