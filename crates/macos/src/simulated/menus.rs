@@ -69,6 +69,27 @@ pub fn context_menu(
     owner.on(Event::RightClick, show.clone()).on(Event::Action("AXShowMenu"), show);
 }
 
+/// A button whose value is one of `options`. Their menu exists only while it is open.
+pub fn pop_up_button(
+    program: &Program,
+    title: &str,
+    options: &'static [&str],
+    bounds: Rect,
+) -> Fake {
+    let button = Fake::new("AXPopUpButton").text("AXTitle", title).text("AXValue", options[0]);
+    let program = program.clone();
+    button.at(bounds).on_press(move |button| {
+        let option = |&name| {
+            let button = button.clone();
+            item(&program, name, move || drop(button.text("AXValue", name)))
+        };
+        let items: Vec<_> = options.iter().map(option).collect();
+        let menu = menu(&program.mac, &items.iter().collect::<Vec<_>>()).flag("passing", true);
+        button.adopt(&menu);
+        open(&program, &menu, (bounds.left, bounds.top));
+    })
+}
+
 /// A Dock whose icons bring `programs` to the front, and can quit them. It may lie off the screen.
 pub fn dock(mac: &Mac, top: i32, programs: &[&Program]) {
     let dock = mac.start("Dock", "com.apple.dock").accessory();

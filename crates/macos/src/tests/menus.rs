@@ -4,7 +4,7 @@ use engine::action::Doubt;
 use engine::observe::Page;
 
 use super::*;
-use crate::simulated::menus::{dock, is_any_open, item, status_item};
+use crate::simulated::menus::{dock, is_any_open, item, pop_up_button, status_item};
 use crate::simulated::{Program, SCREEN, editor, finder};
 
 const SHOUT: Verb = Verb::Menu("Edit > Transformations > Make Upper Case");
@@ -78,6 +78,21 @@ fn an_app_with_no_window_has_its_menus_in_front_and_behind() {
     assert_eq!(agent.act(window("TextEdit"), SHOUT).unwrap_err().code, Code::Disabled);
     assert_confirmed(agent.act(window("TextEdit"), Verb::Menu("File > New")));
     assert_eq!(editor.windows().len(), 1);
+}
+
+#[test]
+fn a_pop_up_button_is_set_in_one_call_and_closed_after_a_miss() {
+    let editor = editor::start(&Mac::new());
+    let city = pop_up_button(&editor, "City", &["Bergen", "Oslo"], Rect::sized(300, 104, 120, 20));
+    editor.windows()[0].adopt(&city);
+    let agent = Agent::on(&editor.mac);
+    let choose = |name| agent.act(target("Untitled", "City"), Verb::Select(Some(name)));
+    assert_confirmed(choose("Oslo"));
+    assert_eq!(
+        (choose("Lund").unwrap_err().code, is_any_open(&editor.mac)),
+        (Code::NotFound, false)
+    );
+    assert_eq!(city.string("AXValue"), "Oslo");
 }
 
 #[test]
