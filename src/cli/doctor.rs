@@ -157,6 +157,7 @@ fn is_worth_reading(window: &Window, settings: &Settings) -> bool {
 
 fn tree(backend: &Backend, windows: &[Window], settings: &Settings) -> Result<String> {
     let request = TreeRequest {
+        with_identifiers: false,
         root: None,
         scope: Scope::Visible,
         node_limit: settings.engine.max_elements,

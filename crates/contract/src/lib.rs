@@ -134,7 +134,13 @@ impl Subject<'_> {
     }
 
     fn read(&self, root: Option<NodeKey>, node_limit: usize) -> Result<Tree> {
-        let request = TreeRequest { root, scope: Scope::Visible, node_limit, with_cells: true };
+        let request = TreeRequest {
+            root,
+            scope: Scope::Visible,
+            node_limit,
+            with_cells: true,
+            with_identifiers: true,
+        };
         self.backend.accessibility.read(&self.window, &request, deadline())
     }
 

@@ -105,6 +105,8 @@ pub struct TreeRequest {
     /// Whether a sheet's row count and the cells in view are wanted, besides the one with the
     /// cursor. A back end that has them at no cost may always give them.
     pub with_cells: bool,
+    /// Whether elements that have a name need their identifiers too.
+    pub with_identifiers: bool,
 }
 
 /// How much of a tree is wanted.

@@ -123,7 +123,10 @@ impl<'a> Search<'a> {
                 continue;
             };
             let shown = Arc::clone(shown);
-            let result = self.context.reader.part(window, None, Scope::Everything);
+            let result = match self.target.has_identifier() {
+                true => self.context.reader.part(window, None, Scope::Everything),
+                false => self.context.reader.words(window, None),
+            };
             let Some(mut whole) = self.keep_failure(window, result) else { continue };
             self.place_contenders(&mut whole, &shown);
             let mut elements: Vec<_> = (self.target.select(&whole, |_| true).into_iter())
@@ -299,7 +302,7 @@ pub(crate) fn gap(
             Some(Gap::Budget) => (Code::TooLarge, "has too many elements to search"),
             Some(Gap::Depth) => (Code::TooLarge, "is nested too deeply to search"),
             Some(Gap::DormantPage) => (Code::NoTree, "has not published its page"),
-            None if view.elements.iter().any(|element| element.node.is(States::LOADING)) => {
+            None if view.is_loading() => {
                 (Code::Timeout, "is still loading its page")
             }
             None if view.is_bare()

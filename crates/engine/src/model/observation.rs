@@ -52,6 +52,8 @@ pub enum Shortfall {
     Interrupted,
     /// The app gives only what it has drawn.
     OnlyDrawn,
+    /// Its page has not arrived in full.
+    Loading,
 }
 
 /// A page of text.

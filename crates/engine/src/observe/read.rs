@@ -143,6 +143,7 @@ type Passage = (String, Option<Shortfall>);
 
 fn shortfall(element: &Element, text: &str) -> Option<Shortfall> {
     (Reader::is_cut(text).then_some(Shortfall::TooLong))
+        .or(element.node.is(States::LOADING).then_some(Shortfall::Loading))
         .or(element.node.is(States::PARTIAL).then_some(Shortfall::OnlyDrawn))
 }
 
@@ -180,7 +181,7 @@ fn element_text(context: &CallContext, Found { window, element, .. }: &Found) ->
     if has_own_text && let Some(passage) = own()?.or_else(|| value.clone()) {
         return Ok(passage);
     }
-    let inside = context.reader.part(window, Some(&element.node.key), Scope::Everything)?;
+    let inside = context.reader.words(window, Some(&element.node.key))?;
     if inside.elements.len() > 1 {
         // A word processor names a cell by its address.
         let is_wrapper = element.is_cell() && inside.elements.iter().skip(1).any(Element::is_field);
@@ -214,6 +215,7 @@ fn lines_of(
     wanted: impl Fn(&Element) -> bool,
 ) -> Result<Passage> {
     let (mut lines, mut missing) = (Vec::new(), view.gap.map(|_| Shortfall::Interrupted));
+    missing = missing.or(view.is_loading().then_some(Shortfall::Loading));
     // What is inside an element that has been read whole.
     let mut covered_below = None;
     for (depth, element) in view.outline(|element| wanted(element) && !element.is_in_sentence) {

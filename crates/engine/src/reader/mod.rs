@@ -22,7 +22,7 @@ use crate::watch::Clock;
 
 /// The most nodes visited for what is on screen, and in a search.
 const VISIBLE_NODES: usize = 20_000;
-const SEARCH_NODES: usize = 100_000;
+const SEARCH_NODES: usize = 250_000;
 const FEW_NODES: usize = 40;
 
 /// A search covers far more than a snapshot, so it gets this many timeouts.
@@ -92,18 +92,22 @@ impl Reader {
 
     /// Any part of `window`.
     pub fn part(&self, window: &Window, root: Option<&NodeKey>, scope: Scope) -> Result<Arc<View>> {
-        let (node_limit, timeout) = match scope {
-            Scope::Visible => (VISIBLE_NODES, self.reading_timeout()),
-            Scope::Everything => (SEARCH_NODES, self.search_timeout()),
+        let timeout = match scope {
+            Scope::Visible => self.reading_timeout(),
+            Scope::Everything => self.search_timeout(),
         };
-        let with_cells = scope == Scope::Visible || root.is_some();
-        let request = TreeRequest { root: root.cloned(), scope, node_limit, with_cells };
-        self.read(window, &request, timeout)
+        self.read(window, &request(root, scope), timeout)
+    }
+
+    /// All of any part of `window`, where elements that have a name may lack their identifiers.
+    pub fn words(&self, window: &Window, root: Option<&NodeKey>) -> Result<Arc<View>> {
+        let request = TreeRequest { with_identifiers: false, ..request(root, Scope::Everything) };
+        self.read(window, &request, self.search_timeout())
     }
 
     /// The first levels under `root`, where an editor that has just opened is found quickly.
     pub fn top_of(&self, window: &Window, root: &NodeKey) -> Result<Arc<View>> {
-        self.read(window, &first_nodes(Some(root.clone())), self.settings.app_timeout)
+        self.read(window, &first_nodes(Some(root)), self.settings.app_timeout)
     }
 
     /// Whether each of `windows` has more than a frame, judged by its first few nodes.
@@ -183,12 +187,7 @@ impl Reader {
 
     fn timed(&self, window: &Window, timeout: Duration, with_cells: bool) -> Result<Arc<View>> {
         let started = self.clock.now();
-        let request = TreeRequest {
-            root: None,
-            scope: Scope::Visible,
-            node_limit: VISIBLE_NODES,
-            with_cells,
-        };
+        let request = TreeRequest { with_cells, ..request(None, Scope::Visible) };
         let result = self.read(window, &request, timeout);
         let now = self.clock.now();
         let mut slow = self.slow.lock();
@@ -226,8 +225,14 @@ impl Reader {
     }
 }
 
-fn first_nodes(root: Option<NodeKey>) -> TreeRequest {
-    TreeRequest { root, scope: Scope::Visible, node_limit: FEW_NODES, with_cells: false }
+fn request(root: Option<&NodeKey>, scope: Scope) -> TreeRequest {
+    let node_limit = if scope == Scope::Visible { VISIBLE_NODES } else { SEARCH_NODES };
+    let with_cells = scope == Scope::Visible || root.is_some();
+    TreeRequest { root: root.cloned(), scope, node_limit, with_cells, with_identifiers: true }
+}
+
+fn first_nodes(root: Option<&NodeKey>) -> TreeRequest {
+    TreeRequest { node_limit: FEW_NODES, with_cells: false, ..request(root, Scope::Visible) }
 }
 
 fn in_parallel<T: Send>(windows: &[&Window], read: impl Fn(&Window) -> T + Sync) -> Vec<T> {

@@ -54,6 +54,7 @@ impl Display for Shortfall {
         f.write_str(match self {
             Self::TooLong => "[the text is longer, and only the first 4,000,000 characters can be read]",
             Self::Interrupted => "[this is only the start: the app's text could not be read to its end; Read a smaller `target`]",
+            Self::Loading => "[the page is still loading, so there may be more; Read again]",
             Self::OnlyDrawn => "[the app gives only what it has drawn, so there may be more; Scroll, and Read again]",
         })
     }

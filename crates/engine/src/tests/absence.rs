@@ -164,3 +164,11 @@ fn nothing_is_missing_from_a_page_that_is_still_loading() {
     bench.world().node("page").states |= States::LOADING;
     assert_eq!(click(&bench, &target("Bottom")).unwrap_err().code, Code::Timeout);
 }
+
+#[test]
+fn the_text_of_a_page_that_is_loading_is_not_passed_off_as_all_of_it() {
+    let bench = job(Settings::default());
+    bench.world().add("page", Role::Document, "News").node.states |= States::WEB | States::LOADING;
+    let read = bench.call(|it| observe::read_text(it, &Locator::default(), Page::new(0, None)));
+    assert_eq!(read.unwrap().shortfall, Some(Shortfall::Loading));
+}

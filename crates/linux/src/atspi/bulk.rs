@@ -4,9 +4,11 @@
 //! each for these facts as it answers. So they are as fresh as single calls, and serve one read.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::Deserialize;
-use zbus::{OwnedObjectPath, Type};
+use tokio::sync::OnceCell;
+use zbus::{ObjectPath, OwnedObjectPath, Type};
 
 use super::vocabulary::{Kind, Reference, State};
 
@@ -15,24 +17,57 @@ pub struct Facts {
     pub kind: Kind,
     pub state: State,
     pub name: String,
+    /// `None` for an object that makes its children on demand.
+    pub child_count: Option<usize>,
     /// `None` unless the answer holds exactly the children that the object counts.
     pub children: Option<Vec<Reference>>,
 }
 
+#[derive(Default)]
 pub struct BulkProperties(HashMap<OwnedObjectPath, Facts>);
+
+/// The bulk read of one walk, which may be put off until the walk turns out to be long.
+pub struct Bulk {
+    properties: OnceCell<BulkProperties>,
+    /// How many objects the walk has met, and at how many the read pays.
+    met: AtomicUsize,
+    pays_at: usize,
+}
+
+impl Bulk {
+    pub fn made(properties: BulkProperties) -> Self {
+        Self { properties: properties.into(), met: AtomicUsize::new(0), pays_at: 0 }
+    }
+
+    pub fn put_off(pays_at: usize) -> Self {
+        Self { properties: OnceCell::new(), met: AtomicUsize::new(0), pays_at }
+    }
+
+    pub fn properties(&self) -> Option<&BulkProperties> {
+        self.properties.get()
+    }
+
+    /// Notes that the walk has met `count` more objects, and has `read` made once it pays.
+    pub async fn meet(&self, count: usize, read: impl AsyncFnOnce() -> BulkProperties) {
+        if self.met.fetch_add(count, Ordering::Relaxed) + count >= self.pays_at {
+            self.properties.get_or_init(|| read()).await;
+        }
+    }
+}
 
 /// One entry of the answer to `GetItems`.
 #[derive(Deserialize, Type)]
-pub struct Item {
+pub struct Item<'a> {
     object: Reference,
-    _app: Reference,
+    #[serde(borrow)]
+    _app: (&'a str, ObjectPath<'a>),
     parent: Reference,
     index: i32,
     child_count: i32,
-    _interfaces: Vec<String>,
+    _interfaces: Vec<&'a str>,
     name: String,
     role: u32,
-    _description: String,
+    _description: &'a str,
     state: Vec<u32>,
 }
 
@@ -50,7 +85,8 @@ impl BulkProperties {
                 && family.iter().map(|(index, _)| *index).eq(0..item.child_count);
             let children = is_whole.then(|| family.into_iter().map(|(_, child)| child).collect());
             let (kind, state) = (Kind(item.role), State::from_words(&item.state));
-            (item.object.1, Facts { kind, state, name: item.name, children })
+            let child_count = item.child_count.try_into().ok();
+            (item.object.1, Facts { kind, state, name: item.name, child_count, children })
         });
         Self(entries.collect())
     }
@@ -72,17 +108,17 @@ mod tests {
         (String::new(), format!("/{name}").as_str().try_into().unwrap())
     }
 
-    fn item(name: &str, parent: &str, index: i32, child_count: i32) -> Item {
+    fn item(name: &str, parent: &str, index: i32, child_count: i32) -> Item<'static> {
         Item {
             object: reference(name),
-            _app: reference("app"),
+            _app: ("", reference("app").1.into()),
             parent: reference(parent),
             index,
             child_count,
             _interfaces: Vec::new(),
             name: name.into(),
             role: 0,
-            _description: String::new(),
+            _description: "",
             state: Vec::new(),
         }
     }

@@ -14,13 +14,23 @@ use super::{aria, office_combo, scroll, sheet, terminal, text};
 /// A GTK 4 list view keeps widgets for about this many rows, however many it has.
 const GTK4_ROWS_KEPT: usize = 200;
 
+/// How much is asked of an element.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Full,
+    /// What a target can match.
+    Search,
+    /// The same, less the identifier of a page's button or link that has a name.
+    Words,
+}
+
 /// Reads one element in full, with its bounds in the app's coordinates.
 pub async fn element(element: &Element) -> Answer<Node> {
     let object = &element.object;
     let (mut node, is_showing) = match element.part {
         Part::Whole => {
             let basic = BasicProperties::read(object.clone(), Scope::Visible).await?;
-            (describe(&basic, Scope::Visible).await, basic.is_showing())
+            (describe(&basic, Detail::Full).await, basic.is_showing())
         }
         Part::Cell { row, column } => {
             let (node, cell) = sheet::node(object, row, column).await?;
@@ -36,11 +46,11 @@ pub async fn element(element: &Element) -> Answer<Node> {
 }
 
 /// The node of an object, with its bounds in the app's coordinates.
-pub async fn describe(basic: &BasicProperties, scope: Scope) -> Node {
+pub async fn describe(basic: &BasicProperties, detail: Detail) -> Node {
     let object = &basic.object;
     let mut node = outline(basic);
     let role = node.role;
-    let in_full = scope == Scope::Visible;
+    let in_full = detail == Detail::Full;
     let is_named = !matches!(role, Role::ScrollBar | Role::Separator);
     let is_browser = object.toolkit().is_browser();
     let may_be_partial = basic.kind == Kind::INTERNAL_FRAME
@@ -67,7 +77,11 @@ pub async fn describe(basic: &BasicProperties, scope: Scope) -> Node {
     let is_marked_up =
         matches!(role, Role::HeaderItem | Role::Row | Role::TabItem | Role::TreeItem);
     let is_nameless_control = node.name.is_empty() && node.can(Abilities::PRESS);
-    if is_browser && (is_control(role) || in_full && is_marked_up || is_nameless_control) {
+    let is_told_by_name =
+        detail == Detail::Words && !node.name.is_empty() && node.can(Abilities::PRESS);
+    if is_browser
+        && (is_control(role) && !is_told_by_name || in_full && is_marked_up || is_nameless_control)
+    {
         aria::add_attributes(&mut node, object).await;
     }
     let is_paragraph = matches!(basic.kind, Kind::PARAGRAPH | Kind::HEADING) && !is_browser;

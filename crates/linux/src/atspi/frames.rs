@@ -257,6 +257,7 @@ impl Pairings {
                 false => self.placement(&pairing).await?,
             };
             let walk = Walk {
+                with_identifiers: true,
                 with_cells: false,
                 scope: Scope::Visible,
                 placement,

@@ -155,12 +155,14 @@ impl Atspi {
                 popovers: &popovers,
                 enters_menus: placement.holds_popups,
                 with_cells: request.with_cells,
+                with_identifiers: request.with_identifiers,
             };
-            let object = pairing.app.ready_to_walk(&root.object).await;
-            let start = Element { object, part: root.part };
+            let object = pairing.app.ready_to_walk(&root.object, request.scope).await;
+            let start = Element { object: object.clone(), part: root.part };
             let (tree, jobs) = walk.start(start, request.node_limit).await?;
             let tree = read.insert(tree);
             walk.finish(tree, jobs).await;
+            pairing.app.note_walk(&object);
             // Calls to an app that quits midway fail one by one, and leave a hollow tree.
             root.object.state().await?;
             if request.root.is_none() {

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use zbus::address::transport::{Transport, UnixSocket};
 use zbus::{Connection, DynamicType, OwnedObjectPath, Type, Variant, as_variant, fdo};
 
-use super::bulk::{BulkProperties, Facts};
+use super::bulk::{Bulk, BulkProperties, Facts};
 use super::vocabulary::{Kind, Reference, Relation, State, Toolkit};
 
 pub const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
@@ -73,7 +73,7 @@ pub struct Link {
     /// The app's own socket, which halves the cost of a call.
     pub direct: Option<Direct>,
     /// Only for the objects of one read.
-    pub bulk: Option<Arc<BulkProperties>>,
+    pub bulk: Option<Arc<Bulk>>,
 }
 
 /// A connection straight to an app, and where to get another.
@@ -138,7 +138,7 @@ impl Object {
     }
 
     /// The same object, which with all that it leads to answers from `bulk` where it can.
-    pub fn with(&self, bulk: BulkProperties) -> Self {
+    pub fn with(&self, bulk: Bulk) -> Self {
         let link = Link { bulk: Some(Arc::new(bulk)), ..Link::clone(&self.link) };
         Self { link: Arc::new(link), path: self.path.clone() }
     }
@@ -147,11 +147,30 @@ impl Object {
     pub async fn read_bulk(&self) -> Answer<BulkProperties> {
         let path = zbus::ObjectPath::from_static_str_unchecked("/org/a11y/atspi/cache").into();
         let cache = Self { path, ..self.clone() };
-        cache.call("org.a11y.atspi.Cache", "GetItems", &()).await.map(BulkProperties::of)
+        let body = cache.send("org.a11y.atspi.Cache", "GetItems", &()).await?.body();
+        Ok(BulkProperties::of(body.deserialize()?))
+    }
+
+    /// Its children, where a bulk read has told them or `count` more objects make one worth while.
+    pub async fn children_in_bulk(&self, count: usize) -> Option<Vec<Self>> {
+        let read = async || {
+            // An answer too long for D-Bus costs the connection that it comes over.
+            let (direct, _) = self.link.direct.as_ref()?.another().await?;
+            let link = Arc::new(Link { direct: Some(direct), ..Link::clone(&self.link) });
+            Self::root(link).read_bulk().await.ok()
+        };
+        self.link.bulk.as_ref()?.meet(count, async || read().await.unwrap_or_default()).await;
+        let children = self.facts()?.children.as_ref()?;
+        Some(children.iter().filter_map(|child| self.resolve(child.clone())).collect())
+    }
+
+    /// How many objects its bulk read told of, if one has been made.
+    pub fn bulk_size(&self) -> Option<usize> {
+        Some(self.link.bulk.as_ref()?.properties()?.size())
     }
 
     fn facts(&self) -> Option<&Facts> {
-        self.link.bulk.as_ref()?.get(&self.path)
+        self.link.bulk.as_ref()?.properties()?.get(&self.path)
     }
 
     pub async fn call<R>(
@@ -296,7 +315,10 @@ impl Object {
     }
 
     pub async fn child_count(&self) -> usize {
-        self.count(ACCESSIBLE, "ChildCount").await.unwrap_or(0)
+        match self.facts().and_then(|facts| facts.child_count) {
+            Some(count) => count,
+            None => self.count(ACCESSIBLE, "ChildCount").await.unwrap_or(0),
+        }
     }
 
     /// Reads a property that counts something.

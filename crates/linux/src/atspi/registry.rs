@@ -3,15 +3,16 @@
 //! Listing apps asks only the bus and its registry, so an app that is frozen cannot hold it up.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use desktop::{Code, Result};
+use desktop::{Code, Result, Scope};
 use futures_util::future::join_all;
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 use zbus::{Connection, Variant, as_variant};
 
+use super::bulk::{Bulk, BulkProperties};
 use super::object::{ACCESSIBLE, APPLICATION, Answer, Direct, Fault, Link, Object, PROPERTIES};
 use super::vocabulary::{Reference, Toolkit};
 
@@ -26,12 +27,16 @@ const JOINING_TIME: Duration = Duration::from_millis(1500);
 /// than asking about what shows.
 const BULK_LIMIT: usize = 1_000;
 
+/// About how many objects a bulk read tells of in the time that asking about one takes.
+const BULK_SPEEDUP: usize = 10;
+
 /// A process that offers a tree.
 pub struct App {
     pub pid: u32,
     /// Whether it has shown a web page.
     pub is_awake: AtomicBool,
-    skips_bulk: AtomicBool,
+    /// How many objects its last bulk read told of.
+    bulk_size: AtomicUsize,
     /// The way to it through the bus, which is known without asking it.
     by_bus: Link,
     link: OnceCell<Arc<Link>>,
@@ -65,14 +70,26 @@ impl App {
     }
 
     /// One of its objects, made quick to walk from where a bulk read does that.
-    pub async fn ready_to_walk(&self, object: &Object) -> Object {
-        if object.toolkit() != Toolkit::Atk || self.skips_bulk.load(Ordering::Relaxed) {
-            return object.clone();
+    pub async fn ready_to_walk(&self, object: &Object, scope: Scope) -> Object {
+        let size = self.bulk_size.load(Ordering::Relaxed);
+        match object.toolkit() {
+            Toolkit::Atk if size <= BULK_LIMIT => {
+                let bulk = object.read_bulk().await;
+                let size = bulk.as_ref().map_or(usize::MAX, BulkProperties::size);
+                self.bulk_size.store(size, Ordering::Relaxed);
+                bulk.map_or_else(|_| object.clone(), |bulk| object.with(Bulk::made(bulk)))
+            }
+            // Its answer covers every tab, so a short page is quicker without.
+            Toolkit::Chromium if scope == Scope::Everything => {
+                object.with(Bulk::put_off(BULK_LIMIT.max(size / BULK_SPEEDUP)))
+            }
+            _ => object.clone(),
         }
-        let bulk = object.read_bulk().await;
-        let pays = bulk.as_ref().is_ok_and(|bulk| bulk.size() <= BULK_LIMIT);
-        self.skips_bulk.store(!pays, Ordering::Relaxed);
-        bulk.map_or_else(|_| object.clone(), |bulk| object.with(bulk))
+    }
+
+    /// Learns from the walk that started at `object` what a bulk read costs.
+    pub fn note_walk(&self, object: &Object) {
+        object.bulk_size().inspect(|&size| self.bulk_size.store(size, Ordering::Relaxed));
     }
 
     /// Whether its own socket is open, if it has one.
@@ -200,8 +217,8 @@ impl Registry {
         let serial = self.serials.fetch_add(1, Ordering::Relaxed);
         let (toolkit, bus) = (Toolkit::Atk, bus.clone());
         let by_bus = Link { serial, name, toolkit, bus, direct: None, bulk: None };
-        let (is_awake, skips_bulk) = Default::default();
-        Ok(Arc::new(App { pid, is_awake, skips_bulk, by_bus, link: OnceCell::new() }))
+        let (is_awake, bulk_size) = Default::default();
+        Ok(Arc::new(App { pid, is_awake, bulk_size, by_bus, link: OnceCell::new() }))
     }
 }
 

@@ -8,7 +8,7 @@ use futures_util::future::join_all;
 use futures_util::stream::FuturesOrdered;
 
 use super::basic::{BasicProperties, when};
-use super::describe::{self, describe};
+use super::describe::{self, Detail, describe};
 use super::element::{Element, Part};
 use super::object::{Answer, Object};
 use super::placement::{Placement, Zone};
@@ -39,6 +39,8 @@ pub struct Walk<'a> {
     pub enters_menus: bool,
     /// Whether a sheet gives the cells in view. LibreOffice makes and keeps an object for each.
     pub with_cells: bool,
+    /// Whether elements that have a name need their identifiers too.
+    pub with_identifiers: bool,
 }
 
 /// An element that is still to be visited.
@@ -93,7 +95,7 @@ impl Walk<'_> {
             return Ok((Tree::new(node, node_limit), Vec::new()));
         }
         let basic = BasicProperties::read(root.object.clone(), Scope::Visible).await?;
-        let mut node = describe(&basic, Scope::Visible).await;
+        let mut node = describe(&basic, Detail::Full).await;
         self.count_rows(&basic.object, &mut node).await;
         let is_frame = matches!(basic.kind, Kind::FRAME | Kind::WINDOW);
         if is_frame {
@@ -235,8 +237,12 @@ impl Walk<'_> {
                 around.hidden = !basic.is_showing() || is_drop_down || around.hidden
             }
         }
-        let mut node =
-            describe(&basic, if around.in_full { Scope::Visible } else { self.scope }).await;
+        let detail = match self.scope {
+            Scope::Everything if !around.in_full && self.with_identifiers => Detail::Search,
+            Scope::Everything if !around.in_full => Detail::Words,
+            _ => Detail::Full,
+        };
+        let mut node = describe(&basic, detail).await;
         self.count_rows(&basic.object, &mut node).await;
         node.states.set(States::OFFSCREEN, around.hidden);
         if basic.object.toolkit() == Toolkit::Gtk4 && basic.has_box {
@@ -326,9 +332,14 @@ impl Walk<'_> {
         let few = if in_page { viewport_search::FEW } else { table::FEW };
         let mut has_words = object.toolkit().has_inline_text() && describe::is_container(node.role);
         let whole = |(index, child): (usize, Object)| (index, Subject::Element(child.into()));
-        let children: Vec<(usize, Subject)> = match count {
-            Some(0) => return Vec::new(),
-            Some(count) if count > few => {
+        let in_bulk = match count {
+            Some(count) if in_page => object.children_in_bulk(count).await,
+            _ => None,
+        };
+        let children: Vec<(usize, Subject)> = match (count, in_bulk) {
+            (Some(0), _) => return Vec::new(),
+            (_, Some(children)) => children.into_iter().enumerate().map(whole).collect(),
+            (Some(count), None) if count > few => {
                 let list = LargeChildList::new(object, count).await;
                 has_words |= list.is_embedded;
                 if self.scope == Scope::Everything && count <= viewport_search::TOO_MANY {

@@ -27,7 +27,13 @@ impl Bench {
     fn read_by(&self, scope: Scope, deadline: Instant) -> Tree {
         let windows = self.trees.windows.list().unwrap();
         let window = windows.iter().find(|window| window.id == self.id).unwrap();
-        let request = TreeRequest { root: None, scope, node_limit: 1000, with_cells: true };
+        let request = TreeRequest {
+            root: None,
+            scope,
+            node_limit: 1000,
+            with_cells: true,
+            with_identifiers: true,
+        };
         self.trees.read(window, &request, deadline).unwrap()
     }
 

@@ -110,6 +110,11 @@ impl Target {
         self.last().ordinal.map(|ordinal| ordinal.get() - 1)
     }
 
+    pub(crate) fn has_identifier(&self) -> bool {
+        self.steps.iter().any(|step| step.identifier.is_some())
+            || self.anchor.as_ref().is_some_and(|anchor| anchor.has_identifier())
+    }
+
     pub(crate) fn has_ordinal(&self) -> bool {
         self.steps.iter().any(|step| step.ordinal.is_some())
     }

@@ -174,6 +174,10 @@ impl View {
         self.elements.iter().any(|element| element.in_page)
     }
 
+    pub fn is_loading(&self) -> bool {
+        self.elements.iter().any(|element| element.node.is(States::LOADING))
+    }
+
     /// Whether the app stopped answering part of the way through.
     pub fn is_interrupted(&self) -> bool {
         self.gap == Some(Gap::Deadline)

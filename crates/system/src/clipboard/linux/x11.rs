@@ -48,11 +48,13 @@ x11rb::atom_manager! {
     Atoms: AtomsCookie { CLIPBOARD, CLIPBOARD_MANAGER, INCR, TARGETS, WM_S0, }
 }
 
+/// What is offered, under the atom that each is asked for by.
+type Offers = Vec<(Atom, Offer)>;
+
 /// It reads until it first owns, and from then on only answers.
 pub(super) struct X11 {
     client: Arc<Client>,
-    /// What it offers, under the atom that each is asked for by.
-    offers: Arc<Mutex<Option<Vec<(Atom, Offer)>>>>,
+    offers: Arc<Mutex<Option<Offers>>>,
 }
 
 impl X11 {
