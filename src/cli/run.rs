@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use engine::control::Access;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::call::{self, Format, Output, Shell};
@@ -60,10 +61,10 @@ impl Run {
         let first_row = self.from_row.map_or(1, NonZeroUsize::get);
         let plan = Plan::new(&document, &self.variables()?, self.data.as_deref(), first_row)?;
         let toolbox = Arc::new(Toolbox::new(settings));
-        plan.check(&toolbox)?;
+        let access = plan.check(&toolbox)?;
         let _desktop = process::prepare(toolbox.settings())?;
         let shared = Arc::clone(&toolbox);
-        let work = move |shell: &Shell| self.replay(&plan, &shared, shell);
+        let work = move |shell: &Shell| self.replay(&plan, access, &shared, shell);
         let outcome = process::block_on(call::until_interrupted(WIND_DOWN, work));
         toolbox.desktop().close();
         outcome?.unwrap_or_else(|interruption| {
@@ -102,10 +103,16 @@ impl Run {
         Ok(())
     }
 
-    fn replay(&self, plan: &Plan, toolbox: &Toolbox, shell: &Shell) -> Result<ExitCode> {
+    fn replay(
+        &self,
+        plan: &Plan,
+        access: Access,
+        toolbox: &Toolbox,
+        shell: &Shell,
+    ) -> Result<ExitCode> {
         let mut html = self.report.as_ref().map(|it| HtmlReport::create(it, plan)).transpose()?;
         let mut junit = self.junit.as_ref().map(|it| JunitReport::create(it, plan)).transpose()?;
-        let mut runner = Runner::new(plan, toolbox, html.is_some());
+        let runner = Runner::new(plan, toolbox, html.is_some());
         let (mut summary, mut image) = (Summary::default(), None);
         // It draws only on a terminal.
         let progress = match plan.table {
@@ -115,18 +122,16 @@ impl Run {
         progress.set_style(ProgressStyle::with_template(PROGRESS)?);
         progress.tick();
 
-        for number in plan.rows.clone() {
-            let row = runner.row(number, shell);
+        runner.run(access, shell, |row| {
             summary.add(&row, plan);
             html.iter_mut().for_each(|report| report.add(&row));
             junit.iter_mut().for_each(|report| report.add(&row));
-            if summary.failure.is_some() {
-                break;
+            if !row.has_failed() {
+                progress.suspend(|| self.show(&row, plan));
+                progress.inc(1);
             }
-            progress.suspend(|| self.show(&row, plan));
-            progress.inc(1);
-            image = row.steps.into_iter().rev().find_map(|step| step.image).or(image);
-        }
+            image = row.steps.into_iter().rev().find_map(|step| step.image).or(image.take());
+        });
         progress.finish_and_clear();
 
         if let Some(failure) = &summary.failure {

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::process;
-use crate::config::{Flags, Settings, Transport};
+use crate::config::{self, Flags, Settings, Transport};
 use crate::http::{self, Binding};
 use crate::mcp::{self, Server};
 use crate::tools::Toolbox;
@@ -19,7 +19,7 @@ pub fn serve(flags: Flags, record: Option<PathBuf>) -> Result<ExitCode> {
         (network.transport != Transport::Stdio).then(|| Binding::check(&network)).transpose()?;
     let mut toolbox = Toolbox::new(settings);
     if let Some(path) = record {
-        toolbox = toolbox.recording(&path)?;
+        toolbox = toolbox.recording(&from_home(path)?)?;
     }
     process::block_on(async {
         let stop = process::stop_requested()?;
@@ -29,5 +29,13 @@ pub fn serve(flags: Flags, record: Option<PathBuf>) -> Result<ExitCode> {
             None => mcp::stdio::serve(&server, stop).await,
         }
         Ok(ExitCode::SUCCESS)
+    })
+}
+
+/// A client starts the server with no shell, so nothing else would expand a `~`.
+fn from_home(path: PathBuf) -> Result<PathBuf> {
+    Ok(match path.strip_prefix("~") {
+        Ok(inside) => config::home()?.join(inside),
+        Err(_) => path,
     })
 }

@@ -58,7 +58,11 @@ impl Entry {
         if self.is_awaited && has_succeeded || self.text.trim().is_empty() {
             return Exposure::Open;
         }
-        scene.exposure(self.field.as_ref(), &self.text, has_succeeded)
+        match scene.exposure(self.field.as_ref(), &self.text, has_succeeded) {
+            // A key's name is not the password that it may be a part of.
+            Exposure::Password if self.pointer == "/shortcut" => Exposure::Unknown,
+            exposure => exposure,
+        }
     }
 
     /// Puts `value` in its place.

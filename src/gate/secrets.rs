@@ -1,5 +1,7 @@
 //! Values that are known to be secret, and that no text which is kept or printed may hold.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::redaction::WITHHELD;
@@ -9,7 +11,7 @@ const TELLING_START: usize = 12;
 
 /// Each in lower case, as it is and as JSON writes it.
 #[derive(Clone, Default)]
-pub struct Secrets(Vec<String>);
+pub struct Secrets(BTreeSet<String>);
 
 impl Secrets {
     /// Each of its lines and fields counts too, since they may go to different places.
@@ -19,12 +21,15 @@ impl Secrets {
             // A message quotes a target, which quotes a name.
             for _ in 0..3 {
                 let quoted = Value::from(form.as_str()).to_string();
-                if !self.0.contains(&form) {
-                    self.0.push(form);
-                }
+                self.0.insert(form);
                 form = quoted[1..quoted.len() - 1].to_owned();
             }
         }
+    }
+
+    /// Adds those of `other`.
+    pub fn join(&mut self, other: Self) {
+        self.0.extend(other.0);
     }
 
     /// Whether there is none.

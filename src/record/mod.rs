@@ -33,7 +33,7 @@ struct Recording {
     steps: Vec<Step>,
     variables: Variables,
     last: Option<LastAction>,
-    /// The window that was last put in its place, for the sake of a point.
+    /// The window that has been put in its place, for the points of the last steps.
     placed: Option<(String, Placement)>,
 }
 
@@ -96,6 +96,7 @@ impl Recording {
                 self.placed = Some(place);
             }
         }
+        self.placed.take_if(|_| action.points.is_empty());
         steps.push(action.step);
 
         // A script tells nothing of the desktop, so the next step is still compared with the last sight.

@@ -83,7 +83,8 @@ pub fn rewrite(
         points: Vec::new(),
     };
     match tool {
-        "Click" | "Type" | "Act" => rewriter.place("", Purpose::Pointing),
+        "Click" | "Act" => rewriter.place("", Purpose::Pointing),
+        "Type" => rewriter.typing(),
         "Scroll" => rewriter.place("", Purpose::Scrolling),
         "Move" => rewriter.movement(),
         "MultiSelect" | "MultiEdit" => rewriter.lists(tool == "MultiEdit"),
@@ -199,6 +200,26 @@ impl Rewriter<'_> {
         };
         self.element.get_or_insert_with(|| (by.clone(), target.clone()));
         Some(target)
+    }
+
+    /// Typing at a point puts the caret there first, and typing at a target does not.
+    fn typing(&mut self) {
+        let given = |name: &str| self.arguments.get(name).unwrap_or(&Value::Null);
+        let is_at_click = given("clear") != true
+            && given("caret_position").as_str().is_none_or(|it| it == "idle");
+        let text = given("text").as_str().unwrap_or_default().trim_end().to_owned();
+        if let Some(By::Point(point)) = self.by("").filter(|_| is_at_click)
+            && let Some(value) = self.scene.value_after(point).map(str::trim_end)
+            && value != text
+        {
+            if value.ends_with(&text) || value.starts_with(&text) {
+                let side = if value.ends_with(&text) { "end" } else { "start" };
+                self.arguments.insert("caret_position".into(), side.into());
+            } else if value.contains(&text) || value.contains('\n') {
+                return self.set("", By::Point(point), None);
+            }
+        }
+        self.place("", Purpose::Pointing);
     }
 
     fn movement(&mut self) {

@@ -152,6 +152,11 @@ impl<'a> Filler<'a> {
         let letters = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_ascii_uppercase();
         let exported = format!("DESKHAND_{}_{letters}", self.inputs.environment.len() + 1);
         let value = self.value(name)?;
+        if value.contains('\0') {
+            return Err(invalid(format!(
+                "${{{name}}} holds a NUL character, which no script can take"
+            )));
+        }
         self.inputs.environment.push((exported.clone(), value.into()));
         Ok(exported)
     }

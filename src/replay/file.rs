@@ -54,8 +54,15 @@ pub struct Step {
     pub line: usize,
     pub tool: String,
     pub templates: Value,
-    pub variables: Vec<String>,
+    /// Those that it uses. `None` if its strings are not templates.
+    pub variables: Option<Vec<String>>,
     pub comment: Option<String>,
+}
+
+impl Step {
+    pub fn has_variables(&self) -> bool {
+        self.variables.as_ref().is_some_and(|names| !names.is_empty())
+    }
 }
 
 impl StepFile {
@@ -66,7 +73,9 @@ impl StepFile {
 
     /// Each use of a variable.
     pub fn uses(&self) -> impl Iterator<Item = (&Step, &str)> {
-        self.steps.iter().flat_map(|step| step.variables.iter().map(move |name| (step, &**name)))
+        self.steps
+            .iter()
+            .flat_map(|step| step.variables.iter().flatten().map(move |name| (step, &**name)))
     }
 
     pub fn names_used(&self) -> impl Iterator<Item = &str> {
@@ -120,7 +129,8 @@ impl<'a> Document<'a> {
     fn version(&self, file: &Object) -> Result<u32> {
         let Some(version) = file.get("version") else { return Ok(1) };
         let written = version.value.text(&self.source.text);
-        written.parse().ok().filter(|number| (1..=VERSION).contains(number)).ok_or_else(|| {
+        let number = written.trim_matches('"').parse::<f64>();
+        (1..=VERSION).find(|&known| number == Ok(known.into())).ok_or_else(|| {
             let written = engine::text::escaped(written);
             self.fault(
                 version,
@@ -165,12 +175,12 @@ impl<'a> Document<'a> {
         let tool = fields.get_string("tool").ok_or_else(malformed)?.value.to_string();
         let mut templates =
             fields.get("args").map_or(Value::Null, |args| args.value.clone().into());
-        let mut variables = Vec::new();
+        let mut variables = None;
         if let Some(tool) = tools.into_iter().flatten().find(|known| known.name == tool) {
             let has_variable = |text: &str| text.contains("${");
             let fault = |error: desktop::Error| self.fault(step, error.message);
             templates = tool.unquote(templates, has_variable).map_err(fault)?;
-            variables = arguments::variables(&templates).map_err(fault)?;
+            variables = Some(arguments::variables(&templates).map_err(fault)?);
         }
         let comment = fields.get_string("comment").map(|text| text.value.to_string());
         Ok(Step {

@@ -41,7 +41,7 @@ impl<'a> HtmlReport<'a> {
     }
 
     pub fn add(&mut self, row: &RowResult) {
-        let has_failed = row.failure(self.plan).is_some();
+        let has_failed = row.has_failed();
         let mut room = MOST_DETAIL_BYTES.saturating_sub(self.spool.length());
         let listed = row.steps.iter().take(if room > 0 || has_failed { usize::MAX } else { 0 });
         let steps = html! {
@@ -131,7 +131,7 @@ fn step(step: &StepResult, is_in_full: bool) -> Markup {
                 }
             }
             @match step.picture.as_ref().filter(|_| is_in_full) {
-                Some(Picture::Taken(picture)) => img loading="lazy" alt={ "The window at step " (step.number) }
+                Some(Picture::Taken(picture)) => img alt={ "The window at step " (step.number) }
                     width=(picture.width) height=(picture.height)
                     src={ "data:" (picture.mime_type) ";base64," (BASE64_STANDARD.encode(&picture.bytes)) };,
                 Some(Picture::Missing(reason)) => small { "No picture: " (reason) },

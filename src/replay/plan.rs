@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use desktop::Code;
+use engine::control::Access;
 
 use super::file::{Step, StepFile};
 use super::rows::Table;
@@ -42,15 +43,16 @@ impl Plan {
         Ok(Self { file, table, rows: first_row..=last_row, variables })
     }
 
-    /// Refuses a step that is not valid, or not allowed, with the values of any row.
-    pub fn check(&self, toolbox: &Toolbox) -> Result<()> {
+    /// Refuses a step that is not valid, or not allowed, with the values of any row. Otherwise it
+    /// says what the run may do to the machine.
+    pub fn check(&self, toolbox: &Toolbox) -> Result<Access> {
+        let mut access = Access::Status;
         for row in self.rows.clone() {
             let values = self.values(row);
-            let is_unchecked =
-                |step: &&Step| row == *self.rows.start() || !step.variables.is_empty();
+            let is_unchecked = |step: &&Step| row == *self.rows.start() || step.has_variables();
             for step in self.file.steps.iter().filter(is_unchecked) {
-                self.prepare(step, &values, toolbox).map_err(|error| {
-                    let table = self.table.as_ref().filter(|_| !step.variables.is_empty());
+                let prepared = self.prepare(step, &values, toolbox).map_err(|error| {
+                    let table = self.table.as_ref().filter(|_| step.has_variables());
                     let with = table.map(|table| {
                         let (path, line) = (table.path.display(), table.rows[row - 1].line);
                         format!(", with row {row} of {path} (line {line})")
@@ -60,9 +62,10 @@ impl Plan {
                     let code = error.code.as_str();
                     anyhow!("{place}{}: {code}: {problem}", with.unwrap_or_default())
                 })?;
+                access = access.max(prepared.access);
             }
         }
-        Ok(())
+        Ok(access)
     }
 
     pub(super) fn values(&self, row: usize) -> Values<'_> {
@@ -79,7 +82,7 @@ impl Plan {
         if step.tool == "Batch" {
             return refuse("a step cannot be a Batch; put its steps in its place");
         }
-        if !self.file.has_variables {
+        if step.variables.is_none() {
             return toolbox.prepare_step(&step.tool, step.templates.clone());
         }
         let (arguments, inputs) = arguments::fill(&step.tool, &step.templates, values)?;

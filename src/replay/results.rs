@@ -86,6 +86,14 @@ impl StepResult {
 }
 
 impl RowResult {
+    pub(super) fn refused(number: usize, error: Error) -> Self {
+        Self { number, steps: Vec::new(), refusal: Some(error) }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.refusal.is_some() || self.steps.last().is_some_and(|step| step.outcome.is_err())
+    }
+
     pub fn time(&self) -> Duration {
         self.steps.iter().map(|step| step.time).sum()
     }

@@ -73,6 +73,11 @@ fn parse(source: &Source, wanted: &HashSet<String>) -> Result<(Vec<String>, Vec<
             columns.len()
         );
     }
+    let is_padded = |row: &Row| row.values[1..].iter().all(|value| value.starts_with(' '));
+    ensure!(
+        columns.len() == 1 || !is_padded(&header) || !rows.iter().any(is_padded),
+        "a space follows each {separator:?}, and would be part of each value; take the spaces out"
+    );
     Ok((columns, rows))
 }
 
@@ -153,6 +158,7 @@ mod tests {
             ("", "empty"),
             ("name\n", "no row"),
             ("Orders\nname,note\na,b", "line 1 must name the columns"),
+            ("name, note\na, b", "a space follows each ','"),
             ("name,NAME\na,b", "two columns"),
             ("name\n1,5", "line 2 has 2 value(s) for 1"),
             ("name,note\na,b\nc", "line 3 has 1 value(s) for 2"),

@@ -1,5 +1,6 @@
-//! Runs the steps of one row under one lease, as a `Batch` does.
+//! Runs all the rows under one lease, so that a person who takes over at any moment ends the run.
 
+use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use desktop::{Code, Error, Point};
@@ -11,6 +12,7 @@ use serde_json::Value;
 use super::Plan;
 use super::file::Step;
 use super::results::{Answer, Picture, RowResult, StepResult};
+use crate::config::Secret;
 use crate::gate::{Entry, Secrets, WITHHELD};
 use crate::tools::{Call, Caller, Prepared, Toolbox};
 
@@ -38,28 +40,49 @@ impl<'a> Runner<'a> {
         Self { plan, toolbox, is_reported, picture_bytes: 0, may_show_secret: false, secrets }
     }
 
-    /// Runs up to the first step that fails.
-    pub fn row(&mut self, number: usize, caller: &dyn Caller) -> RowResult {
-        let (plan, toolbox, values) = (self.plan, self.toolbox, self.plan.values(number));
-        self.secrets = values.secrets();
-        toolbox.settings().network.secrets().for_each(|key| self.secrets.add(key.expose()));
-
-        let mut steps: Vec<StepResult> = Vec::new();
-        let prepared = plan.file.steps.iter().map(|step| plan.prepare(step, &values, toolbox));
-        let started = prepared.collect::<desktop::Result<Vec<_>>>().and_then(|prepared| {
-            let access = prepared.iter().map(|step| step.access).max().unwrap_or(Access::Status);
-            toolbox.hold(access, caller, |call| {
-                for (step, prepared) in plan.file.steps.iter().zip(prepared) {
-                    steps.push(self.step(step, prepared, call));
-                    if steps.last().is_some_and(|step| step.outcome.is_err()) {
-                        break;
-                    }
+    /// Tells `done` of each row, up to the first that fails.
+    pub fn run(mut self, access: Access, caller: &dyn Caller, mut done: impl FnMut(RowResult)) {
+        let rows = self.plan.rows.clone();
+        let held = self.toolbox.hold(access, caller, |call| {
+            for number in rows.clone() {
+                let row = self
+                    .row(number, call)
+                    .unwrap_or_else(|error| RowResult::refused(number, error));
+                let has_failed = row.has_failed();
+                done(row);
+                if has_failed {
+                    break;
                 }
-            })
+            }
         });
+        held.unwrap_or_else(|error| done(RowResult::refused(*rows.start(), error)));
+    }
+
+    fn row(&mut self, number: usize, call: &Call) -> desktop::Result<RowResult> {
+        let (plan, values) = (self.plan, self.plan.values(number));
+        let prepared = plan.file.steps.iter().map(|step| plan.prepare(step, &values, self.toolbox));
+        let prepared: Vec<_> = prepared.collect::<desktop::Result<_>>()?;
+        call.permit().check()?;
+        self.secrets = call.settings().network.secrets().map(Secret::expose).collect();
+        // A field may still hold the last row's.
+        self.add_secrets(number.max(2) - 1..=number);
+
+        let mut row = RowResult { number, steps: Vec::new(), refusal: None };
+        for (step, prepared) in plan.file.steps.iter().zip(prepared) {
+            row.steps.push(self.step(step, prepared, call));
+            if row.has_failed() {
+                // It tells of all that is on screen.
+                self.add_secrets(1..=number);
+                break;
+            }
+        }
         // Only now is it known which texts were passwords.
-        steps.iter_mut().for_each(|step| step.hide(&self.secrets));
-        RowResult { number, steps, refusal: started.err() }
+        row.steps.iter_mut().for_each(|step| step.hide(&self.secrets));
+        Ok(row)
+    }
+
+    fn add_secrets(&mut self, rows: RangeInclusive<usize>) {
+        rows.for_each(|row| self.secrets.join(self.plan.values(row).secrets()));
     }
 
     fn step(&mut self, step: &Step, prepared: Prepared, call: &Call) -> StepResult {
@@ -145,7 +168,9 @@ impl<'a> Runner<'a> {
 
     fn picture(&mut self, illustration: desktop::Result<Illustration>) -> Picture {
         let shows_secret = |it: &Illustration| {
-            !self.secrets.is_empty() && it.texts().any(|text| self.secrets.are_in(text))
+            // The desktop may show the terminal in which the secret was given.
+            !self.secrets.is_empty()
+                && (it.is_whole_desktop || it.texts().any(|text| self.secrets.are_in(text)))
         };
         if self.may_show_secret || illustration.as_ref().is_ok_and(shows_secret) {
             return Picture::Missing("it could show a secret".into());

@@ -54,9 +54,9 @@ fn deskhand_arguments(words: &[String]) -> Option<&[String]> {
     Some(&words[program + 1..])
 }
 
-/// Every step file that a command names holds `steps`.
+/// Every step file that a command names holds `steps`, and every CSV file `rows`.
 #[track_caller]
-fn assert_works(desktop: &Desktop, arguments: &[String], steps: &str) {
+fn assert_works(desktop: &Desktop, arguments: &[String], steps: &str, rows: &str) {
     eprintln!("deskhand {arguments:?}");
     let mut arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
     match arguments[..] {
@@ -70,6 +70,9 @@ fn assert_works(desktop: &Desktop, arguments: &[String], steps: &str) {
         ["run", ..] => {
             let desktop = if is_for_windows(steps) { Desktop::windows() } else { Desktop::linux() };
             desktop.write(arguments.iter().find(|word| word.ends_with(".json")).unwrap(), steps);
+            for table in arguments.iter().filter(|word| word.ends_with(".csv")) {
+                desktop.write(table, rows);
+            }
             lab::run(&mut desktop.deskhand(&arguments)).success();
         }
         // They get a `systemctl` that agrees to everything and starts nothing.
@@ -103,12 +106,13 @@ fn every_command_works() {
     for page in &pages {
         eprintln!("{}", page.path.display());
         let steps = step_files(page).into_iter().next().unwrap_or_else(|| first_steps.clone());
+        let rows = blocks(page, "csv").into_iter().next().unwrap_or_default();
         let (linux, windows) = (LazyCell::new(Desktop::linux), LazyCell::new(Desktop::windows));
         for block in blocks(page, "sh") {
             for words in script::commands(&block) {
                 let Some(arguments) = deskhand_arguments(&words) else { continue };
                 let desktop = if is_for_windows(&block) { &*windows } else { &*linux };
-                assert_works(desktop, arguments, &steps);
+                assert_works(desktop, arguments, &steps, &rows);
                 count += 1;
             }
         }
@@ -121,7 +125,7 @@ fn every_step_file_runs_to_its_end() {
     let files: Vec<_> = Page::all().iter().flat_map(step_files).collect();
     assert!(!files.is_empty());
     for steps in files {
-        assert_works(&Desktop::none(), &["run", "steps.json"].map(Into::into), &steps);
+        assert_works(&Desktop::none(), &["run", "steps.json"].map(Into::into), &steps, "");
     }
 }
 

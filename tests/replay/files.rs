@@ -45,7 +45,7 @@ fn a_file_with_comments_runs_however_an_editor_saved_it() {
 fn a_fault_anywhere_is_refused_with_its_line_before_any_step_runs() {
     let desktop = Desktop::none();
     for (last, cause) in [
-        (step("Clik", json!({})), "did you mean \"Click\""),
+        (step("Clik", json!({"target": "${city}"})), "did you mean \"Click\""),
         (step("Wait", json!({"duration": "soon"})), "`duration` must be a number"),
         (append(&desktop, "${citty}"), "did you mean \"city\""),
         (append(&desktop, "${password}"), "DESKHAND_VAR_PASSWORD"),

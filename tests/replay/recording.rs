@@ -116,3 +116,58 @@ fn a_point_in_a_canvas_is_hit_again_after_its_window_has_moved() {
     wait_eq(|| presses().len(), 2);
     assert_eq!(presses()[0]["at"], presses()[1]["at"]);
 }
+
+#[test]
+fn text_typed_at_a_point_goes_to_the_same_end_of_its_field() {
+    let desktop = Desktop::linux();
+    let open =
+        |text| desktop.launch(desktop.command("mousepad").arg(desktop.write("list", text)), "list");
+    let editor = open("milk");
+    let mut server = recorder(&desktop);
+    let point = server.wait_for_reply("Snapshot", json!({}), "milk").line("milk").point;
+    server.ok("Type", json!({"loc": point, "text": ", eggs"}));
+    server.ok("Shortcut", json!({"shortcut": "ctrl+s"}));
+    wait_eq(|| read(&desktop, "list"), "milk, eggs");
+    drop((server, editor));
+
+    let _editor = open("tea");
+    replay(&desktop, &[]).success();
+    wait_eq(|| read(&desktop, "list"), "tea, eggs");
+    assert_eq!(tools(&desktop), ["Type", "Shortcut"]);
+}
+
+#[test]
+fn a_drag_a_scroll_and_an_element_out_of_view_get_targets() {
+    let desktop = Desktop::linux();
+    let mut page = lab::Page::start(&desktop, Desktop::chromium);
+    let open = |page: &mut lab::Page, above: &str| {
+        let row =
+            |name| format!("<tr><td>{name}<td><button onclick='log.push(`{name}`)'>Pay</button>");
+        page.open(&format!(
+            "{above}<button onmousedown='log.push(`down`)'>Card</button><p><button onmouseup='log.push(`up`)'>Bin</button>
+             <div id=box role=region aria-label=Terms style='height:80px; overflow:auto'><p style='height:900px'>Text</div>
+             <table border>{}<tr style='height:2000px'><td>gap{}</table><script>log = []</script>",
+            row("Near"),
+            row("Far"),
+        ));
+    };
+    let judge = |page: &lab::Page| {
+        wait_eq(|| page.eval("[...log, box.scrollTop > 0]"), json!(["down", "up", "Far", true]));
+    };
+    open(&mut page, "");
+    let mut server = recorder(&desktop);
+    let seen = server.wait_for_reply("Snapshot", json!({}), "Near");
+    server.ok("Move", json!({"from_label": seen.label("Card"), "loc": seen.line("\"Bin\"").point}));
+    server.ok("Scroll", json!({"loc": seen.line("\"Text\"").point}));
+    let found = server.ok("Find", json!({"target": "row containing \"Far\" > button"}));
+    let far = found.text().split_once('#').and_then(|(_, line)| line.split(' ').next());
+    server.ok("Click", json!({"label": far}));
+    judge(&page);
+    server.close();
+
+    open(&mut page, "<h1>News</h1>");
+    let recording = read(&desktop, STEPS);
+    assert!(!recording.contains("loc\""), "{recording}");
+    replay(&desktop, &[]).success();
+    judge(&page);
+}

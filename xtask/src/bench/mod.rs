@@ -4,6 +4,7 @@ mod alone;
 mod calculator;
 mod http;
 mod office;
+mod replay;
 mod servers;
 mod sheet;
 mod timing;
@@ -31,7 +32,7 @@ const MARKERS: [&str; 2] = ["<!-- bench: start -->\n", "<!-- bench: end -->\n"];
 /// Measurements that share a desktop.
 type Group = (&'static str, fn(&mut Sheet));
 
-const GROUPS: [Group; 19] = [
+const GROUPS: [Group; 21] = [
     ("linux-idle", |sheet| alone::idle(sheet, System::Linux)),
     ("linux-input", |sheet| alone::input(sheet, System::Linux)),
     ("linux-system", |sheet| alone::system(sheet, System::Linux)),
@@ -40,6 +41,8 @@ const GROUPS: [Group; 19] = [
     ("linux-widgets", widgets::calls),
     ("linux-sheet", office::sheet),
     ("linux-paste", office::paste),
+    ("linux-recording", replay::recording),
+    ("linux-replay", replay::rows),
     ("linux-wayland", wayland::measure),
     ("wine-idle", |sheet| alone::idle(sheet, System::Windows)),
     ("wine-input", |sheet| alone::input(sheet, System::Windows)),

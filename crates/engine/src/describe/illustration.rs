@@ -20,6 +20,8 @@ const POINT_MARGIN: i32 = 8;
 
 /// Pixels in which denied apps are blank, and the readings of the same windows.
 pub struct Illustration {
+    /// Whether it shows every window, and not only those of the call.
+    pub is_whole_desktop: bool,
     area: Rect,
     image: Image,
     mark: Option<Rect>,
@@ -35,6 +37,7 @@ impl Illustration {
         let found = || scene.seen.found.first().map(|(_, element)| element);
         let element = scene.seen.subject.as_ref().or_else(found);
         Some(Self {
+            is_whole_desktop: false,
             area,
             image,
             mark: element.and_then(|element| element.visible).or(spot),
@@ -61,7 +64,8 @@ impl Illustration {
             }
         };
         let views = windows.iter().filter_map(|it| context.reader.try_quick_read(it)).collect();
-        Ok(Self { area, image, mark: None, windows: windows.into_iter().cloned().collect(), views })
+        let windows = windows.into_iter().cloned().collect();
+        Ok(Self { is_whole_desktop: own.is_none(), area, image, mark: None, windows, views })
     }
 
     /// The titles, names and values of the windows in it.

@@ -19,6 +19,9 @@ use crate::{By, Target, Trace};
 /// A point this close to an element's middle was taken from its line in a snapshot.
 const CENTRE_PIXELS: i32 = 2;
 
+/// What a field shows of a password, even if it does not say that it holds one.
+const MASKS: &str = "*•●·";
+
 /// What one call saw.
 pub struct Scene {
     seen: Sightings,
@@ -160,32 +163,44 @@ impl Scene {
         Some((window::name(self.windows(), window)?, placement))
     }
 
+    /// The text that the field at `point` held once the call had ended.
+    pub fn value_after(&self, point: Point) -> Option<&str> {
+        self.last_value(self.meant(&By::Point(point), Purpose::Pointing)?)
+    }
+
     /// Where `text` went, which the call entered at `by`, or else at its one element.
     pub fn exposure(&self, by: Option<&By>, text: &str, has_succeeded: bool) -> Exposure {
         if has_succeeded && self.is_text_read_back {
             return Exposure::Open;
         }
         let field = by.map_or(self.seen.subject.as_ref(), |by| self.meant(by, Purpose::Pointing));
-        let field_after = field.zip(self.seen.after.as_ref());
-        let field_after = field_after.and_then(|(field, view)| view.get(&field.node.key));
+        let value = field.and_then(|field| self.last_value(field));
         let is_terminal = |element: &Element| element.node.is(States::TERMINAL);
-        let shows_it = |field: &Element| {
-            !is_terminal(field) && field.node.value.as_ref().is_some_and(|it| it.contains(text))
-        };
-        let elements = || {
-            let found = self.seen.found.iter().map(|(_, element)| element);
-            self.seen.views().flat_map(|view| &view.elements).chain(found)
-        };
+        let is_masked =
+            value.is_some_and(|it| !it.is_empty() && it.chars().all(|c| MASKS.contains(c)));
+        if field.is_some_and(is_terminal) {
+            return Exposure::Unknown;
+        } else if value.is_some_and(|value| value.contains(text)) {
+            return Exposure::Open;
+        } else if self.seen.has_met_password || is_masked || field.is_some_and(Element::is_password)
+        {
+            return Exposure::Password;
+        }
+        // Text with no key that moves the focus reaches only the control that it starts in.
+        let is_plain =
+            |it: &Element| it.is_pressed_by_space() || it.is_field() && it.node.value.is_some();
+        let elements = || self.seen.views().flat_map(|view| &view.elements);
         let is_described = |view: &View| {
             view.gap.is_none() && !view.is_bare() && view.undescribed_area().is_none()
         };
-        if field_after.is_some_and(shows_it) {
+        if field.is_some_and(is_plain) && !text.contains(['\t', '\n', '\r', '+']) {
             Exposure::Open
         } else if elements().any(Element::is_password) {
             Exposure::Password
         } else if self.seen.after.is_some()
             && self.seen.views().all(is_described)
             && !elements().any(is_terminal)
+            && field.is_none_or(|it| !it.is_field() || is_plain(it))
         {
             Exposure::Open
         } else {
@@ -250,6 +265,10 @@ impl Scene {
         self.seen.windows.as_deref().unwrap_or_default()
     }
 
+    fn last_value(&self, field: &Element) -> Option<&str> {
+        self.seen.after.as_ref()?.get(&field.node.key)?.node.value.as_deref()
+    }
+
     fn window_at(&self, point: Point) -> Option<&Window> {
         self.windows().iter().find(|window| is_solid(window) && window.bounds.contains(point))
     }
@@ -272,14 +291,14 @@ impl Scene {
 }
 
 fn element_at(view: &View, point: Point, purpose: Purpose) -> Option<&Element> {
-    let mut under = view.elements.iter().skip(1).rev().filter(|element| {
-        element.prominence >= Prominence::Content
-            && element.visible.is_some_and(|area| area.contains(point))
-    });
     if purpose == Purpose::Scrolling {
-        return under.find(|element| element.scrolls() || element.is_field());
+        // A page does not tell of every box that scrolls, so a named one is taken to.
+        let takes_wheel =
+            |it: &Element| it.scrolls() || it.is_field() || it.prominence == Prominence::Heading;
+        let element = innermost(view, point, takes_wheel)?;
+        return innermost(view, element.visible?.centre(), takes_wheel).filter(|it| *it == element);
     }
-    let element = under.next()?;
+    let element = innermost(view, point, |it| it.prominence >= Prominence::Content)?;
     let (node, centre) = (&element.node, element.visible?.centre());
     let is_at_centre = (centre.x - point.x).abs().max((centre.y - point.y).abs()) <= CENTRE_PIXELS;
     let is_alike_all_over = match node.role {
@@ -295,4 +314,9 @@ fn element_at(view: &View, point: Point, purpose: Purpose) -> Option<&Element> {
         _ => element.is_item() || element.is_words() || element.is_pressed_by_space(),
     };
     (is_at_centre || is_alike_all_over && purpose == Purpose::Pointing).then_some(element)
+}
+
+fn innermost(view: &View, point: Point, wanted: impl Fn(&Element) -> bool) -> Option<&Element> {
+    let holds_point = |it: &Element| it.visible.is_some_and(|area| area.contains(point));
+    view.elements.iter().skip(1).rfind(|element| wanted(element) && holds_point(element))
 }

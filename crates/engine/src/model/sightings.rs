@@ -16,6 +16,8 @@ pub(crate) struct Sightings {
     pub window: Option<Window>,
     /// The element that the input was for.
     pub subject: Option<Element>,
+    /// Whether any of its keys may have gone to a password field.
+    pub has_met_password: bool,
     /// The elements that labels and targets led to.
     pub found: Vec<(Option<u32>, Element)>,
     /// The readings in which they were found, and the one that the input started from.

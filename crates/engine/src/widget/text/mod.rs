@@ -178,6 +178,7 @@ fn enter(typist: &mut Typist, typing: Typing) -> Result<Entered> {
         typist.focused.as_ref().is_some_and(|it| it.element.is_password()) && pasted.is_some();
     let written = pasted.unwrap_or_else(|| typist.write(typing.text, typing.clear));
     context.trace.note_text(written.as_ref().is_ok_and(Effect::is_confirmed) && !typist.is_secret);
+    context.trace.note(|seen| seen.has_met_password |= typist.is_secret);
     let effect = written.map_err(|error| {
         let error = replace::put_back(typist, &was, error);
         with_old_value(error, replaced.as_deref().unwrap_or(&was))
