@@ -6,6 +6,7 @@ mod clients;
 mod connect;
 mod doctor;
 mod install;
+mod released;
 mod settings;
 
 use std::fs;
