@@ -5,6 +5,7 @@
 
 mod file;
 
+mod places;
 mod step;
 mod variables;
 mod waits;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::Plan;
 use crate::gate::Secrets;
-use crate::tools::batch;
+use crate::tools::{Reply, batch};
 
 pub struct RowResult {
     /// Counted from 1.
@@ -38,6 +38,18 @@ pub struct StepResult {
 pub struct Answer {
     pub text: String,
     pub data: Value,
+    /// That of an action. It is kept apart, since hiding a short secret may garble the data.
+    effect: Option<String>,
+}
+
+impl Answer {
+    /// A reply repeats what was entered, so what may have been a password is taken out.
+    pub(super) fn of(reply: Reply, doubtful: &Secrets) -> Self {
+        let (text, mut data) = (doubtful.hide(&reply.text), reply.into_json());
+        let effect = data["effect"].as_str().map(String::from);
+        doubtful.hide_in(&mut data);
+        Self { text, data, effect }
+    }
 }
 
 pub enum Picture {
@@ -58,7 +70,7 @@ impl StepResult {
     /// The effect of an action, `done` for any other step, or the code of its error.
     pub fn verdict(&self) -> &str {
         match &self.outcome {
-            Ok(answer) => answer.data["effect"].as_str().unwrap_or("done"),
+            Ok(answer) => answer.effect.as_deref().unwrap_or("done"),
             Err(error) => error.code.as_str(),
         }
     }
@@ -77,7 +89,7 @@ impl StepResult {
         secrets.hide_in(&mut self.arguments);
         let texts = [&mut self.surroundings].into_iter().chain(&mut self.comment);
         let (text, data): (_, Vec<_>) = match &mut self.outcome {
-            Ok(Answer { text, data }) => (text, vec![data]),
+            Ok(Answer { text, data, .. }) => (text, vec![data]),
             Err(Error { message, details, .. }) => (message, details.values_mut().collect()),
         };
         texts.chain([text]).for_each(|text| *text = secrets.hide(text));

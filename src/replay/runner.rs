@@ -100,70 +100,44 @@ impl<'a> Runner<'a> {
         let time = start.elapsed();
 
         let mut scene = Scene::of(&trace);
-        let is_password = self.withhold_entries(tool, &mut arguments, &scene, reply.is_ok());
+        let (passwords, doubtful) = withhold_entries(tool, &mut arguments, &scene, reply.is_ok());
         let has_acted = reply.is_ok() || scene.has_begun();
-        let exposes_secret = has_secret && reaches_desktop && has_acted && !is_password;
-        let mut picture = None;
-        let mut surroundings = String::new();
-        if self.is_reported && scene.is_on_desktop() {
-            let before = Illustration::before_input(&mut scene, point(&arguments));
-            let before = before.filter(|_| reply.is_ok());
-            // A picture from before the input cannot show what the input was.
-            self.may_show_secret |= exposes_secret && before.is_none();
-            if has_room || reply.is_err() {
-                let now = || illustrate(call, &scene, &arguments);
-                let illustration = before.map_or_else(now, Ok);
-                if let (Ok(illustration), Err(_)) = (&illustration, &reply) {
-                    let lines: Vec<_> = illustration.lines().take(SURROUNDING_LINES).collect();
-                    surroundings = lines.join("\n");
-                }
-                picture = Some(self.picture(illustration));
-            }
-        }
-        self.may_show_secret |= exposes_secret;
+        let exposes_secret = has_secret && reaches_desktop && has_acted && passwords.is_empty();
+        self.secrets.join(passwords);
 
         let image = reply.as_mut().ok().and_then(|reply| reply.image.take());
         let outcome = match reply {
-            Ok(reply) => Ok(Answer { text: reply.text.clone(), data: reply.into_json() }),
+            Ok(reply) => Ok(Answer::of(reply, &doubtful)),
             Err(error) if has_secret => Err(without_values(error)),
             Err(error) => Err(error),
         };
-        let Step { number, line, .. } = *step;
-        let comment = step.comment.clone();
-        StepResult {
-            number,
-            line,
+        let mut result = StepResult {
+            number: step.number,
+            line: step.line,
             tool,
             arguments,
-            comment,
+            comment: step.comment.clone(),
             time,
             outcome,
-            picture,
-            surroundings,
+            picture: None,
+            surroundings: String::new(),
             image,
-        }
-    }
-
-    /// Takes out of `arguments` what may be a password, and says whether any went to such a field.
-    fn withhold_entries(
-        &mut self,
-        tool: &str,
-        arguments: &mut Value,
-        scene: &Scene,
-        has_succeeded: bool,
-    ) -> bool {
-        let mut is_password = false;
-        for entry in Entry::all_in(tool, arguments) {
-            let exposure = entry.exposure(scene, has_succeeded);
-            if exposure == Exposure::Password {
-                self.secrets.add(&entry.text);
-                is_password = true;
+        };
+        let before = Illustration::before_input(&mut scene, point(&result.arguments));
+        let before = before.filter(|_| result.outcome.is_ok());
+        // A picture from before the input cannot show what the input was.
+        self.may_show_secret |= exposes_secret && before.is_none();
+        if self.is_reported && scene.is_on_desktop() && (has_room || result.outcome.is_err()) {
+            let illustration =
+                before.map_or_else(|| illustrate(call, &scene, &result.arguments), Ok);
+            if let (Ok(illustration), Err(_)) = (&illustration, &result.outcome) {
+                let lines: Vec<_> = illustration.lines().take(SURROUNDING_LINES).collect();
+                result.surroundings = lines.join("\n");
             }
-            if exposure != Exposure::Open {
-                entry.replace(arguments, WITHHELD.into());
-            }
+            result.picture = Some(self.picture(illustration));
         }
-        is_password
+        self.may_show_secret |= exposes_secret;
+        result
     }
 
     fn picture(&mut self, illustration: desktop::Result<Illustration>) -> Picture {
@@ -183,6 +157,26 @@ impl<'a> Runner<'a> {
             Err(error) => Picture::Missing(error.message),
         }
     }
+}
+
+/// Takes out of `arguments` the texts that were passwords and those that may have been, and returns
+/// both kinds.
+fn withhold_entries(
+    tool: &str,
+    arguments: &mut Value,
+    scene: &Scene,
+    has_succeeded: bool,
+) -> (Secrets, Secrets) {
+    let (mut passwords, mut doubtful) = (Secrets::default(), Secrets::default());
+    for entry in Entry::all_in(tool, arguments) {
+        match entry.exposure(scene, has_succeeded) {
+            Exposure::Open => continue,
+            Exposure::Password => passwords.add(&entry.text),
+            Exposure::Unknown => doubtful.add(&entry.text),
+        }
+        entry.replace(arguments, WITHHELD.into());
+    }
+    (passwords, doubtful)
 }
 
 /// The window of a step as it is now.

@@ -104,6 +104,7 @@ fn no_secret_is_in_anything_that_a_run_writes() {
         step("Shell", json!({"command": "echo ${key} ${pin}"})),
         fill("Password", "${pin}"),
         fill("Password", "CANARY-literal"),
+        step("Clipboard", json!({"mode": "set", "text": "CANARY-copied"})),
         fill("Note", "${key}"),
         step("Click", json!({"target": "Call Bo"})),
         step("Click", json!({"window": "${key}", "target": "${key}", "timeout": 0})),
@@ -112,7 +113,7 @@ fn no_secret_is_in_anything_that_a_run_writes() {
     desktop.write("rows.csv", "pin\nCANARY-column\n");
     let secret = format!("CANARY-\"<key>{}", "y".repeat(300));
     let output = run_reported(&desktop, &["--data", "rows.csv", "--audit-log", "audit"], &secret);
-    assert_fails(&output, 1, &["step 6", "[withheld]"]);
+    assert_fails(&output, 1, &["step 7", "[withheld]"]);
     people.wait_for_output(&secret);
 
     let files = ["out.html", "out.xml", "audit"].map(|name| read(&desktop, name));
@@ -185,4 +186,19 @@ fn a_long_run_keeps_its_report_small_and_its_failure_whole() {
     assert!(report.len() < 20_000_000 && report.contains("are not shown in full"));
     assert_eq!(report.matches("<b>Row ").count(), 1_000);
     assert!(report.rsplit_once("id=\"failure\"").unwrap().1.contains("absent"));
+}
+
+#[test]
+fn text_for_a_window_that_tells_nothing_is_left_out() {
+    let desktop = Desktop::linux();
+    let canvas = fixture(&desktop, "canvas", &["Remote"], "Remote");
+    write_steps(
+        &desktop,
+        json!({}),
+        &[step("Type", json!({"window": "Remote", "text": "hunter2"}))],
+    );
+    replay(&desktop, &REPORTS).success();
+    canvas.wait_for_output(r#""what": "2""#);
+    let report = read(&desktop, "out.html");
+    assert!(report.contains("Typed [withheld]") && !report.contains("hunter2"));
 }

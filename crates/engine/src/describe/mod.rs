@@ -2,41 +2,28 @@
 //!
 //! A [`Trace`] that was asked to keeps what its call saw, so that describing reads no tree again.
 
+mod exposure;
 mod illustration;
+mod point;
 mod window;
 
 use std::sync::Arc;
 
-use desktop::{Point, Rect, Role, States, Window, WindowId, WindowKind, WindowState};
+use desktop::{Point, Rect, Window, WindowId, WindowKind, WindowState};
 
+pub use self::exposure::Exposure;
 pub use self::illustration::Illustration;
+pub use self::point::Purpose;
 use crate::locate::window::{best_fits, handle};
 use crate::model::sightings::Sightings;
 use crate::model::view::{Element, Prominence, View};
 use crate::model::window::is_solid;
 use crate::{By, Target, Trace};
 
-/// A point this close to an element's middle was taken from its line in a snapshot.
-const CENTRE_PIXELS: i32 = 2;
-
-/// What a field shows of a password, even if it does not say that it holds one.
-const MASKS: &str = "*•●·";
-
 /// What one call saw.
 pub struct Scene {
     seen: Sightings,
     is_text_read_back: bool,
-}
-
-/// What a point is for, which decides the element that it stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    /// A click, or typing.
-    Pointing,
-    /// An end of a drag, where even the part of an item matters.
-    Dragging,
-    /// Turning the wheel.
-    Scrolling,
 }
 
 /// An element, as a later run can find it.
@@ -57,17 +44,6 @@ pub enum Placement {
     Maximized,
     /// At these bounds.
     At(Rect),
-}
-
-/// What is known of where some text went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exposure {
-    /// Nowhere that takes a password.
-    Open,
-    /// To a password field, or perhaps to one in the same window.
-    Password,
-    /// To a terminal, a canvas or the like, which may have been asking for one.
-    Unknown,
 }
 
 /// Something that was not so one call earlier, and that a call may have relied on.
@@ -99,8 +75,7 @@ impl Scene {
         self.seen.has_begun
     }
 
-    /// The element that a label or a point meant. A point means none where the place matters, as in
-    /// a canvas, a slider or a text.
+    /// The element that a label or a point meant.
     pub fn element(&self, by: &By, purpose: Purpose) -> Option<Description> {
         let element = self.meant(by, purpose)?;
         let views = || self.seen.views().filter(|view| view.window.id == element.window);
@@ -137,8 +112,9 @@ impl Scene {
     /// A name for the one window that holds all that the call's labels and targets led to.
     pub fn window_of_targets(&self) -> Option<String> {
         let found = self.seen.found.iter().map(|(_, element)| element.window);
-        let ids = found
-            .chain(self.seen.window.iter().map(|it| it.id).take(self.seen.found.is_empty().into()));
+        // An `ocr` target leads to no element.
+        let operated = self.seen.window.iter().filter(|_| self.seen.found.is_empty());
+        let ids = found.chain(operated.map(|window| window.id));
         let mut names = ids.map(|id| window::holding(self.windows(), id));
         let first = names.next()?;
         first.clone().filter(|_| names.all(|other| other == first))
@@ -165,7 +141,7 @@ impl Scene {
 
     /// The text that the field at `point` held once the call had ended.
     pub fn value_after(&self, point: Point) -> Option<&str> {
-        self.last_value(self.meant(&By::Point(point), Purpose::Pointing)?)
+        self.seen.last_value(self.meant(&By::Point(point), Purpose::Pointing)?)
     }
 
     /// Where `text` went, which the call entered at `by`, or else at its one element.
@@ -174,38 +150,7 @@ impl Scene {
             return Exposure::Open;
         }
         let field = by.map_or(self.seen.subject.as_ref(), |by| self.meant(by, Purpose::Pointing));
-        let value = field.and_then(|field| self.last_value(field));
-        let is_terminal = |element: &Element| element.node.is(States::TERMINAL);
-        let is_masked =
-            value.is_some_and(|it| !it.is_empty() && it.chars().all(|c| MASKS.contains(c)));
-        if field.is_some_and(is_terminal) {
-            return Exposure::Unknown;
-        } else if value.is_some_and(|value| value.contains(text)) {
-            return Exposure::Open;
-        } else if self.seen.has_met_password || is_masked || field.is_some_and(Element::is_password)
-        {
-            return Exposure::Password;
-        }
-        // Text with no key that moves the focus reaches only the control that it starts in.
-        let is_plain =
-            |it: &Element| it.is_pressed_by_space() || it.is_field() && it.node.value.is_some();
-        let elements = || self.seen.views().flat_map(|view| &view.elements);
-        let is_described = |view: &View| {
-            view.gap.is_none() && !view.is_bare() && view.undescribed_area().is_none()
-        };
-        if field.is_some_and(is_plain) && !text.contains(['\t', '\n', '\r', '+']) {
-            Exposure::Open
-        } else if elements().any(Element::is_password) {
-            Exposure::Password
-        } else if self.seen.after.is_some()
-            && self.seen.views().all(is_described)
-            && !elements().any(is_terminal)
-            && field.is_none_or(|it| !it.is_field() || is_plain(it))
-        {
-            Exposure::Open
-        } else {
-            Exposure::Unknown
-        }
+        exposure::of(&self.seen, field, text)
     }
 
     /// What has come about since the `earlier` call started, for this one to work on the element
@@ -265,10 +210,6 @@ impl Scene {
         self.seen.windows.as_deref().unwrap_or_default()
     }
 
-    fn last_value(&self, field: &Element) -> Option<&str> {
-        self.seen.after.as_ref()?.get(&field.node.key)?.node.value.as_deref()
-    }
-
     fn window_at(&self, point: Point) -> Option<&Window> {
         self.windows().iter().find(|window| is_solid(window) && window.bounds.contains(point))
     }
@@ -284,39 +225,8 @@ impl Scene {
             By::Point(point) => {
                 let on_top = self.window_at(*point)?;
                 let view = self.seen.before.iter().find(|view| view.window.id == on_top.id)?;
-                element_at(view, *point, purpose)
+                point::element_at(view, *point, purpose)
             }
         }
     }
-}
-
-fn element_at(view: &View, point: Point, purpose: Purpose) -> Option<&Element> {
-    if purpose == Purpose::Scrolling {
-        // A page does not tell of every box that scrolls, so a named one is taken to.
-        let takes_wheel =
-            |it: &Element| it.scrolls() || it.is_field() || it.prominence == Prominence::Heading;
-        let element = innermost(view, point, takes_wheel)?;
-        return innermost(view, element.visible?.centre(), takes_wheel).filter(|it| *it == element);
-    }
-    let element = innermost(view, point, |it| it.prominence >= Prominence::Content)?;
-    let (node, centre) = (&element.node, element.visible?.centre());
-    let is_at_centre = (centre.x - point.x).abs().max((centre.y - point.y).abs()) <= CENTRE_PIXELS;
-    let is_alike_all_over = match node.role {
-        Role::Slider | Role::Calendar | Role::Custom | Role::Pane => return None,
-        Role::Document if element.in_page && !element.takes_text() => return None,
-        _ if element.is_collection() => return None,
-        Role::Edit | Role::Document => {
-            !node.is(States::MULTILINE) || node.value.as_ref().is_some_and(String::is_empty)
-        }
-        // An expander or an arrow lies at the edge.
-        Role::Spinner | Role::SplitButton => false,
-        _ if element.is_item() && node.expansion.is_some() => node.role == Role::MenuItem,
-        _ => element.is_item() || element.is_words() || element.is_pressed_by_space(),
-    };
-    (is_at_centre || is_alike_all_over && purpose == Purpose::Pointing).then_some(element)
-}
-
-fn innermost(view: &View, point: Point, wanted: impl Fn(&Element) -> bool) -> Option<&Element> {
-    let holds_point = |it: &Element| it.visible.is_some_and(|area| area.contains(point));
-    view.elements.iter().skip(1).rfind(|element| wanted(element) && holds_point(element))
 }

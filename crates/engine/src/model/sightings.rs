@@ -36,6 +36,11 @@ impl Sightings {
         }
     }
 
+    /// What `field` held once the call had ended.
+    pub fn last_value(&self, field: &Element) -> Option<&str> {
+        self.after.as_ref()?.get(&field.node.key)?.node.value.as_deref()
+    }
+
     pub fn views(&self) -> impl Iterator<Item = &View> {
         self.before.iter().chain(&self.after).map(|view| &**view)
     }
