@@ -13,6 +13,9 @@ use tracing_subscriber::util::SubscriberInitExt;
 
 use crate::config::Settings;
 
+/// How long a thread waits for another call. Each keeps up to 240 KB of freed memory until it ends.
+const SPARE_THREAD_TIME: Duration = Duration::from_secs(1);
+
 /// Long enough for idle threads to end, and no burden where one is stuck reading.
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(50);
 
@@ -54,7 +57,8 @@ fn start_log(settings: &Settings) -> Result<()> {
 
 /// Runs `work` to its end.
 pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let mut runtime = tokio::runtime::Builder::new_current_thread();
+    let runtime = runtime.enable_all().thread_keep_alive(SPARE_THREAD_TIME).build()?;
     let outcome = runtime.block_on(work);
     runtime.shutdown_timeout(SHUTDOWN_TIMEOUT);
     outcome

@@ -120,8 +120,9 @@ async fn outcome(
         () = forward_requests(asked, context) => {}
         () = abandoned(server, context) => cancel.cancel(),
     }
-    work.await
-        .unwrap_or_else(|fault| Err(Code::Io.because(format!("a fault in deskhand: {fault}"))))
+    let outcome = work.await;
+    server.call_ended.notify_one();
+    outcome.unwrap_or_else(|fault| Err(Code::Io.because(format!("a fault in deskhand: {fault}"))))
 }
 
 async fn abandoned(server: &Server, context: &RequestContext<RoleServer>) {

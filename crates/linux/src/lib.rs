@@ -21,6 +21,7 @@ mod x11;
 use desktop::{Backend, Consent, Input, Overlay, Presence, Result, Screen, Windows};
 
 pub use headless::Headless;
+pub use memory::give_back_free_memory;
 pub use wayland::{consent_files, extension, forget_refusals};
 
 /// What differs between X11 and Wayland.

@@ -27,7 +27,7 @@ pub fn measure(sheet: &mut Sheet) {
     let names: Vec<_> = keys.split(' ').map(String::from).collect();
     let mut snapshot = |server| trees::time(server, clients.of(server), window, &names);
     sheet.under("Linux: snapshot of galculator", 25.0, || snapshot(Deskhand));
-    sheet.beside("Snapshot: galculator", trees::TEN_TIMES_BOTH, snapshot);
+    sheet.beside("Snapshot: galculator", trees::GOALS, snapshot);
     sheet.beside("1080p screenshot", &[(Xa11y, 2.0)], |server| {
         server.time_screenshot(clients.of(server))
     });
@@ -76,7 +76,7 @@ fn clear(deskhand: &mut Client) {
 fn multiply(server: Server, client: &mut Client, window: &Window) -> Reply {
     let (tool, arguments) = server.snapshot(window);
     match server {
-        Deskhand | Server::WindowsMcp | Server::Playwright => {
+        Deskhand | Server::Baseline | Server::WindowsMcp | Server::Playwright => {
             let steps = KEYS
                 .map(|key| json!({"tool": "Click", "args": {"target": format!("button {key:?}")}}));
             client.ok("Batch", json!({"steps": steps}))

@@ -15,6 +15,8 @@ use crate::usage;
 
 const CLIENTS: usize = 32;
 const CALLS: usize = 10_000;
+/// By then a server that has no calls has let go of its threads and their spare memory.
+const REST: Duration = Duration::from_secs(3);
 const PROTOCOL_VERSION: &str = "2025-06-18";
 
 pub fn measure(sheet: &mut Sheet) {
@@ -40,7 +42,7 @@ pub fn measure(sheet: &mut Sheet) {
         Figure::ms(remote.value - direct.value)
     });
 
-    sheet.under("Linux: 32 HTTP clients, 10,000 calls without an error, added memory", 2.0, || {
+    sheet.under("Linux: 32 HTTP clients, 10,000 calls without an error, added memory", 1.0, || {
         let mut sessions: Vec<_> = (0..CLIENTS).map(|_| Session::open(url)).collect();
         let [warm, end] = [CALLS / 5, CALLS].map(|calls| {
             thread::scope(|scope| {
@@ -48,6 +50,7 @@ pub fn measure(sheet: &mut Sheet) {
                     scope.spawn(|| session.observe(calls.div_ceil(CLIENTS)));
                 }
             });
+            thread::sleep(REST);
             usage::resident(server.pid())
         });
         Figure::mb(end - warm)

@@ -3,7 +3,9 @@
 mod alone;
 mod calculator;
 mod http;
+mod long_page;
 mod office;
+mod page_tasks;
 mod replay;
 mod servers;
 mod sheet;
@@ -14,6 +16,7 @@ mod widgets;
 mod wine;
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
@@ -32,7 +35,7 @@ const MARKERS: [&str; 2] = ["<!-- bench: start -->\n", "<!-- bench: end -->\n"];
 /// Measurements that share a desktop.
 type Group = (&'static str, fn(&mut Sheet));
 
-const GROUPS: [Group; 21] = [
+const GROUPS: [Group; 23] = [
     ("linux-idle", |sheet| alone::idle(sheet, System::Linux)),
     ("linux-input", |sheet| alone::input(sheet, System::Linux)),
     ("linux-system", |sheet| alone::system(sheet, System::Linux)),
@@ -43,6 +46,7 @@ const GROUPS: [Group; 21] = [
     ("linux-paste", office::paste),
     ("linux-recording", replay::recording),
     ("linux-replay", replay::rows),
+    ("linux-long-page", long_page::measure),
     ("linux-wayland", wayland::measure),
     ("wine-idle", |sheet| alone::idle(sheet, System::Windows)),
     ("wine-input", |sheet| alone::input(sheet, System::Windows)),
@@ -52,6 +56,7 @@ const GROUPS: [Group; 21] = [
     ("peers-page-short", |sheet| trees::page(sheet, 1)),
     ("peers-page-long", |sheet| trees::page(sheet, 10)),
     ("peers-page-bytes", widgets::snapshot_bytes),
+    ("peers-page-tasks", page_tasks::measure),
     ("peers-spreadsheet", trees::spreadsheet),
     ("peers-windows-mcp", wine::measure),
 ];
@@ -63,11 +68,17 @@ pub struct Options {
     /// Replace the tables in docs/performance.md.
     #[arg(long, conflicts_with = "filters")]
     write: bool,
+    /// An earlier Linux build of deskhand, to time beside this one on a long page.
+    #[arg(long, value_name = "PROGRAM")]
+    baseline: Option<PathBuf>,
 }
 
 #[expect(clippy::print_stdout, reason = "the tables are the one thing on standard output")]
 pub fn run(options: &Options) -> Result<ExitCode> {
-    let Options { filters, write } = options;
+    let Options { filters, write, baseline } = options;
+    if let Some(program) = baseline {
+        _ = servers::BASELINE.set(program.canonicalize()?);
+    }
     for filter in filters {
         let names = GROUPS.map(|(name, _)| name);
         let known = names.iter().any(|name| name.contains(filter));

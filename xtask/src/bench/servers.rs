@@ -2,7 +2,9 @@
 
 use std::fmt;
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use lab::{Client, Desktop, Value, Window, cache, json};
@@ -18,9 +20,13 @@ const NO_TELEMETRY: [(&str, &str); 4] = [
     ("DO_NOT_TRACK", "1"),
 ];
 
+/// The program that `--baseline` names.
+pub static BASELINE: OnceLock<PathBuf> = OnceLock::new();
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Server {
     Deskhand,
+    Baseline,
     CuaDriver,
     Xa11y,
     WindowsMcp,
@@ -31,6 +37,7 @@ impl Server {
     pub fn command(self, desktop: &Desktop) -> Command {
         let (program, arguments) = match self {
             Self::Deskhand => (lab::release_build(desktop.system()), vec!["serve".into()]),
+            Self::Baseline => (BASELINE.get().expect("a baseline").clone(), vec!["serve".into()]),
             Self::CuaDriver => {
                 // The program itself, so that its Python launcher's time and memory do not count.
                 let mut pythons = fs::read_dir(cache::peers().join("lib")).into_iter().flatten();
@@ -96,7 +103,7 @@ impl Server {
     /// The call that reads a window's tree, without a picture.
     pub fn snapshot(self, window: &Window) -> (&'static str, Value) {
         match self {
-            Self::Deskhand | Self::WindowsMcp => {
+            Self::Deskhand | Self::Baseline | Self::WindowsMcp => {
                 ("Snapshot", json!({"window": window.id.to_string()}))
             }
             Self::CuaDriver => (
@@ -110,7 +117,7 @@ impl Server {
 
     pub fn time_screenshot(self, client: &mut Client) -> Figure {
         let tool = match self {
-            Self::Deskhand | Self::WindowsMcp => "Screenshot",
+            Self::Deskhand | Self::Baseline | Self::WindowsMcp => "Screenshot",
             Self::CuaDriver => "get_desktop_state",
             Self::Xa11y => "screenshot",
             Self::Playwright => "browser_take_screenshot",
@@ -126,6 +133,7 @@ impl fmt::Display for Server {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Deskhand => "deskhand",
+            Self::Baseline => "the baseline",
             Self::CuaDriver => "cua-driver",
             Self::Xa11y => "xa11y",
             Self::WindowsMcp => "windows-mcp",

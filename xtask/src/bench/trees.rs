@@ -6,7 +6,7 @@ use super::servers::Server::{self, CuaDriver, Deskhand, Xa11y};
 use super::sheet::{Figure, Sheet};
 use super::{SCREEN, timing};
 
-pub const TEN_TIMES_BOTH: &[(Server, f64)] = &[(CuaDriver, 10.0), (Xa11y, 10.0)];
+pub const GOALS: &[(Server, f64)] = &[(CuaDriver, 20.0), (Xa11y, 10.0)];
 
 /// xa11y reads all that exists, which takes it minutes on the largest windows.
 const TWICE_CUA_DRIVER: &[(Server, f64)] = &[(CuaDriver, 2.0)];
@@ -35,12 +35,15 @@ pub fn time(server: Server, client: &mut Client, window: &Window, names: &[Strin
 }
 
 pub fn widgets(sheet: &mut Sheet) {
+    with_widget_factory(|time| sheet.beside("Snapshot: gtk3-widget-factory", GOALS, time));
+}
+
+fn with_widget_factory<T>(measure: impl FnOnce(&dyn Fn(Server) -> Figure) -> T) -> T {
     let desktop = Desktop::start(System::Linux, SCREEN);
     let app = desktop.launch(&mut desktop.command("gtk3-widget-factory"), "");
     let names = ["Page 1", "togglebutton", "checkbutton", "radiobutton", "Andrea", "page 3"];
-    sheet.beside("Snapshot: gtk3-widget-factory", TEN_TIMES_BOTH, |server| {
-        time(server, &mut server.start(&desktop), app.window(), &names.map(String::from))
-    });
+    let names = names.map(String::from);
+    measure(&|server| time(server, &mut server.start(&desktop), app.window(), &names))
 }
 
 pub fn page(sheet: &mut Sheet, thousands: usize) {
@@ -55,7 +58,7 @@ pub fn page(sheet: &mut Sheet, thousands: usize) {
     let showing = app.window().title.split(' ').find_map(|word| word.parse().ok());
     let names: Vec<_> = (1..=showing.expect("a count in the title")).map(link).collect();
 
-    let goals = if thousands == 1 { TEN_TIMES_BOTH } else { TWICE_CUA_DRIVER };
+    let goals = if thousands == 1 { GOALS } else { TWICE_CUA_DRIVER };
     sheet.beside(&format!("Snapshot: page of {thousands},000 links"), goals, |server| {
         time(server, &mut server.start(&desktop), app.window(), &names)
     });
@@ -69,7 +72,9 @@ pub fn spreadsheet(sheet: &mut Sheet) {
     calc.args(["--norestore", "--nologo", "--infilter=CSV:44,34,76"]);
     let app = desktop.launch(calc.arg(desktop.write("rows.csv", rows.join("\n"))), "rows.csv");
     let names: Vec<_> = (1..=25).flat_map(cells).collect();
-    sheet.beside("Snapshot: sheet of 2,000 rows", TWICE_CUA_DRIVER, |server| {
-        time(server, &mut server.start(&desktop), app.window(), &names)
+    let time = |server: Server| time(server, &mut server.start(&desktop), app.window(), &names);
+    sheet.beside("Snapshot: sheet of 2,000 rows", TWICE_CUA_DRIVER, time);
+    sheet.under("Linux: snapshot of a sheet of 2,000 rows, over the widget factory's", 3.0, || {
+        Figure::new(time(Deskhand).value / with_widget_factory(|time| time(Deskhand)).value, "×")
     });
 }

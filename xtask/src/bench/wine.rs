@@ -7,12 +7,16 @@ use super::sheet::{Figure, Sheet};
 use super::{SCREEN, timing};
 use crate::board::{self, Board};
 use crate::report::attempt;
+use crate::usage;
 
 pub fn measure(sheet: &mut Sheet) {
     let desktop = Desktop::start(System::Windows, SCREEN);
     sheet.beside("Wine: start to `initialize`", &[(WindowsMcp, 50.0)], |server| {
         server.time_start(&desktop)
     });
+
+    // The least that a program with a window takes: Wine's libraries and fonts.
+    let empty = usage::resident(desktop.launch(&mut desktop.command("notepad"), "Notepad").pid());
 
     // Each server watches all input, and would take the other's for a person's. So they take turns.
     let board = Board::open(&desktop, "Board");
@@ -37,7 +41,7 @@ pub fn measure(sheet: &mut Sheet) {
         })
     };
     let works: [(&str, f64, Work); 7] = [
-        ("Click", 10.0, &|client| {
+        ("Click", 15.0, &|client| {
             let report = |round| format!("press Key {}", round % board::KEYS + 1);
             input(client, "Click", &report, &|round| json!({"loc": key(round)}))
         }),
@@ -45,15 +49,17 @@ pub fn measure(sheet: &mut Sheet) {
             let arguments = |round| json!({"loc": note(round), "text": text(round), "clear": true});
             input(client, "Type", &|round| format!("text {}", text(round)), &arguments)
         }),
-        ("Shortcut", 10.0, &|client| {
+        ("Shortcut", 15.0, &|client| {
             input(client, "Shortcut", &|_| "shortcut".into(), &|_| json!({"shortcut": "f5"}))
         }),
-        ("Scroll", 10.0, &|client| {
+        ("Scroll", 15.0, &|client| {
             input(client, "Scroll", &|_| "wheel".into(), &|_| json!({"loc": board.empty_spot(200)}))
         }),
         ("Registry read", 100.0, &time_registry),
         ("1080p screenshot", 2.0, &|client| Deskhand.time_screenshot(client)),
-        ("memory after use", 5.0, &servers::memory),
+        ("memory after use, less an empty program's", 5.0, &|client| {
+            Figure::mb(servers::memory(client).value - empty)
+        }),
     ];
 
     let [ours, theirs] = [Deskhand, WindowsMcp].map(|server| {

@@ -30,9 +30,9 @@ const NOTICE_NAMES: [&str; 5] = ["copying", "copyright", "licence", "license", "
 /// The licences of the embedded fonts, which have no such name.
 const FONT_NOTICES: [&str; 2] = ["fonts/Hack-Regular.txt", "fonts/UFL.txt"];
 
-/// Crates that ship no text. The first's licence asks for none with a binary, and the second is a
-/// part of winapi, which has one.
-const WITHOUT_TEXT: [&str; 2] = ["clipboard-win", "winapi-x86_64-pc-windows-gnu"];
+/// Crates that ship no text. The first's licence asks for none with a binary, the second is taken
+/// under Apache-2.0, whose text other crates bring, and the third is a part of winapi, which has one.
+const WITHOUT_TEXT: [&str; 3] = ["clipboard-win", "maud", "winapi-x86_64-pc-windows-gnu"];
 
 /// `crates` are the packages in Cargo's metadata.
 pub fn gather(crates: &[Value]) -> Result<Vec<Entry>> {

@@ -16,7 +16,33 @@ impl Soak<'_> {
             (0..self.random.usize(1..20)).map(|_| self.random.alphanumeric()).collect();
         let file = self.desktop.spell(self.desktop.path("note.txt"));
         let (tool, arguments) = match self.random.u32(..100) {
-            0..30 => return self.click(index),
+            0..20 => return self.click(index),
+            20..23 => (
+                "Act",
+                json!({"window": window, "target": NOTE, "action": "set_value", "value": text}),
+            ),
+            23..25 => {
+                ("Type", json!({"window": window, "target": NOTE, "text": text, "method": "paste"}))
+            }
+            25..27 => {
+                let there = json!({"window": window, "target": NOTE, "condition": "element_exists", "timeout": 1});
+                let clear = json!({"window": window, "target": NOTE, "text": "", "clear": true});
+                let steps = [("WaitFor", there), ("Type", clear)];
+                (
+                    "Batch",
+                    json!({"steps": steps.map(|(tool, args)| json!({"tool": tool, "args": args}))}),
+                )
+            }
+            // It waits on the app's events until its time is up.
+            27..28 => {
+                let gone = json!({"window": window, "target": NOTE, "condition": "element_gone", "timeout": 0.2});
+                ("WaitFor", gone)
+            }
+            28..29 => ("Read", json!({"window": window, "mode": "menu"})),
+            29..30 => (
+                "Clipboard",
+                json!({"mode": "set", "format": "html", "text": format!("<b>{text}</b>")}),
+            ),
             30..34 => return self.click_on_the_dead(),
             34..46 => ("Snapshot", json!({"window": window})),
             46..52 => ("Snapshot", json!({"diff": true})),

@@ -8,14 +8,14 @@ use std::collections::BTreeMap;
 use std::process::{Command, ExitCode};
 
 use anyhow::Result;
+use clap::ValueEnum;
 use fastrand::Rng;
-use lab::{Client, Desktop, Reply, System, Value};
+use lab::{Client, Compositor, Desktop, Reply, System, Value, json};
 
 use self::witness::Witness;
 use crate::report::{Report, attempt};
 use crate::{setup, usage};
 
-const SYSTEMS: [System; 2] = [System::Linux, System::Windows];
 const BRIEF_CALLS: usize = 150;
 
 /// What may not keep growing, how to read it, and how far it may rise from the second quarter of
@@ -28,12 +28,28 @@ const GAUGES: [Gauge; 3] = [
     ("descriptors", |pid| usage::descriptors(pid) as f64, 24.0),
 ];
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Place {
+    Linux,
+    Windows,
+    Gnome,
+}
+
+impl Place {
+    fn start(self) -> Desktop {
+        match self {
+            Self::Linux => Desktop::linux(),
+            Self::Windows => Desktop::start(System::Windows, Desktop::SCREEN),
+            Self::Gnome => Desktop::wayland(Compositor::Gnome),
+        }
+    }
+}
+
 #[derive(clap::Args)]
 pub struct Options {
-    /// Only this system.
-    #[arg(value_parser = ["linux", "windows"])]
-    system: Option<String>,
-    /// How many calls to make on each system.
+    /// Only this desktop.
+    place: Option<Place>,
+    /// How many calls to make on each.
     #[arg(long, default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(100..))]
     calls: u32,
     /// Chooses the calls and the trouble.
@@ -44,12 +60,11 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<ExitCode> {
     setup::everything()?.print();
     let mut report = Report::default();
-    for system in SYSTEMS {
-        let name = format!("{system:?}");
-        if options.system.as_ref().is_none_or(|only| only.eq_ignore_ascii_case(&name)) {
-            let command = |desktop: &Desktop| desktop.command(lab::release_build(system));
-            report.step(&format!("soak on {name}, seed {}", options.seed), || {
-                attempt(|| soak(system, command, options.calls as usize, options.seed))
+    for &place in Place::value_variants() {
+        if options.place.is_none_or(|only| only == place) {
+            let command = |desktop: &Desktop| desktop.command(lab::release_build(desktop.system()));
+            report.step(&format!("soak on {place:?}, seed {}", options.seed), || {
+                attempt(|| soak(place, command, options.calls as usize, options.seed))
             });
         }
     }
@@ -58,9 +73,9 @@ pub fn run(options: &Options) -> Result<ExitCode> {
 
 /// The short form, on the build that the tests use.
 pub fn briefly(report: &mut Report) {
-    for system in SYSTEMS {
-        report.step(&format!("a short soak on {system:?}"), || {
-            attempt(|| soak(system, |desktop| desktop.deskhand(&[]), BRIEF_CALLS, 1))
+    for place in [Place::Linux, Place::Windows] {
+        report.step(&format!("a short soak on {place:?}"), || {
+            attempt(|| soak(place, |desktop| desktop.deskhand(&[]), BRIEF_CALLS, 1))
         });
     }
 }
@@ -77,8 +92,8 @@ struct Soak<'a> {
     outcomes: BTreeMap<String, usize>,
 }
 
-fn soak(system: System, deskhand: impl Fn(&Desktop) -> Command, calls: usize, seed: u64) {
-    let desktop = Desktop::start(system, Desktop::SCREEN);
+fn soak(place: Place, deskhand: impl Fn(&Desktop) -> Command, calls: usize, seed: u64) {
+    let desktop = place.start();
     let mut soak = Soak {
         desktop: &desktop,
         server: Client::start(deskhand(&desktop).arg("serve")),
@@ -88,6 +103,14 @@ fn soak(system: System, deskhand: impl Fn(&Desktop) -> Command, calls: usize, se
         dead_labels: Vec::new(),
         outcomes: BTreeMap::new(),
     };
+    if desktop.is_wayland() {
+        for (tool, arguments) in
+            [("Shortcut", json!({"shortcut": "shift"})), ("Screenshot", json!({}))]
+        {
+            let reply = desktop.seat().allowing(&mut soak.server, tool, arguments);
+            assert!(!reply.is_error(), "{reply}");
+        }
+    }
     soak.open();
     soak.open();
 
@@ -137,7 +160,10 @@ impl Soak<'_> {
     }
 
     fn assert_nothing_held(&self) {
-        lab::wait_eq(|| self.desktop.held(), [""; 0]);
+        // No client can ask a compositor that. A key left down would spoil the next clicks' count.
+        if !self.desktop.is_wayland() {
+            lab::wait_eq(|| self.desktop.held(), [""; 0]);
+        }
     }
 }
 

@@ -18,7 +18,10 @@ impl Soak<'_> {
             2 => self.cancel(index),
             3 => self.freeze(index),
             4 => self.kill_during_a_call(index),
-            6 if self.desktop.system() == System::Linux => self.restart_accessibility_bus(),
+            // The lab finds a compositor's windows over that bus.
+            6 if self.desktop.system() == System::Linux && !self.desktop.is_wayland() => {
+                self.restart_accessibility_bus()
+            }
             _ => self.shift(index),
         }
         self.assert_nothing_held();
@@ -66,21 +69,23 @@ impl Soak<'_> {
 
     /// Cancels a drag while its button is down, and a wait.
     fn cancel(&mut self, index: usize) {
-        let board = &self.boards[index].board;
-        let window = board.title.clone();
+        let window = self.boards[index].board.title.clone();
         if self.call("Click", json!({"window": window, "target": NOTE})).is_error() {
             return;
         }
-        let snapshot = self.boards[index].board.snapshot(&mut self.server);
+        let board = &self.boards[index].board;
+        let snapshot = board.snapshot(&mut self.server);
         let [x, y] = snapshot.line(NOTE).point;
+        // In the empty area, where the board tells of each step.
+        let y = y + 60;
         let drag =
             json!({"drag": true, "from_loc": [x + 50, y], "loc": [x + 150, y], "duration": 10});
+        let steps = || board.reports("drag").len();
+        let before = steps();
         let drag = self.server.begin("Move", drag);
         let wait = json!({"condition": "element_gone", "window": window, "target": NOTE});
         let wait = self.server.begin("WaitFor", wait);
-        wait_until("the drag begins", || {
-            !self.desktop.held().is_empty() || self.server.is_answered(drag)
-        });
+        wait_until("the drag begins", || steps() > before || self.server.is_answered(drag));
         for pending in [drag, wait] {
             self.server.cancel(pending);
             self.count("cancelled");

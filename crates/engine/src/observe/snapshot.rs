@@ -195,7 +195,7 @@ fn read<'a>(
             let scope = if element.visible.is_some() { Scope::Visible } else { Scope::Everything };
             vec![context.reader.part(window, Some(&element.node.key), scope)]
         }
-        None => context.reader.each_with_cells(windows),
+        None => context.reader.each_to_show(windows),
     };
     windows.iter().copied().zip(results).collect()
 }

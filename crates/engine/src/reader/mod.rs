@@ -70,12 +70,12 @@ impl Reader {
 
     /// What `window` shows now. Of a sheet's cells, it may have only the one with the cursor.
     pub fn visible(&self, window: &Window) -> Result<Arc<View>> {
-        self.timed(window, self.reading_timeout(), false)
+        self.timed(window, &without_cells(), self.reading_timeout())
     }
 
     /// What `window` shows now, if that can be had quickly.
     pub fn try_quick_read(&self, window: &Window) -> Option<Arc<View>> {
-        self.timed(window, self.settings.short_timeout(), false)
+        self.timed(window, &without_cells(), self.settings.short_timeout())
             .ok()
             .filter(|view| !view.is_interrupted())
     }
@@ -87,7 +87,14 @@ impl Reader {
 
     /// The same, with all the cells that their sheets show.
     pub fn each_with_cells(&self, windows: &[&Window]) -> Vec<Result<Arc<View>>> {
-        in_parallel(windows, |window| self.timed(window, self.reading_timeout(), true))
+        let request = request(None, Scope::Visible);
+        in_parallel(windows, |window| self.timed(window, &request, self.reading_timeout()))
+    }
+
+    /// The same for a snapshot, which shows no identifier beside a name.
+    pub fn each_to_show(&self, windows: &[&Window]) -> Vec<Result<Arc<View>>> {
+        let request = TreeRequest { with_identifiers: false, ..request(None, Scope::Visible) };
+        in_parallel(windows, |window| self.timed(window, &request, self.reading_timeout()))
     }
 
     /// Any part of `window`.
@@ -185,10 +192,14 @@ impl Reader {
         Ok(())
     }
 
-    fn timed(&self, window: &Window, timeout: Duration, with_cells: bool) -> Result<Arc<View>> {
+    fn timed(
+        &self,
+        window: &Window,
+        request: &TreeRequest,
+        timeout: Duration,
+    ) -> Result<Arc<View>> {
         let started = self.clock.now();
-        let request = TreeRequest { with_cells, ..request(None, Scope::Visible) };
-        let result = self.read(window, &request, timeout);
+        let result = self.read(window, request, timeout);
         let now = self.clock.now();
         let mut slow = self.slow.lock();
         let position = slow.iter().position(|&(id, _)| id == window.id);
@@ -229,6 +240,10 @@ fn request(root: Option<&NodeKey>, scope: Scope) -> TreeRequest {
     let node_limit = if scope == Scope::Visible { VISIBLE_NODES } else { SEARCH_NODES };
     let with_cells = scope == Scope::Visible || root.is_some();
     TreeRequest { root: root.cloned(), scope, node_limit, with_cells, with_identifiers: true }
+}
+
+fn without_cells() -> TreeRequest {
+    TreeRequest { with_cells: false, ..request(None, Scope::Visible) }
 }
 
 fn first_nodes(root: Option<&NodeKey>) -> TreeRequest {

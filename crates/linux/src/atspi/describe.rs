@@ -15,13 +15,16 @@ use super::{aria, office_combo, scroll, sheet, terminal, text};
 const GTK4_ROWS_KEPT: usize = 200;
 
 /// How much is asked of an element.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Detail {
-    Full,
-    /// What a target can match.
-    Search,
-    /// The same, less the identifier of a page's button or link that has a name.
-    Words,
+#[derive(Clone, Copy)]
+pub struct Detail {
+    /// Whether more is wanted than a target can match.
+    pub in_full: bool,
+    /// Whether its identifier is wanted even if it has a name.
+    pub with_identifier: bool,
+}
+
+impl Detail {
+    pub const FULL: Self = Self { in_full: true, with_identifier: true };
 }
 
 /// Reads one element in full, with its bounds in the app's coordinates.
@@ -30,7 +33,7 @@ pub async fn element(element: &Element) -> Answer<Node> {
     let (mut node, is_showing) = match element.part {
         Part::Whole => {
             let basic = BasicProperties::read(object.clone(), Scope::Visible).await?;
-            (describe(&basic, Detail::Full).await, basic.is_showing())
+            (describe(&basic, Detail::FULL).await, basic.is_showing())
         }
         Part::Cell { row, column } => {
             let (node, cell) = sheet::node(object, row, column).await?;
@@ -50,16 +53,14 @@ pub async fn describe(basic: &BasicProperties, detail: Detail) -> Node {
     let object = &basic.object;
     let mut node = outline(basic);
     let role = node.role;
-    let in_full = detail == Detail::Full;
+    let Detail { in_full, with_identifier } = detail;
     let is_named = !matches!(role, Role::ScrollBar | Role::Separator);
     let is_browser = object.toolkit().is_browser();
     let may_be_partial = basic.kind == Kind::INTERNAL_FRAME
         || matches!(role, Role::List | Role::Table | Role::Tree)
             && (is_browser || object.toolkit() == Toolkit::Gtk4);
-    let native_id = async { object.get::<String>(ACCESSIBLE, "AccessibleId").await.ok() };
-    let (name, identifier, _) = join!(
+    let (name, _) = join!(
         when(is_named, object.name()),
-        when(is_control(role) && !is_browser, native_id),
         when(in_full || role == Role::ComboBox || may_be_partial, add_details(&mut node, basic)),
     );
     if !in_full && role == Role::Table && sheet::is_one(object).await {
@@ -73,12 +74,11 @@ pub async fn describe(basic: &BasicProperties, detail: Detail) -> Node {
     if basic.is_text_box() {
         describe_shape(&mut node, object).await;
     }
-    node.identifier = identifier.flatten().filter(|identifier| !identifier.is_empty());
     let is_marked_up =
         matches!(role, Role::HeaderItem | Role::Row | Role::TabItem | Role::TreeItem);
     let is_nameless_control = node.name.is_empty() && node.can(Abilities::PRESS);
     let is_told_by_name =
-        detail == Detail::Words && !node.name.is_empty() && node.can(Abilities::PRESS);
+        !in_full && !with_identifier && has_words(&node.name) && node.can(Abilities::PRESS);
     if is_browser
         && (is_control(role) && !is_told_by_name || in_full && is_marked_up || is_nameless_control)
     {
@@ -118,6 +118,10 @@ pub async fn describe(basic: &BasicProperties, detail: Detail) -> Node {
     {
         office_combo::describe(&mut node, object).await;
     }
+    if is_control(role) && !is_browser && (with_identifier || !has_words(&node.name)) {
+        let identifier = object.get::<String>(ACCESSIBLE, "AccessibleId").await;
+        node.identifier = identifier.ok().filter(|identifier| !identifier.is_empty());
+    }
     if node.name.is_empty() && is_control(role) && node.labelled_by.is_none() && !is_paragraph {
         let (label, hint) = join!(object.labelled_by(), object.description());
         match label {
@@ -130,6 +134,11 @@ pub async fn describe(basic: &BasicProperties, detail: Detail) -> Node {
         }
     }
     node
+}
+
+/// A name that is only an icon's glyph is not shown.
+fn has_words(name: &str) -> bool {
+    name.contains(|c: char| c.is_alphanumeric() || c.is_ascii_graphic())
 }
 
 /// A shape claims the focus from the time that it is selected, and has a caret only while it is

@@ -95,7 +95,7 @@ impl Walk<'_> {
             return Ok((Tree::new(node, node_limit), Vec::new()));
         }
         let basic = BasicProperties::read(root.object.clone(), Scope::Visible).await?;
-        let mut node = describe(&basic, Detail::Full).await;
+        let mut node = describe(&basic, Detail::FULL).await;
         self.count_rows(&basic.object, &mut node).await;
         let is_frame = matches!(basic.kind, Kind::FRAME | Kind::WINDOW);
         if is_frame {
@@ -237,11 +237,8 @@ impl Walk<'_> {
                 around.hidden = !basic.is_showing() || is_drop_down || around.hidden
             }
         }
-        let detail = match self.scope {
-            Scope::Everything if !around.in_full && self.with_identifiers => Detail::Search,
-            Scope::Everything if !around.in_full => Detail::Words,
-            _ => Detail::Full,
-        };
+        let in_full = self.scope == Scope::Visible || around.in_full;
+        let detail = Detail { in_full, with_identifier: self.with_identifiers };
         let mut node = describe(&basic, detail).await;
         self.count_rows(&basic.object, &mut node).await;
         node.states.set(States::OFFSCREEN, around.hidden);
