@@ -1,9 +1,10 @@
-"""Opens one toolkit's file dialog, and prints what was chosen.
+"""Opens one toolkit's file dialog, and prints what was chosen. A file to save is created.
 
 Usage: chooser.py 3.0|4.0|qt open|save|folder
 """
 
 import sys
+from pathlib import Path
 
 
 def with_qt(kind: str) -> str:
@@ -40,4 +41,7 @@ def with_gtk(version: str, kind: str) -> str:
 
 
 toolkit, wanted = sys.argv[1:]
-print(with_qt(wanted) if toolkit == "qt" else with_gtk(toolkit, wanted), flush=True)
+path = with_qt(wanted) if toolkit == "qt" else with_gtk(toolkit, wanted)
+if wanted == "save" and path:
+    Path(path).touch()
+print(path, flush=True)

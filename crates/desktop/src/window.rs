@@ -41,6 +41,12 @@ pub trait Windows: Send + Sync {
         Err(Code::Unsupported.because("this system commands only windows"))
     }
 
+    /// Whether an app that takes [`command_app`](Self::command_app) still runs, as it may with no
+    /// window.
+    fn is_running(&self, _: &App) -> bool {
+        false
+    }
+
     /// Returns once the window's app has taken the input sent so far, as well as the system can
     /// tell, or the window is gone. A dialog that the app opened in answer has the foreground by
     /// then. Gives `UNRESPONSIVE` at the deadline.
@@ -165,6 +171,14 @@ pub struct App {
     pub name: Option<String>,
 }
 
+impl App {
+    /// The owner of what the system draws for an app that it does not name. That may be any app, so
+    /// every app list refuses it.
+    pub fn unidentified() -> Self {
+        Self { executable: "(unidentified)".into(), ..Self::default() }
+    }
+}
+
 /// How a window is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WindowState {
@@ -201,7 +215,7 @@ pub enum WindowKind {
     /// A taskbar, panel or dock.
     Panel,
     /// Menus of an app that belong to none of its windows: its status item, or its menu bar while
-    /// it has no window.
+    /// it has no window. A menu bar is shown only while it has the focus, which an item never has.
     Menus,
     /// The wallpaper and its icons.
     Desktop,

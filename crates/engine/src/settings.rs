@@ -75,7 +75,8 @@ impl AppPolicy {
     pub fn permits_process(&self, identities: &[App]) -> bool {
         let is_named = |name: &String| identities.iter().any(|app| is_called(app, name));
         let is_allowed = self.allow.is_empty() || self.allow.iter().any(is_named);
-        let is_denied = self.deny.iter().any(|name| identities.is_empty() || is_named(name));
+        let is_nameless = identities.iter().all(|app| *app == App::unidentified());
+        let is_denied = self.deny.iter().any(|name| is_nameless || is_named(name));
         is_allowed && !is_denied
     }
 

@@ -6,7 +6,7 @@ use super::tracker::{Input, Tracker};
 use crate::CallContext;
 use crate::context::InputTarget;
 use crate::input::bring_forward;
-use crate::locate::window::{ambiguous, best_fits, matching, one};
+use crate::locate::window::{ambiguous, best_fits, lacks_window, matching, one};
 use crate::model::outcome::{Doubt, Effect, Outcome};
 use crate::model::report::{Arrangement, Deed, Report};
 use crate::model::window::{is_app_window, state_name};
@@ -87,7 +87,7 @@ pub fn switch(context: &CallContext, name: &str) -> Result<Report> {
 /// The windows of this virtual desktop, or of all of them if `name` is on another.
 pub(super) fn every_window(context: &CallContext, name: Option<&str>) -> Result<Vec<Window>> {
     let windows = context.windows()?;
-    if name.is_none_or(|name| !best_fits(&windows, name).is_empty()) {
+    if name.is_none_or(|name| !lacks_window(&best_fits(&windows, name))) {
         return Ok(windows);
     }
     let mut all = context.backend.windows.list_all()?;

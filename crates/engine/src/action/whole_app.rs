@@ -22,8 +22,9 @@ pub fn hide(context: &CallContext, name: &str) -> Result<Report> {
     let shown = || -> Result<Vec<_>> {
         Ok(app.open_windows()?.into_iter().filter(|window| window.state.is_shown()).collect())
     };
+    let top_windows = app.top_windows()?;
     if !app.command(AppCommand::Hide)? {
-        for window in app.top_windows()?.iter().filter(|window| window.state.is_shown()) {
+        for window in top_windows.iter().filter(|window| window.state.is_shown()) {
             InputTarget::new(context, window)?.command(WindowCommand::Minimize)?;
         }
     }
@@ -42,7 +43,7 @@ pub fn quit(context: &CallContext, name: &str) -> Result<Report> {
         before.iter().any(|it| matches!(it.kind, WindowKind::Desktop | WindowKind::Panel));
     let is_asking = before.iter().any(|it| it.state.is_shown() && !it.enabled);
     let effect = match !is_shell && !is_asking && app.command(AppCommand::Quit)? {
-        true => app.await_closing(&before, <[_]>::is_empty)?,
+        true => app.await_end(&before)?,
         false => app.close_each(&before)?,
     };
     Ok(Deed::Quit { app: app.window.app.executable }.with(tracker.report(effect)?))
@@ -114,6 +115,17 @@ impl<'a> Running<'a> {
         let has_none = || Ok(self.open_windows()?.is_empty());
         let has_none = context.until(context.settings.reaction_timeout(), has_none)?;
         Ok(Effect::confirmed_if(has_none, Doubt::StillOpen))
+    }
+
+    /// An app that is busy may have nothing listed, and yet go on running.
+    fn await_end(&self, before: &[Window]) -> Result<Effect> {
+        let is_running = || self.context.backend.windows.is_running(&self.window.app);
+        Ok(match self.await_closing(before, |now| now.is_empty() && !is_running())? {
+            Effect::Sent(Doubt::StillOpen) if self.open_windows()?.is_empty() => {
+                Effect::Sent(Doubt::StillRunning)
+            }
+            effect => effect,
+        })
     }
 
     /// Waits until its windows are as `is_done` wants them, or one opens that was not open `before`.

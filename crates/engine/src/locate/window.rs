@@ -20,13 +20,16 @@ pub(crate) fn matching<'w>(
         return Err(Code::InvalidArgument.because("`window` is empty; give a title, app or handle"));
     }
     let best = best_fits(windows, name);
+    if lacks_window(&best)
+        && let Some(away) = elsewhere(context, name)
+        && best.iter().all(|menus| menus.app.pid == away.app.pid)
+    {
+        let (title, handle) = (context.title(&away), away.id);
+        return Err(Code::NotFound.because(format!(
+            "{title} is on another desktop; Window mode=focus window=\"{handle}\" goes there"
+        )));
+    }
     let Some(first) = best.first() else {
-        if let Some(away) = elsewhere(context, name) {
-            let (title, handle) = (context.title(&away), away.id);
-            return Err(Code::NotFound.because(format!(
-                "{title} is on another desktop; Window mode=focus window=\"{handle}\" goes there"
-            )));
-        }
         let open = listed(context, windows.iter().filter(|window| is_app_window(window)));
         let message = format!("no window matches {}", quoted(name));
         return Err(Code::NotFound.because(message).with("near_misses", open));
@@ -44,14 +47,22 @@ pub(crate) fn elsewhere(context: &CallContext, name: &str) -> Option<Window> {
     best_fits(&all, name).first().copied().cloned()
 }
 
+/// Whether `fits` are at most menus, which yield to their app's window on another virtual desktop.
+pub(crate) fn lacks_window(fits: &[&Window]) -> bool {
+    fits.iter().all(|fit| fit.kind == WindowKind::Menus)
+}
+
 pub(crate) fn best_fits<'w>(windows: &'w [Window], name: &str) -> Vec<&'w Window> {
     let handle = handle(name);
-    let tests: [&dyn Fn(&Window) -> bool; 6] = [
+    let is_its_menus = |it: &Window| it.kind == WindowKind::Menus && is_called(&it.app, name);
+    let is_status_item = |menus: &Window| menus.state.is_shown() && !menus.focused;
+    let tests: [&dyn Fn(&Window) -> bool; 7] = [
         &|window| Some(window.id.0) == handle,
         &|window| window.title == name,
         &|window| loose(&window.title) == loose(name),
         &|window| is_called(&window.app, name) && is_app_window(window),
-        &|window| is_called(&window.app, name) && window.kind == WindowKind::Menus,
+        &|window| is_its_menus(window) && !is_status_item(window),
+        &is_its_menus,
         &|window| mentions(&window.title, name),
     ];
     let passing = |test: &dyn Fn(&Window) -> bool| {

@@ -71,6 +71,10 @@ pub enum Doubt {
     OtherBounds(Rect),
     /// The window did not close.
     StillOpen,
+    /// The app has no window left, but has not ended.
+    StillRunning,
+    /// The dialog closed, but nothing is at the path that it was given.
+    NoFile,
     /// The app has opened no window.
     NoWindow,
 }

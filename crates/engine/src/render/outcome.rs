@@ -53,6 +53,11 @@ impl Display for Doubt {
             Self::ShownAs(text) => return write!(f, "It shows {}.", quoted(text)),
             Self::OtherBounds(bounds) => return write!(f, "The app chose the bounds {bounds}."),
             Self::StillOpen => "The window is still open.",
+            Self::StillRunning => "The app is still running.",
+            Self::NoFile => {
+                "The dialog closed, but no file is at that path yet; the app may have added an \
+                 extension, or may ask something first."
+            }
             Self::NoWindow => "No window of it has appeared yet; WaitFor active_window can wait.",
         })
     }

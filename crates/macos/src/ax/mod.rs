@@ -105,7 +105,9 @@ impl<S: WindowServer> Trees<S> {
 impl<S: WindowServer> Accessibility for Trees<S> {
     fn read(&self, window: &Window, request: &TreeRequest, deadline: Instant) -> Result<Tree> {
         let root = self.windows.root(window.id, deadline)?;
-        let is_awaited = self.windows.browsers().wake(&root.app, &window.app, deadline)?;
+        // Menus hold no page, and every snapshot reads those of each app with a status item.
+        let is_awaited = window.kind != WindowKind::Menus
+            && self.windows.browsers().wake(&root.app, &window.app, deadline)?;
         let mut tree = self.walk(window, &root, request, deadline)?;
         if is_awaited && request.root.is_none() && window.kind == WindowKind::Main {
             match browser::has_page(&tree) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use desktop::Rect;
+use desktop::{Rect, WindowId};
 
 use super::{Event, Fake, Mac, Program, SCREEN};
 use crate::windows::level;
@@ -49,6 +49,11 @@ pub fn status_item(program: &Program, host: &Program, left: i32, items: &[&Fake]
     let bar = Fake::new("AXMenuBar").at(icon.place()).holding(&[&icon]);
     program.element.adopt(&bar).link("AXExtrasMenuBar", &bar);
     icon
+}
+
+/// The surface that shows a status item or a window.
+pub fn surface_of(content: &Fake) -> WindowId {
+    WindowId(content.state().window.unwrap().into())
 }
 
 /// Gives `owner` a menu that exists only while it is open.

@@ -10,7 +10,7 @@ mod element;
 mod events;
 pub mod finder;
 pub mod menus;
-mod panels;
+pub mod panels;
 mod program;
 mod services;
 

@@ -102,8 +102,14 @@ impl Program {
         self.mac.arrange();
     }
 
-    /// A window with unsaved changes asks first.
+    /// A window with unsaved changes asks first, and an app that is `busy` only drops its icons.
     pub(super) fn quit(&self) {
+        if self.element.is("busy") {
+            let Some(bar) = self.element.linked("AXExtrasMenuBar") else { return };
+            bar.listed("AXChildren").iter().for_each(|icon| self.mac.remove_surface(icon));
+            bar.holding(&[]);
+            return;
+        }
         if let Some(window) = self.windows().iter().find(|window| window.is("edited")) {
             let bounds = Rect::sized(window.place().left + 100, window.place().top + 30, 300, 120);
             let cancel = Fake::new("AXButton").text("AXTitle", "Cancel").at(bounds.grown(-40));

@@ -71,3 +71,38 @@ fn an_app_is_launched_behind_the_one_in_front() {
     assert_confirmed(agent.call(|it| action::launch(it, "TextEdit", false)));
     assert!(!finder.is_in_front());
 }
+
+#[test]
+fn quitting_finder_only_closes_its_windows() {
+    let mac = Mac::new();
+    let (finder, agent) = (finder::list_view(&mac), Agent::on(&mac));
+    editor::document(&finder, "Downloads", "");
+    finder.close(finder.windows().iter().find(|it| it.string("AXTitle") == "Documents").unwrap());
+    let quit = || agent.call(|it| action::quit(it, "Finder"));
+    assert_confirmed(quit());
+    assert_eq!(quit().unwrap_err().code, Code::Unsupported);
+    assert!(finder.windows().is_empty() && mac.program("Finder").is_some());
+}
+
+#[test]
+fn a_quit_is_confirmed_only_once_the_process_has_gone() {
+    let mac = Mac::new();
+    let (backup, agent) = (super::menus::backup(&mac), Agent::on(&mac));
+    backup.element.flag("busy", true);
+    let quit = agent.call(|it| action::quit(it, "Backup"));
+    assert_eq!(effect(quit), Effect::Sent(Doubt::StillRunning));
+    assert!(agent.backend.windows.list().unwrap().iter().all(|it| it.app != backup.app));
+    assert!(mac.program("Backup").is_some());
+}
+
+#[test]
+fn an_app_with_no_window_is_not_said_to_be_hidden() {
+    let mac = Mac::new();
+    menus::dock(&mac, 830, &[&editor::start(&mac)]);
+    super::menus::backup(&mac);
+    for name in ["Dock", "Backup"] {
+        let refusal = Agent::on(&mac).call(|it| action::hide(it, name)).unwrap_err();
+        assert_eq!(refusal.code, Code::Unsupported);
+        assert!(!mac.program(name).unwrap().element.is("AXHidden"));
+    }
+}

@@ -1,5 +1,4 @@
 use desktop::Code;
-use engine::AppPolicy;
 use engine::action::Doubt;
 use engine::observe::Page;
 
@@ -10,7 +9,7 @@ use crate::simulated::{Program, SCREEN, editor, finder};
 const SHOUT: Verb = Verb::Menu("Edit > Transformations > Make Upper Case");
 
 /// An app that is only a status item, whose Pause sets its `paused`.
-fn backup(mac: &Mac) -> Program {
+pub(super) fn backup(mac: &Mac) -> Program {
     let host = mac.start("Control Center", "com.apple.controlcenter").accessory();
     let backup = mac.start("Backup", "com.example.Backup").accessory();
     let app = backup.element.clone();
@@ -132,8 +131,7 @@ fn a_denied_apps_status_item_and_panel_take_no_click() {
         .adopt(&controls::check_box("Hourly", Rect::sized(1010, 40, 90, 20)));
     assert_confirmed(Agent::on(&mac).act(target("Backup", "Hourly"), Verb::Check(true)));
 
-    let apps = AppPolicy::new(Vec::new(), vec!["Backup".into()]);
-    let agent = Agent::with(&mac, Settings { apps, ..Settings::default() });
+    let agent = Agent::denying(&mac, "Backup");
     for [x, y] in [[1115, 12], [1020, 50]] {
         let point = Locator { by: Some(By::Point(desktop::Point::new(x, y))), window: None };
         assert_eq!(agent.click(point, CLICK).unwrap_err().code, Code::PolicyDenied);
@@ -155,4 +153,13 @@ fn the_dock_is_known_by_name_and_its_menus_open_even_while_it_is_hidden() {
         agent.act(target("Dock", "TextEdit"), Verb::Menu("Quit")).unwrap();
         assert!(mac.program("TextEdit").is_none());
     }
+}
+
+#[test]
+fn a_denied_dock_quits_no_app() {
+    let mac = Mac::new();
+    dock(&mac, SCREEN.bottom - 65, &[&editor::start(&mac)]);
+    let quit = Agent::denying(&mac, "Dock").act(target("Dock", "TextEdit"), Verb::Menu("Quit"));
+    assert_eq!(quit.unwrap_err().code, Code::PolicyDenied);
+    assert!(mac.program("TextEdit").is_some());
 }

@@ -4,6 +4,7 @@ mod apps;
 mod finder;
 mod menus;
 mod screen;
+mod status_items;
 mod text;
 
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use desktop::{Backend, Button, Cancel, Rect, Result};
 use engine::action::{self, Click, Effect, Report, Typing, Verb};
 use engine::control::{self, Access, Control};
 use engine::observe::{self, Elements, SnapshotRequest};
-use engine::{By, CallContext, ClientState, Engine, Locator, Settings, Trace};
+use engine::{AppPolicy, By, CallContext, ClientState, Engine, Locator, Settings, Trace};
 
 use crate::simulated::{AGES, Mac, controls};
 use crate::system::backend;
@@ -28,6 +29,11 @@ struct Agent {
 impl Agent {
     fn on(mac: &Mac) -> Self {
         Self::with(mac, Settings::default())
+    }
+
+    fn denying(mac: &Mac, app: &str) -> Self {
+        let apps = AppPolicy::new(Vec::new(), vec![app.into()]);
+        Self::with(mac, Settings { apps, ..Settings::default() })
     }
 
     fn with(mac: &Mac, settings: Settings) -> Self {

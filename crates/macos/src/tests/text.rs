@@ -125,3 +125,15 @@ fn an_open_panel_opens_the_file_and_nothing_in_place_of_a_missing_one() {
     assert_confirmed(choose());
     assert_eq!(editor::text(&editor).string("kept"), "Harbour lights");
 }
+
+#[test]
+fn a_save_under_another_name_is_not_confirmed() {
+    let editor = editor::start(&Mac::new());
+    crate::simulated::panels::save(&editor, &editor.windows()[0], |path| {
+        fs::write(path.with_extension("rtf"), "").unwrap();
+    });
+    let file = editor.mac.path("letter");
+    let saved = Agent::on(&editor.mac).act(front(), Verb::ChooseFile(file.to_str().unwrap()));
+    assert_eq!(effect(saved), Effect::Sent(Doubt::NoFile));
+    assert!(!file.exists() && file.with_extension("rtf").exists());
+}

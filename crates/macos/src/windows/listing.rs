@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use desktop::{Display, Point, Rect, Window, WindowId, WindowKind, WindowState};
+use desktop::{App, Display, Point, Rect, Window, WindowId, WindowKind, WindowState};
 
 use super::app_frames::{AppFrames, Frame};
 use super::menus::Handle;
@@ -25,17 +25,44 @@ pub struct Scene<E> {
     pub status_items: Arc<[(Handle, Rect)]>,
 }
 
-/// The panels that status items open share their levels with the bar and its icons.
-pub fn is_in_menu_bar(surface: &Surface) -> bool {
+/// The panels of status items, and floating strips, share their levels with the bar and its icons.
+/// Those reach below a display's top strip, which the bar does not even while it is put away.
+pub fn is_in_menu_bar(surface: &Surface, displays: &[Display]) -> bool {
+    let reaches_down = |Display { bounds, .. }: &Display| {
+        Rect { top: bounds.top + TALLEST_MENU_BAR, ..*bounds }.touches(surface.bounds)
+    };
     matches!(surface.level, level::MENU_BAR | level::STATUS_ITEM)
         && surface.bounds.height() <= TALLEST_MENU_BAR
+        && !displays.iter().any(reaches_down)
+}
+
+/// Whether it shows a status item. The system may draw it for any app, so its owner says nothing.
+pub fn is_icon(surface: &Surface, displays: &[Display]) -> bool {
+    surface.level == level::STATUS_ITEM && is_in_menu_bar(surface, displays)
+}
+
+/// A surface that is no window, for the app lists to judge.
+pub fn bare_window(surface: &Surface, app: App, kind: WindowKind) -> Window {
+    Window {
+        id: surface.id,
+        title: surface.title.clone(),
+        class: String::new(),
+        app,
+        bounds: surface.bounds,
+        state: WindowState::Normal,
+        kind,
+        owner: None,
+        focused: false,
+        enabled: true,
+        elevated: false,
+    }
 }
 
 /// Whether a surface could be a window, going by what the window server says alone.
-pub fn is_candidate(surface: &Surface) -> bool {
+pub fn is_candidate(surface: &Surface, displays: &[Display]) -> bool {
     let is_in_a_window_layer = match surface.level {
         level::NORMAL => true,
-        _ if is_in_menu_bar(surface) => false,
+        _ if is_in_menu_bar(surface, displays) => false,
         level::DESKTOP_ICONS | level::NORMAL..level::OVERLAY => surface.is_on_screen,
         _ => false,
     };
@@ -75,8 +102,7 @@ impl<E: Element> Scene<E> {
                 elevated: false,
             })
         };
-        let candidates = self.surfaces.iter().filter(|surface| is_candidate(surface));
-        let mut windows: Vec<_> = candidates.filter_map(window).collect();
+        let mut windows: Vec<_> = self.candidates().filter_map(window).collect();
         let items = self.status_items.iter().filter_map(|&(handle, bounds)| {
             Some(handle.window(self.processes.get(&handle.pid)?, Some(bounds)))
         });
@@ -85,7 +111,28 @@ impl<E: Element> Scene<E> {
         let desktop = windows.iter().position(|window| window.kind == WindowKind::Desktop);
         let place = desktop.unwrap_or(windows.len());
         windows.splice(place..place, menus);
-        windows
+        self.unclaimed_icons().chain(windows).collect()
+    }
+
+    fn icons(&self) -> impl Iterator<Item = &Surface> {
+        self.surfaces.iter().filter(|it| it.is_on_screen && is_icon(it, &self.displays))
+    }
+
+    /// As hints, which are blanked but never read.
+    fn unclaimed_icons(&self) -> impl Iterator<Item = Window> {
+        let is_claimed = |icon: &Surface| {
+            let item = self.item_at(icon.bounds.centre());
+            item.is_some_and(|(_, bounds)| bounds.width() * 2 > icon.bounds.width())
+        };
+        let unclaimed = self.icons().filter(move |it| !it.is_transparent && !is_claimed(it));
+        unclaimed.map(|icon| bare_window(icon, App::unidentified(), WindowKind::Hint))
+    }
+
+    /// None where two apps claim the point, as when a busy app's last answer is out of date.
+    fn item_at(&self, point: Point) -> Option<(Handle, Rect)> {
+        let mut items = self.status_items.iter().filter(|(_, bounds)| bounds.contains(point));
+        let first = *items.next()?;
+        items.all(|(other, _)| other.pid == first.0.pid).then_some(first)
     }
 
     /// That of the app in front if none of `windows` has its keys, and of each app that has none.
@@ -114,8 +161,10 @@ impl<E: Element> Scene<E> {
             return hit;
         };
         let mut windows = self.windows(|_| false);
-        if is_in_menu_bar(surface) {
-            let item = self.status_items.iter().find(|(_, bounds)| bounds.contains(point));
+        if is_in_menu_bar(surface, &self.displays) {
+            // An item that the notch or a menu's title has displaced still tells of a place.
+            let may_be_item = surface.level == level::STATUS_ITEM || self.icons().next().is_none();
+            let item = self.item_at(point).filter(|_| may_be_item);
             let focused = windows.iter().find(|it| it.focused && surface.level == level::MENU_BAR);
             return item.map(|(handle, _)| handle.id()).or(focused.map(|it| it.id)).unwrap_or(hit);
         }
@@ -133,8 +182,12 @@ impl<E: Element> Scene<E> {
         self.apps.get(&surface.pid)?.frame_of(surface)
     }
 
+    pub fn candidates(&self) -> impl Iterator<Item = &Surface> {
+        self.surfaces.iter().filter(|surface| is_candidate(surface, &self.displays))
+    }
+
     fn on_screen(&self) -> impl Iterator<Item = &Surface> {
-        self.surfaces.iter().filter(|surface| surface.is_on_screen && is_candidate(surface))
+        self.candidates().filter(|surface| surface.is_on_screen)
     }
 
     fn surface_of(&self, element: &E) -> Option<WindowId> {

@@ -10,11 +10,10 @@ use std::time::{Duration, Instant};
 use desktop::{Rect, Window, WindowId, WindowKind, WindowState};
 use parking_lot::Mutex;
 
-use super::listing::is_in_menu_bar;
 use super::poller::Poller;
-use super::server::{Process, RunningApp, Surface, WindowServer};
+use super::server::{Process, RunningApp, WindowServer};
 use super::{REQUEST_TIMEOUT, Root};
-use crate::ax::{Answer, Element};
+use crate::ax::{Answer, Element, Fault};
 
 /// How long apps are not asked for their status items again, while the bar looks the same.
 const SURVEY_INTERVAL: Duration = Duration::from_secs(2);
@@ -102,10 +101,9 @@ impl StatusItems {
         Self { poller: Poller::new(timeout), latest: Mutex::default() }
     }
 
-    /// From left to right.
-    pub fn list(&self, server: &impl WindowServer, surfaces: &[Surface]) -> Arc<[(Handle, Rect)]> {
-        let icons = surfaces.iter().filter(|it| is_in_menu_bar(it)).map(|it| it.bounds);
-        let setting = (server.running_apps(), icons.collect());
+    /// From left to right. `bar` has the bounds of the menu bar's surfaces.
+    pub fn list(&self, server: &impl WindowServer, bar: Vec<Rect>) -> Arc<[(Handle, Rect)]> {
+        let setting = (server.running_apps(), bar);
         let mut latest = self.latest.lock();
         let holds = |it: &&Survey| it.setting == setting && it.taken.elapsed() < SURVEY_INTERVAL;
         if let Some(survey) = latest.as_ref().filter(holds) {
@@ -113,7 +111,11 @@ impl StatusItems {
         }
         let question = |pid| {
             let app = server.app_element(pid);
-            (pid, move || Some(places(&app, Instant::now() + REQUEST_TIMEOUT).unwrap_or_default()))
+            (pid, move || match places(&app, Instant::now() + REQUEST_TIMEOUT) {
+                Err(Fault::Unsupported) => Some(Vec::new()),
+                // A busy app's icons stay in the bar, so its last answer stands.
+                answer => answer.ok(),
+            })
         };
         let others = setting.0.iter().map(|app| app.pid).filter(|&pid| pid != std::process::id());
         let mut items = Vec::new();

@@ -16,13 +16,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use desktop::{
-    App, AppCommand, ChangeSink, ChildWindow, Code, Error, FileDialogs, Key, Point, Rect, Result,
-    Subscription, Window, WindowCommand, WindowId, WindowKind, WindowState, Windows,
+    App, AppCommand, ChangeSink, ChildWindow, Code, Display, Error, FileDialogs, Key, Point, Rect,
+    Result, Subscription, Window, WindowCommand, WindowId, WindowKind, WindowState, Windows,
 };
 use parking_lot::Mutex;
 
 use app_frames::AppFrames;
-use listing::{Scene, is_candidate, work_area};
+use listing::{Scene, bare_window, is_candidate, is_icon, is_in_menu_bar, work_area};
 use menus::{Handle, StatusItems};
 use poller::Poller;
 pub use root::Root;
@@ -39,6 +39,15 @@ const REQUEST_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// How many of an app's elements are tried for a window that it does not list.
 const NUMBERS_TRIED: u64 = 1_000;
+
+/// The apps that make up the desktop, which are never asked to quit.
+const DESKTOP_APPS: [&str; 5] = [
+    "com.apple.controlcenter",
+    "com.apple.dock",
+    "com.apple.finder",
+    "com.apple.loginwindow",
+    "com.apple.systemuiserver",
+];
 
 pub struct Manager<S: WindowServer>(Arc<Shared<S>>);
 
@@ -105,7 +114,8 @@ impl<S: WindowServer> Manager<S> {
         let surfaces = server.surfaces()?;
         let surface = find(&surfaces, window)?;
         let (pid, app) = (surface.pid, server.app_element(surface.pid));
-        let mut frames = AppFrames::read(app, &shown_by(pid, &surfaces), deadline)?;
+        let shown = shown_by(pid, &surfaces, &server.displays()?);
+        let mut frames = AppFrames::read(app, &shown, deadline)?;
         // An app lists only its windows on this Space.
         if frames.frame_of(surface).is_none() && server.is_on_another_space(window) {
             let elements = (0..NUMBERS_TRIED).filter_map(|it| server.numbered_element(pid, it));
@@ -133,7 +143,8 @@ impl<S: WindowServer> Manager<S> {
 
     fn whole_scene(&self) -> Result<Scene<S::Element>> {
         let (mut scene, server) = (self.scene()?, &self.0.server);
-        scene.status_items = self.0.status_items.list(server, &scene.surfaces);
+        let bar = scene.surfaces.iter().filter(|it| is_in_menu_bar(it, &scene.displays));
+        scene.status_items = self.0.status_items.list(server, bar.map(|it| it.bounds).collect());
         for &(Handle { pid, .. }, _) in scene.status_items.iter() {
             if !scene.processes.contains_key(&pid) {
                 scene.processes.extend(server.process(pid).map(|process| (pid, process)));
@@ -145,14 +156,14 @@ impl<S: WindowServer> Manager<S> {
     /// All but the status items.
     fn scene(&self) -> Result<Scene<S::Element>> {
         let Shared { server, poller, .. } = &*self.0;
-        let surfaces = server.surfaces()?;
+        let (surfaces, displays) = (server.surfaces()?, server.displays()?);
         let (mut processes, mut questions) = (HashMap::new(), HashMap::new());
         let with_surfaces: HashSet<_> =
-            surfaces.iter().filter(|it| is_candidate(it)).map(|it| it.pid).collect();
+            surfaces.iter().filter(|it| is_candidate(it, &displays)).map(|it| it.pid).collect();
         let regular = server.running_apps().into_iter().filter(|app| app.is_regular);
         for &pid in with_surfaces.union(&regular.map(|app| app.pid).collect()) {
             let Some(process) = server.process(pid) else { continue };
-            let shown = shown_by(pid, &surfaces);
+            let shown = shown_by(pid, &surfaces, &displays);
             if process.is_regular && with_surfaces.contains(&pid) || !shown.is_empty() {
                 let app = server.app_element(pid);
                 let question =
@@ -162,7 +173,7 @@ impl<S: WindowServer> Manager<S> {
             processes.insert(pid, process);
         }
         let (apps, status_items) = (poller.poll(questions), Arc::default());
-        let (keyboard_owners, displays) = (server.keyboard_owners(), server.displays()?);
+        let keyboard_owners = server.keyboard_owners();
         let scene = Scene { surfaces, processes, apps, keyboard_owners, displays, status_items };
         self.remember(&scene);
         Ok(scene)
@@ -180,8 +191,7 @@ impl<S: WindowServer> Manager<S> {
             };
             Some((surface.id, found.or_else(kept)?))
         };
-        let candidates = scene.surfaces.iter().filter(|surface| is_candidate(surface));
-        *roots = candidates.filter_map(root).collect();
+        *roots = scene.candidates().filter_map(root).collect();
         self.0.former_bounds.lock().retain(|window, _| roots.contains_key(window));
     }
 
@@ -245,8 +255,8 @@ fn gone(window: WindowId) -> Error {
     Code::Stale.because(format!("window {window} is gone; list the windows again"))
 }
 
-fn shown_by(pid: u32, surfaces: &[Surface]) -> Vec<Surface> {
-    let is_shown = |it: &&Surface| it.pid == pid && it.is_on_screen && is_candidate(it);
+fn shown_by(pid: u32, surfaces: &[Surface], displays: &[Display]) -> Vec<Surface> {
+    let is_shown = |it: &&Surface| it.pid == pid && it.is_on_screen && is_candidate(it, displays);
     surfaces.iter().filter(is_shown).cloned().collect()
 }
 
@@ -281,22 +291,12 @@ impl<S: WindowServer> Windows for Manager<S> {
             return Ok(Some(listed));
         }
         // A veil is no window, but the app lists still judge it by its owner.
-        let Ok(Surface { id, pid, bounds, title, .. }) = self.surface(window) else {
-            return Ok(None);
+        let Ok(surface) = self.surface(window) else { return Ok(None) };
+        let app = match is_icon(&surface, &self.0.server.displays()?) {
+            true => Some(App::unidentified()),
+            false => self.0.server.process(surface.pid).map(|process| process.app),
         };
-        Ok(self.0.server.process(pid).map(|process| Window {
-            id,
-            title,
-            class: String::new(),
-            app: process.app,
-            bounds,
-            state: WindowState::Normal,
-            kind: WindowKind::Panel,
-            owner: None,
-            focused: false,
-            enabled: true,
-            elevated: false,
-        }))
+        Ok(app.map(|app| bare_window(&surface, app, WindowKind::Panel)))
     }
 
     fn foreground(&self) -> Result<Option<WindowId>> {
@@ -328,8 +328,16 @@ impl<S: WindowServer> Windows for Manager<S> {
     }
 
     fn command_app(&self, app: &App, command: AppCommand) -> Result<()> {
+        let is_desktop = app.id.as_deref().is_some_and(|id| DESKTOP_APPS.contains(&id));
+        if is_desktop && command == AppCommand::Quit {
+            return Err(Code::Unsupported.because("this app is part of the desktop"));
+        }
         self.0.server.command_app(app.pid, command);
         Ok(())
+    }
+
+    fn is_running(&self, app: &App) -> bool {
+        self.0.server.process(app.pid).is_some()
     }
 
     /// The app in front tells of its own windows, and of losing the front to any other.

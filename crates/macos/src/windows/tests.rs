@@ -137,15 +137,13 @@ fn a_window_is_closed_by_its_button_or_not_at_all() {
 }
 
 #[test]
-fn a_status_items_panel_is_listed_and_its_icon_has_an_owner() {
+fn a_status_items_panel_is_listed_and_an_unclaimed_icon_is_a_hint_of_no_app() {
     let pad = pad();
     let icon = pad.surface(level::STATUS_ITEM, Rect::sized(900, 0, 30, 24));
     let panel = pad.surface(level::STATUS_ITEM, INNER);
     pad.element.flag("regular", false);
-    let ids: Vec<_> =
-        pad.mac.manager().list_all().unwrap().iter().map(|window| window.id).collect();
-    assert_eq!(ids, [panel]);
-    assert_eq!(pad.mac.manager().describe(icon).unwrap().unwrap().app.pid, pad.app.pid);
+    let (icon, panel) = (listed(&pad, icon), listed(&pad, panel));
+    assert_eq!((icon.kind, icon.app, panel.app), (WindowKind::Hint, App::unidentified(), pad.app));
 }
 
 #[test]

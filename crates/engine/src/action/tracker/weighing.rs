@@ -87,10 +87,18 @@ impl<'a> Tracker<'a> {
         let was_focused = |window: &Window| {
             self.armed.windows.iter().any(|old| old.id == window.id && old.focused)
         };
+        // Status items come, go and change their size by themselves, as clocks and meters do.
+        let is_bystander = |window: &Window| {
+            let is_own = |own: &Window| is_related(&scene.windows, window, own);
+            window.kind == WindowKind::Menus
+                && !window.focused
+                && !self.window.as_ref().is_some_and(is_own)
+        };
         let mut facts: Vec<_> =
-            (scene.windows.iter().filter(|window| self.concerns(window, scene)))
+            (scene.windows.iter().filter(|it| self.concerns(it, scene) && !is_bystander(it)))
                 .map(|window| {
-                    let place = (Some(window.id) == own).then_some((window.bounds, window.enabled));
+                    let bounds = (window.kind != WindowKind::Menus).then_some(window.bounds);
+                    let place = (Some(window.id) == own).then_some((bounds, window.enabled));
                     (
                         window.id,
                         window.state.is_shown(),

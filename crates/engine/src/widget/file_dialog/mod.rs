@@ -39,6 +39,7 @@ pub(crate) fn is_one(context: &CallContext, window: &Window) -> bool {
 pub(crate) fn answer(context: &CallContext, window: &Window, path: &str) -> Result<Effect> {
     let (habits, before) = (context.backend.windows.file_dialogs(), context.reader.windows()?);
     let dialog = Dialog { context, window, path, habits, before };
+    let existed = Path::new(path).exists();
     bring_forward(context, window)?;
     let effect = match (dialog.look(), habits.name_field) {
         (Some(view), Some(name_field)) => dialog.answer_by_sheet(&view, name_field)?,
@@ -51,11 +52,14 @@ pub(crate) fn answer(context: &CallContext, window: &Window, path: &str) -> Resu
         }
         (None, None) => dialog.answer_blind()?,
     };
-    if effect.as_ref().is_some_and(Effect::is_confirmed) {
-        // An app writes the file after its dialog has closed, and the next call may well read it.
+    if !existed && effect.as_ref().is_some_and(Effect::is_confirmed) {
+        // An app writes the file after its dialog has closed, and perhaps under another name.
         let is_there = || Ok(Path::new(path).exists().then_some(()));
-        let bounds = [context.settings.short_timeout(), context.settings.app_timeout];
-        context.waiter.wait_on(&window.app, bounds, is_there)?;
+        let timeout = context.settings.app_timeout;
+        let bounds = [timeout, timeout * CLOSING_TIMEOUTS];
+        if !matches!(context.waiter.wait_on(&window.app, bounds, is_there)?, Waited::Answered(())) {
+            return Ok(Effect::Sent(Doubt::NoFile));
+        }
     }
     effect.ok_or_else(|| {
         Code::Mismatch
