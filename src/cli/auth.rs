@@ -16,15 +16,15 @@ use crate::http::{random_token, tls};
 
 #[derive(Args)]
 pub struct Auth {
-    /// sse, streamable-http or stdio
-    #[arg(long, default_value = "sse", value_name = "NAME")]
-    transport: String,
-    /// The address to listen on
-    #[arg(long, default_value = "0.0.0.0")]
-    host: String,
-    /// The port to listen on
-    #[arg(long, default_value_t = 8000)]
-    port: u16,
+    /// sse, streamable-http or stdio [default: the saved one unless that is stdio, or sse]
+    #[arg(long, value_name = "NAME")]
+    transport: Option<String>,
+    /// The address to listen on [default: the saved one, or 0.0.0.0]
+    #[arg(long)]
+    host: Option<String>,
+    /// The port to listen on [default: the saved one, or 8000]
+    #[arg(long)]
+    port: Option<u16>,
     /// Also make a self-signed certificate, and serve HTTPS
     #[arg(long)]
     with_tls: bool,
@@ -44,10 +44,19 @@ impl Auth {
             None => config::folder()?.join(config::FILE_NAME),
         };
         let existing = path.exists().then(|| path.clone());
-        let values =
-            [("transport", self.transport), ("host", self.host), ("port", self.port.to_string())];
-        let mut network =
-            Settings::saved(Flags { config: existing.clone(), values: values.into() })?.network;
+        let file = existing.as_deref().map(File::open).transpose()?;
+        let has_host = file.as_ref().is_some_and(|file| file.get(keys::HOST.entry).is_some());
+        let keeps_transport = self.transport.is_none();
+        let values = [
+            ("transport", self.transport),
+            ("host", self.host.or((!has_host).then(|| "0.0.0.0".into()))),
+            ("port", self.port.map(|port| port.to_string())),
+        ];
+        let values = values.into_iter().filter_map(|(flag, value)| Some((flag, value?))).collect();
+        let mut network = Settings::saved(Flags { config: existing, values })?.network;
+        if keeps_transport && network.transport == Transport::Stdio {
+            network.transport = Transport::Sse;
+        }
         if network.auth_key.is_some() && !self.force {
             bail!("{} already has a key; --force replaces it", path.display());
         }
@@ -55,10 +64,7 @@ impl Auth {
             bail!("--with-tls needs --transport sse or streamable-http");
         }
 
-        let mut document = match existing {
-            Some(path) => File::open(&path)?.into_editable(),
-            None => DocumentMut::new(),
-        };
+        let mut document = file.map_or_else(DocumentMut::new, File::into_editable);
         let key = random_token()?;
         set(&mut document, &keys::TRANSPORT, network.transport.name());
         set(&mut document, &keys::HOST, &network.host);

@@ -71,7 +71,12 @@ impl Settings {
         let max_elements = sources.get::<Within<1, 1_000_000>>(&keys::MAX_TREE_ELEMENTS)?;
         let travel = |key| sources.get::<Within<40, 2000>>(key).map(|travel| travel.0);
         let apps = |key| -> Result<Vec<String>> {
-            Ok(sources.get::<Vec<AppName>>(key)?.into_iter().map(|name| name.0).collect())
+            let mut names: Vec<String> = sources.get(key)?;
+            // A flag's list, pasted into the file as one string, means each of its names.
+            let lists = names.iter().filter(|name| name.contains(','));
+            let parts: Vec<_> = lists.flat_map(|list| Vec::from_text(list)).flatten().collect();
+            names.extend(parts);
+            Ok(names)
         };
         let read_only = sources.get(&keys::READ_ONLY)? || sources.get(&keys::BUNDLE_READ_ONLY)?;
         Ok(Self {
@@ -129,19 +134,6 @@ impl Setting for ToolName {
     fn from_text(text: &str) -> Parsed<Self> {
         let names: Vec<_> = tools::names_on_any_system().map(|name| (name, name)).collect();
         choose(text, &names).map(|name| Self(tools::local_name(name)))
-    }
-}
-
-struct AppName(String);
-
-impl Setting for AppName {
-    /// A flag's list, pasted into the file as one string, would match no app.
-    fn from_text(text: &str) -> Parsed<Self> {
-        if !text.contains(',') {
-            return String::from_text(text).map(Self);
-        }
-        let names = Vec::<String>::from_text(text)?;
-        Err(format!("has a comma inside {text:?}; give each name its own quotes: {names:?}"))
     }
 }
 

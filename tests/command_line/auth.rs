@@ -30,6 +30,15 @@ lab::on_both! {
 }
 
 #[test]
+fn a_new_key_does_not_open_a_server_that_was_saved_as_local() {
+    let desktop = Desktop::windowless();
+    let saved = "[server]\nhost = \"127.0.0.1\"\nport = 9000\ntransport = \"streamable-http\"\n";
+    let file = write_home(&desktop, ".deskhand/config.toml", saved);
+    deskhand(&desktop, &["auth"]).success();
+    assert!(fs::read_to_string(file).unwrap().starts_with(saved));
+}
+
+#[test]
 fn nothing_is_written_when_the_request_or_the_file_is_wrong() {
     let desktop = Desktop::windowless();
     assert_fails(

@@ -67,9 +67,6 @@ fn a_mistake_in_the_file_is_named_with_its_line_and_the_mend() {
         ("[control]\nmouse_takeover_units = 39", "from 40 to 2000"),
         ("[tools]\nexclude = 'Process'", "tools.exclude must be a list"),
         ("[tools]\nexclude = ['Proces']", r#"did you mean "Process"?"#),
-        ("[security]\ndeny_apps = ['keepass, vault']", r#"own quotes: ["keepass", "vault"]"#),
-        ("[security]\nallow_apps = ['calc', 'a,b']", "line 2: security.allow_apps has a comma"),
-        ("[desktop]\nexclude_processes = ['a,']", "desktop.exclude_processes has a comma"),
         ("[server]\nssl_keyfile = \"C:\\Users\\key.pem\"", "write a Windows path in single quotes"),
         ("[server]\nauth_key = 'CANARY", "config.toml, line 2: "),
     ] {
@@ -160,4 +157,14 @@ fn a_path_in_the_file_starts_at_the_files_folder() {
             .unwrap()
             .contains("ControlStatus: ok")
     );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_list_of_apps_in_one_string_denies_each() {
+    let desktop = Desktop::linux();
+    let _app = desktop.launch(&mut desktop.command("galculator"), "galculator");
+    write_home(&desktop, ".deskhand/config.toml", "[security]\ndeny_apps = ['a, galculator']");
+    let read = deskhand(&desktop, &["call", "Read", "window=galculator"]);
+    assert_fails(&read, 1, "POLICY_DENIED");
 }

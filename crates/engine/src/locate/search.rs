@@ -302,9 +302,7 @@ pub(crate) fn gap(
             Some(Gap::Budget) => (Code::TooLarge, "has too many elements to search"),
             Some(Gap::Depth) => (Code::TooLarge, "is nested too deeply to search"),
             Some(Gap::DormantPage) => (Code::NoTree, "has not published its page"),
-            None if view.is_loading() => {
-                (Code::Timeout, "is still loading its page")
-            }
+            None if view.is_loading() => (Code::Timeout, "is still loading its page"),
             None if view.is_bare()
                 && view.window.state.is_shown()
                 && matters(&view.window)

@@ -187,7 +187,7 @@ fn element_text(context: &CallContext, Found { window, element, .. }: &Found) ->
         let is_wrapper = element.is_cell() && inside.elements.iter().skip(1).any(Element::is_field);
         return lines_of(context, &inside, |each| !is_wrapper || each.node.key != element.node.key);
     }
-    let name = || (if element.is_field() { String::new() } else { element.name.clone() }, None);
+    let name = || passage(if element.is_field() { String::new() } else { element.name.clone() });
     Ok(own()?.filter(|(text, _)| !text.is_empty()).or(value).unwrap_or_else(name))
 }
 

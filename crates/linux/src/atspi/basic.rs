@@ -21,8 +21,29 @@ pub struct BasicProperties {
 
 impl BasicProperties {
     pub async fn read(object: Object, scope: Scope) -> Answer<Self> {
+        Self::read_with(None, object, scope).await
+    }
+
+    /// `None` if its states say that it is not drawn, which spares the other questions. Apps keep
+    /// about as many hidden widgets as they show.
+    pub async fn read_if_shown(object: Object) -> Answer<Option<Self>> {
+        let state = object.state().await?;
+        // See `is_showing` for what is editable.
+        if !object.toolkit().shows(state) && !state.contains(State::EDITABLE) {
+            return Ok(None);
+        }
+        Self::read_with(Some(state), object, Scope::Visible).await.map(Some)
+    }
+
+    async fn read_with(state: Option<State>, object: Object, scope: Scope) -> Answer<Self> {
+        let state = async {
+            match state {
+                Some(state) => Ok(state),
+                None => object.state().await,
+            }
+        };
         let extents = when(scope == Scope::Visible, object.try_extents());
-        let (kind, state, extents) = join!(object.kind(), object.state(), extents);
+        let (kind, state, extents) = join!(object.kind(), state, extents);
         let extents = extents.and_then(Result::ok);
         let (has_box, extents) = (extents.is_some(), extents.unwrap_or_default());
         let mut basic = Self { state: state?, kind: kind?, extents, has_box, object };

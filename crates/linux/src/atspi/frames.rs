@@ -301,7 +301,7 @@ impl Pairings {
 async fn office_pane(frame: &Object) -> Option<Object> {
     let boxes = frame.child(0).await.ok()?.children().await;
     let panes = join_all(boxes.iter().map(|each| each.child(0))).await.into_iter().flatten();
-    let kinds = join_all(panes.map(async |pane| (pane.kind().await, pane))).await;
+    let kinds = join_all(panes.map(|pane| async move { (pane.kind().await, pane) })).await;
     kinds.into_iter().find(|(kind, _)| *kind == Ok(Kind::ROOT_PANE)).map(|(_, pane)| pane)
 }
 

@@ -208,7 +208,13 @@ impl Walk<'_> {
                 ..Visit::default()
             });
         }
-        let basic = BasicProperties::read(element.object, self.scope).await?;
+        let basic = match self.scope {
+            Scope::Visible if !around.in_page => {
+                BasicProperties::read_if_shown(element.object).await?
+            }
+            scope => Some(BasicProperties::read(element.object, scope).await?),
+        };
+        let Some(basic) = basic else { return Ok(Visit::default()) };
         let is_background_tab =
             basic.kind == Kind::DOCUMENT_WEB && !around.in_page && !basic.is_showing();
         let is_drop_down = around.in_combo_box && matches!(basic.role(), Role::Menu | Role::List);
