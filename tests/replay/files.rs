@@ -14,6 +14,17 @@ fn a_value_comes_from_set_then_the_environment_then_the_file() {
     assert_eq!(read(&desktop, "done"), "x=${d} outer file ${d} $7");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn what_a_run_starts_does_not_inherit_its_secrets() {
+    let desktop = Desktop::none();
+    let command = format!("env > '{}'", desktop.path("done").display());
+    write_steps(&desktop, json!({}), &[step("Shell", json!({"command": command}))]);
+    run(deskhand(&desktop, &["run", STEPS]).env("DESKHAND_VAR_PIN", "hush")).success();
+    let inherited = read(&desktop, "done");
+    assert!(inherited.contains("HOME=") && !inherited.contains("hush"), "{inherited}");
+}
+
 #[test]
 fn in_version_1_a_variable_is_plain_text() {
     let desktop = Desktop::none();

@@ -5,16 +5,23 @@ use std::time::Instant;
 
 use crate::{App, Code, Error, Result};
 
-/// The server's own secrets, which no program that it starts may inherit.
-pub const SECRET_VARIABLES: [&str; 4] = [
+const KEY_VARIABLES: [&str; 4] = [
     "DESKHAND_AUTH_KEY",
     "DESKHAND_OAUTH_CLIENT_SECRET",
     "WINDOWS_MCP_AUTH_KEY",
     "WINDOWS_MCP_OAUTH_CLIENT_SECRET",
 ];
 
+/// The variables that hold the server's keys or a step file's secrets, which no program that it
+/// starts may inherit.
+pub fn secret_variables() -> Vec<String> {
+    let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+    let of_steps = names.filter(|name| name.to_uppercase().starts_with("DESKHAND_VAR_"));
+    of_steps.chain(KEY_VARIABLES.map(String::from)).collect()
+}
+
 /// A system's launcher. What it starts outlives us, and shares none of our standard streams or
-/// [`SECRET_VARIABLES`].
+/// [`secret_variables`].
 pub trait Apps: Send + Sync {
     /// What the Start menu, or its like, offers.
     fn installed(&self, deadline: Instant) -> Result<Vec<InstalledApp>>;

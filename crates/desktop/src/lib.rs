@@ -36,7 +36,7 @@ pub mod wayland;
 mod window;
 
 pub use accessibility::{Accessibility, Action, Alignment, Hit, Scope, TextPart, TreeRequest};
-pub use apps::{Apps, InstalledApp, Program, SECRET_VARIABLES};
+pub use apps::{Apps, InstalledApp, Program, secret_variables};
 pub use cancel::Cancel;
 pub use cell::{CellAddress, CellPart, CellRange};
 pub use clipboard::{

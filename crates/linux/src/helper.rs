@@ -10,7 +10,7 @@ use desktop::{Code, Error, Result};
 const POLL: Duration = Duration::from_millis(2);
 
 pub(crate) fn without_secrets(command: &mut Command) -> &mut Command {
-    desktop::SECRET_VARIABLES.into_iter().fold(command, Command::env_remove)
+    desktop::secret_variables().into_iter().fold(command, Command::env_remove)
 }
 
 /// Starts `command`, or says that `package` has to be installed.

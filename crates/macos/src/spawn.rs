@@ -11,7 +11,7 @@ pub fn detached(program: &Program) -> Result<u32> {
     let mut command = Command::new(&program.executable);
     command.args(&program.args).process_group(0);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    for name in desktop::SECRET_VARIABLES {
+    for name in desktop::secret_variables() {
         command.env_remove(name);
     }
     if let Some(cwd) = &program.cwd {

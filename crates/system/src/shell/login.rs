@@ -32,7 +32,7 @@ fn joined(own: &OsStr, login: &OsStr) -> Option<OsString> {
 /// `env` says it the same way under every shell, whatever the profile prints before.
 fn ask(mut command: Command, timeout: Duration) -> Option<OsString> {
     command.args(["-l", "-c", "/usr/bin/env"]);
-    for name in desktop::SECRET_VARIABLES {
+    for name in desktop::secret_variables() {
         command.env_remove(name);
     }
     let mut shell =

@@ -98,7 +98,7 @@ impl Shell {
     ) -> Result<Self> {
         let mut command = os::command()?;
         command.env("NO_COLOR", "1").env("TERM", "dumb").envs(variables.iter().cloned());
-        for name in desktop::SECRET_VARIABLES {
+        for name in desktop::secret_variables() {
             command.env_remove(name);
         }
         if let Some(home) = dirs::home_dir().filter(|home| home.is_dir()) {

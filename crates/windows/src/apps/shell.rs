@@ -104,7 +104,7 @@ fn explorer() -> Result<IShellDispatch2> {
 
 fn execute_here(target: &str) -> Result<Option<u32>> {
     // The app can only have our own environment, from which the settings have long been read.
-    for name in desktop::SECRET_VARIABLES {
+    for name in desktop::secret_variables() {
         // SAFETY: on Windows any thread may change the environment.
         unsafe { std::env::remove_var(name) };
     }

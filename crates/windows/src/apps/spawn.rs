@@ -153,7 +153,9 @@ fn environment_block(defaults: Vec<Variable>, ours: impl Iterator<Item = Variabl
     let mut by_name: BTreeMap<_, _> = (defaults.into_iter().chain(ours))
         .map(|variable| (variable.0.to_string_lossy().to_uppercase(), variable))
         .collect();
-    by_name.retain(|name, _| !desktop::SECRET_VARIABLES.contains(&name.as_str()));
+    for name in desktop::secret_variables() {
+        by_name.remove(&name.to_uppercase());
+    }
     let entries = by_name.values().flat_map(|(name, value)| {
         name.encode_wide().chain([u16::from(b'=')]).chain(value.encode_wide()).chain([0])
     });

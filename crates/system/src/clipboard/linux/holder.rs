@@ -27,7 +27,7 @@ pub(super) fn start(offers: &[Offer], reader: Option<u32>) -> Result<Owner> {
     let mut command = Command::new("/proc/self/exe");
     command.arg(COMMAND).current_dir("/");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-    let command = desktop::SECRET_VARIABLES.into_iter().fold(&mut command, Command::env_remove);
+    let command = desktop::secret_variables().into_iter().fold(&mut command, Command::env_remove);
     let mut process = command.spawn().map_err(failure)?;
     let (mut orders, stdout) =
         process.stdin.take().zip(process.stdout.take()).expect("both are piped");
