@@ -202,7 +202,8 @@ def scale(factor: float) -> None:
         return quietly("swaymsg", f"output * scale {factor}")
     config = ("org.gnome.Mutter.DisplayConfig", "/org/gnome/Mutter/DisplayConfig")
     serial, monitors, *_ = call(*config, f"{config[0]}.GetCurrentState")
-    layout, left = [], 0
+    layout: list[object] = []
+    left = 0
     for (connector, *_), [(mode, width, *_), *_], _ in monitors:
         layout.append((left, 0, factor, 0, not layout, [(connector, mode, {})]))
         left += round(width / factor)
