@@ -108,8 +108,14 @@ under! {
         let pad = Pad::open(&desktop, &mut server, Toolkit::Gtk3);
         let typing = begin_long_text(&mut server, &pad);
         desktop.seat().stop_sharing();
-        assert_eq!(server.finish(typing).code(), "DESKTOP_UNAVAILABLE");
-        wait_eq(|| pad.heard("up").len() >= pad.heard("down").len(), true);
+        // With the desktop's last keyboard, the window loses the focus too.
+        let code = server.finish(typing).code();
+        assert!(["DESKTOP_UNAVAILABLE", "NOT_FOREGROUND"].contains(&&*code), "{code}");
+        desktop.seat().plug_in();
+        wait_until("the person's own key arrives without Shift", || {
+            desktop.seat().tap("a");
+            pad.note().ends_with('a')
+        });
 
         let click = server.begin("Click", on_pad(MARK));
         desktop.seat().answer(false);

@@ -47,7 +47,12 @@ impl Seat<'_> {
         server.finish(call)
     }
 
-    /// Presses the stop button in GNOME's top bar.
+    /// Gives the person a mouse and a keyboard again, once the stop button has had its effect.
+    pub fn plug_in(&self) {
+        self.ask(json!(["plug_in"]));
+    }
+
+    /// Presses the stop button in GNOME's top bar, which ends the person's own devices too.
     #[track_caller]
     pub fn stop_sharing(&self) {
         wait_until("the stop button is pressed", || self.ask(json!(["stop_sharing"])) == true);

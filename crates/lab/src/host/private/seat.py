@@ -187,13 +187,16 @@ def answer(allows: bool) -> bool:
 
 def stop_sharing() -> bool:
     """Presses GNOME's stop button, which ends this script's own devices too."""
-    global devices
     stop = button("gnome-shell", "Stop Screen Sharing")
     if stop:
         with suppress(GLib.Error):
             devices.click(stop)
-        devices = Mutter()
     return bool(stop)
+
+
+def plug_in() -> None:
+    global devices
+    devices = Mutter()
 
 
 def scale(factor: float) -> None:
