@@ -5,8 +5,8 @@ use object::read::pe::PeFile64;
 use object::{Architecture, ImportFlags, LittleEndian, Object};
 
 /// DLLs that every Windows 10 has. The Visual C++ and MinGW runtimes are not among them.
-const WINDOWS_LIBRARIES: &str = "advapi32 bcrypt bcryptprimitives combase dwmapi gdi32 imm32 \
-    kernel32 ktmw32 msvcrt ntdll ole32 oleacc oleaut32 pdh powrprof propsys psapi rpcrt4 \
+const WINDOWS_LIBRARIES: &str = "advapi32 bcrypt bcryptprimitives combase crypt32 dwmapi gdi32 \
+    imm32 kernel32 ktmw32 msvcrt ntdll ole32 oleacc oleaut32 pdh powrprof propsys psapi rpcrt4 \
     shell32 shlwapi uiautomationcore user32 userenv ws2_32 wtsapi32";
 
 /// Names that Windows itself resolves.

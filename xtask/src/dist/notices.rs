@@ -30,9 +30,8 @@ const NOTICE_NAMES: [&str; 5] = ["copying", "copyright", "licence", "license", "
 /// The licences of the embedded fonts, which have no such name.
 const FONT_NOTICES: [&str; 2] = ["fonts/Hack-Regular.txt", "fonts/UFL.txt"];
 
-/// Crates that ship no text. The first's licence asks for none with a binary, the second is taken
-/// under Apache-2.0, whose text other crates bring, and the third is a part of winapi, which has one.
-const WITHOUT_TEXT: [&str; 3] = ["clipboard-win", "maud", "winapi-x86_64-pc-windows-gnu"];
+/// Licences whose standard text other crates bring, for a crate that ships none of its own.
+const STANDARD_LICENCES: [&str; 3] = ["Apache-2.0", "BSL-1.0", "MIT"];
 
 /// `crates` are the packages in Cargo's metadata.
 pub fn gather(crates: &[Value]) -> Result<Vec<Entry>> {
@@ -61,10 +60,18 @@ fn of_crates(crates: &[Value]) -> Result<String> {
         if !linked.contains(&title) {
             continue;
         }
-        writeln!(page, "{title}: {}", field(package, "license")?)?;
+        let licence = field(package, "license")?;
+        writeln!(page, "{title}: {licence}")?;
         let folder = Path::new(field(package, "manifest_path")?).parent().context("no folder")?;
         let files = notice_files(folder)?;
-        ensure!(!files.is_empty() || WITHOUT_TEXT.contains(&name), "{title} has no licence text");
+        if files.is_empty() {
+            let is_standard = licence.split([' ', '/']).any(|it| STANDARD_LICENCES.contains(&it));
+            ensure!(is_standard && !licence.contains(" AND "), "{title} has no licence text");
+            let authors = package["authors"].as_array().into_iter().flatten();
+            let authors: Vec<_> = authors.filter_map(Value::as_str).collect();
+            let holder = if authors.is_empty() { "its authors".into() } else { authors.join(", ") };
+            writeln!(page, "    Copyright {holder}, under the licence's standard text below.")?;
+        }
         for file in files {
             let text = String::from_utf8_lossy(&fs::read(folder.join(&file))?).replace('\r', "");
             let source = format!("{title}, {}", file.display());

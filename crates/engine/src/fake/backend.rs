@@ -38,7 +38,8 @@ pub fn clipboard(world: &Arc<Mutex<World>>) -> Box<dyn desktop::Clipboard> {
 
 impl desktop::Clipboard for Fake {
     fn lend(&self, text: &str, _: u32) -> Result<Box<dyn desktop::Loan>> {
-        self.0.lock().loan = Some((text.into(), false));
+        let mut world = self.0.lock();
+        world.loan = Some((text.into(), world.has_clipboard_manager));
         Ok(Box::new(Self(Arc::clone(&self.0))))
     }
 }
@@ -283,6 +284,10 @@ impl Input for Fake {
             }
         }
         Ok(())
+    }
+
+    fn can_type(&self, text: &str) -> bool {
+        !text.contains('😀')
     }
 
     fn type_text(&self, text: &str) -> Result<()> {

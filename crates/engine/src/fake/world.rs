@@ -65,6 +65,8 @@ pub struct World {
     pub keys: Vec<Key>,
     /// The text that is on the clipboard for a paste, and whether it has been asked for.
     pub loan: Option<(String, bool)>,
+    /// Whether something asks for each loan at once, as a clipboard manager does.
+    pub has_clipboard_manager: bool,
     pub time: Duration,
     pub(super) processor_time: Duration,
     busy_until: Duration,

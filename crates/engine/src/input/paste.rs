@@ -3,6 +3,7 @@
 use desktop::{Code, Key, Loan, Result};
 
 use super::Keyboard;
+use crate::model::outcome::Effect;
 use crate::watch::Waited;
 
 /// How many timeouts an app that is at work or not answering gets to ask for the text.
@@ -24,12 +25,12 @@ impl<'a> Paste<'a> {
 
     /// Presses the keys that paste, waits until the app has the text or `has_arrived` says so, and
     /// gives what `read_back` then makes of it.
-    pub fn send<T>(
+    pub fn send(
         self,
         into_terminal: bool,
         mut has_arrived: impl FnMut() -> bool,
-        read_back: impl FnOnce() -> Result<T>,
-    ) -> Result<T> {
+        read_back: impl FnOnce() -> Result<Effect>,
+    ) -> Result<Effect> {
         let (target, Self { keyboard, loan }) = (self.keyboard.target(), self);
         let (context, command) = (target.context, target.context.backend.input.command_key());
         // In a terminal, Ctrl+V goes to the program.
@@ -58,6 +59,11 @@ impl<'a> Paste<'a> {
         }
         await_answer();
         let result = read_back();
+        // Whoever asked may have been a clipboard manager, and a browser asks more than once.
+        if matches!(result, Ok(Effect::Sent(_))) {
+            let limits = [context.settings.short_timeout(), timeout];
+            context.waiter.wait_on(&app, limits, || Ok(None::<()>))?;
+        }
         loan.end().and(result)
     }
 }

@@ -4,7 +4,7 @@ use desktop::{Code, Key, Rect, Result, Role, States};
 
 use super::{act, type_text};
 use crate::Locator;
-use crate::action::{self, Doubt, Effect, Report, Typing, Verb};
+use crate::action::{self, Doubt, Effect, Method, Report, Typing, Verb};
 use crate::fake::{Bench, ms, point, target};
 
 fn form(text: &str) -> Bench {
@@ -309,6 +309,23 @@ fn long_text_is_pasted_and_the_clipboard_given_back() {
     let mut world = bench.world();
     assert!(world.keys.contains(&Key::Character('v')) && world.loan.is_none());
     assert_eq!(world.text("city"), text);
+}
+
+#[test]
+fn a_late_paste_gets_the_text_though_a_clipboard_manager_asked_first() {
+    let cases = [("😀", Method::Auto, States::empty()), ("pin", Method::Paste, States::PASSWORD)];
+    for (text, method, states) in cases {
+        let bench = page();
+        let mut world = bench.world();
+        (world.has_clipboard_manager, world.lag) = (true, ms(200));
+        world.node("city").states |= states;
+        drop(world);
+        let typing = Typing { text, method, ..Typing::default() };
+        bench.call(|context| action::type_text(context, &target("City"), typing)).unwrap();
+        let mut world = bench.world();
+        world.pass(ms(200));
+        assert_eq!((world.text("city").as_str(), &world.loan), (text, &None));
+    }
 }
 
 #[test]

@@ -74,6 +74,11 @@ impl Field {
         Some(std::mem::replace(&mut self.latest, now) != self.latest)
     }
 
+    /// Reads it again, and says whether it shows any sign of `typed`.
+    pub fn has_reacted(&mut self, context: &CallContext, typed: &str) -> bool {
+        self.refresh(context).is_none() || self.latest != self.before || self.fit(typed).is_some()
+    }
+
     fn text(&self) -> String {
         with_line_feeds(&format!("{}{}", self.earlier_parts, self.latest))
     }
@@ -136,14 +141,9 @@ impl Field {
             return Ok(Effect::Sent(Doubt::Consumed));
         }
         // A console or a code editor takes keys through a text area that never shows them.
-        let has_reacted = |field: &mut Self| {
-            Ok(field.refresh(context).is_none()
-                || field.latest != field.before
-                || field.fit(typed).is_some())
-        };
         if (is_multiline || is_display)
             && !self.is_editor
-            && !context.until(settings.short_timeout(), || has_reacted(&mut self))?
+            && !context.until(settings.short_timeout(), || Ok(self.has_reacted(context, typed)))?
         {
             return Ok(Effect::Sent(Doubt::Consumed));
         }

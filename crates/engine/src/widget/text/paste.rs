@@ -89,7 +89,7 @@ pub(super) fn write(
     Ok(Some(effect))
 }
 
-/// Pastes `words` that the keyboard cannot type, and leaves the reading back to the typist.
+/// Pastes `words` that the keyboard cannot type, and leaves the verdict to the typist.
 pub(super) fn in_place_of_keys(typist: &Typist, words: &str) -> Result<()> {
     let (context, focused) = (typist.context(), typist.focused.as_ref());
     let is = |states| focused.is_some_and(|found| found.element.node.is(states));
@@ -99,9 +99,19 @@ pub(super) fn in_place_of_keys(typist: &Typist, words: &str) -> Result<()> {
              clipboard only with method=paste",
         ));
     }
-    let mut field = focused.and_then(|found| Field::read(context, found));
-    let has_arrived = || field.as_mut().is_some_and(|it| it.refresh(context) == Some(true));
-    Paste::prepare(&typist.keyboard, words)?.send(is(States::TERMINAL), has_arrived, || Ok(()))
+    let field = focused.and_then(|found| Field::read(context, found));
+    let mut watched = field.clone();
+    let has_arrived = || watched.as_mut().is_some_and(|it| it.refresh(context) == Some(true));
+    let await_text = || {
+        let Some(mut field) = field else { return Ok(Effect::Sent(Doubt::Unreadable)) };
+        let has_reacted = || Ok(field.has_reacted(context, words));
+        Ok(match context.until(context.settings.app_timeout, has_reacted)? {
+            true => Effect::CONFIRMED,
+            false => Effect::Sent(Doubt::Consumed),
+        })
+    };
+    let paste = Paste::prepare(&typist.keyboard, words)?;
+    paste.send(is(States::TERMINAL), has_arrived, await_text).map(drop)
 }
 
 fn into_field(paste: Paste, typist: &Typist, text: &str, replaces: bool) -> Result<Effect> {
