@@ -85,8 +85,11 @@ under! {
 
     [gnome, kde, sway]
     fn what_a_killed_server_held_comes_up(compositor: Compositor) {
-        let (desktop, mut server, pad) = scene(compositor);
+        // Letting a server in taps Shift, which the pad must not hear.
+        let desktop = Desktop::wayland(compositor);
         let mut next = let_in(&desktop, &["--no-control"]);
+        let mut server = let_in(&desktop, &[]);
+        let pad = Pad::open(&desktop, &mut server, Toolkit::Gtk3);
         begin_drag(&mut server, &pad);
         server.process().kill();
         next.ok("Move", on_pad(MARK));
