@@ -30,6 +30,7 @@ pub fn idle(sheet: &mut Sheet, system: System) {
     let mut server = Deskhand.start(&desktop);
     board.snapshot(&mut server);
     sheet.under(&on(system, "idle processor use"), 0.1, || {
+        sleep(servers::REST);
         let pid = server.process().pid();
         let (before, start) = (usage::processor_time(pid), Instant::now());
         sleep(IDLE);

@@ -7,6 +7,7 @@ use lab::{App, Desktop, Reply, Value, json};
 use ureq::Agent;
 use ureq::http::Response;
 
+use super::servers::REST;
 use super::servers::Server::Deskhand;
 use super::sheet::{Figure, Sheet};
 use super::timing;
@@ -15,8 +16,6 @@ use crate::usage;
 
 const CLIENTS: usize = 32;
 const CALLS: usize = 10_000;
-/// By then a server that has no calls has let go of its threads and their spare memory.
-const REST: Duration = Duration::from_secs(3);
 const PROTOCOL_VERSION: &str = "2025-06-18";
 
 pub fn measure(sheet: &mut Sheet) {

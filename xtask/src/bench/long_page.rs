@@ -51,8 +51,8 @@ fn open(desktop: &Desktop, links: usize) -> Page {
         };
         format!("{section}<div><a href='/{number}'>Link {number}</a></div>")
     };
-    let note = "<script>onclick = it => { it.preventDefault(); it.target.style.color = 'red'; \
-                document.title = `Case ${window.clicks = (window.clicks ?? 0) + 1}`; \
+    // A change of digits alone would be watched for a second, since it may be a clock's.
+    let note = "<script>onclick = it => { it.preventDefault(); document.title += ' seen'; \
                 window.clicked = it.target.textContent }</script>";
     let mut page = Page::start(desktop, |desktop, url| {
         let mut chromium = desktop.chromium(url);

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::OnceLock;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use lab::{Client, Desktop, Value, Window, cache, json};
 
@@ -19,6 +19,9 @@ const NO_TELEMETRY: [(&str, &str); 4] = [
     ("CUA_TELEMETRY_ENABLED", "false"),
     ("DO_NOT_TRACK", "1"),
 ];
+
+/// By then a server that has no calls has let go of its threads and their spare memory.
+pub const REST: Duration = Duration::from_secs(3);
 
 /// The program that `--baseline` names.
 pub static BASELINE: OnceLock<PathBuf> = OnceLock::new();
