@@ -1,6 +1,6 @@
 //! Reaching a link far down a long page, and reading all of it.
 
-use lab::{Client, Desktop, Page, System, json};
+use lab::{Client, Desktop, Page, System, json, wait_eq};
 
 use super::servers::Server::{Baseline, Deskhand};
 use super::sheet::{Figure, Sheet};
@@ -51,8 +51,7 @@ fn open(desktop: &Desktop, links: usize) -> Page {
         };
         format!("{section}<div><a href='/{number}'>Link {number}</a></div>")
     };
-    // A change of digits alone would be watched for a second, since it may be a clock's.
-    let note = "<script>onclick = it => { it.preventDefault(); document.title += ' seen'; \
+    let note = "<script>onclick = it => { it.preventDefault(); it.target.after(' seen'); \
                 window.clicked = it.target.textContent }</script>";
     let mut page = Page::start(desktop, |desktop, url| {
         let mut chromium = desktop.chromium(url);
@@ -67,7 +66,10 @@ fn time_click(page: &Page, server: &mut Client) -> Figure {
     let far = json!({"target": format!("link \"Link {FAR_LINK}\"")});
     server.wait_for_reply("Find", far.clone(), "Found 1");
     timing::median(|_| {
-        page.eval("window.clicked = null; scrollTo(0, 0)");
+        page.eval("window.clicked = null");
+        // What a script moved would seem to move by itself, and be watched for a second.
+        server.ok("Shortcut", json!({"shortcut": "ctrl+home"}));
+        wait_eq(|| page.eval("scrollY"), 0);
         server.wait_for_reply("Snapshot", json!({}), r#""Link 1""#);
         let (_, took) = timing::timed(server, |server| server.ok("Click", far.clone()));
         assert_eq!(page.eval("clicked"), format!("Link {FAR_LINK}"));
