@@ -46,6 +46,23 @@ fn a_late_list_is_awaited_and_gets_no_escape_once_it_has_closed() {
 }
 
 #[test]
+fn an_option_that_is_drawn_anew_before_the_click_is_found_again() {
+    let bench = drop_down(|city| city);
+    bench.world().on("hover", |world| {
+        let old = world.widgets.iter_mut().find(|it| it.node.key.as_str() == "Lund");
+        old.into_iter().for_each(|old| old.node.key = NodeKey::new("new Lund"));
+    });
+    bench.world().on("new Lund", |world| {
+        world.node("city").value = Some("Lund".into());
+        world.remove("new Lund");
+        close(world);
+    });
+    let report = act(&bench, "City", Verb::Select(Some("Lund"))).unwrap();
+    assert_eq!(report.outcome.effect, Effect::CONFIRMED);
+    assert_eq!(bench.world().pressed, ["new Lund"]);
+}
+
+#[test]
 fn an_option_that_only_starts_like_the_wanted_one_is_a_mismatch() {
     let error = act(&drop_down(|_| "Lundby"), "City", Verb::Select(Some("Lund"))).unwrap_err();
     assert_eq!((error.code, &error.details["saw"]), (Code::Mismatch, &"Lundby".into()));

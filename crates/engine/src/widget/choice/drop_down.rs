@@ -13,6 +13,9 @@ use crate::widget::control::Seen;
 use crate::widget::popup::{Popup, Route, is_option};
 use crate::widget::{Control, PAGE_STEADY_TIME, sight};
 
+/// How often an option that has gone is sought again.
+const STALE_RETRIES: usize = 2;
+
 pub(super) fn choose(control: &mut Control, wanted: &Wanted) -> Result<Option<Effect>> {
     let (before, element) = (Face::of(control.context(), &control.found), control.element());
     let is_combo_box = element.node.role == Role::ComboBox;
@@ -91,12 +94,10 @@ impl<'a> Picking<'_, 'a> {
             .map(|name| (name, true))
             .chain(unwanted.iter().map(|name| (name, false)));
         for (done, (name, selected)) in steps.enumerate() {
-            if done > 0 && !popup.is_open() {
-                self.await_opener(popup)?;
-                *popup = Popup::of(&popup.opener)?;
-                self.open(popup)?;
+            if done > 0 {
+                self.reopen(popup)?;
             }
-            self.pick(popup, name, selected).map_err(|error| {
+            self.pick_with_retries(popup, name, selected).map_err(|error| {
                 if done == 0 { error } else { error.after(done, wanted.names.len(), "options") }
             })?;
         }
@@ -129,7 +130,35 @@ impl<'a> Picking<'_, 'a> {
         }
     }
 
-    /// Makes the option called `name` selected, or not.
+    fn reopen(&self, popup: &mut Popup<'a>) -> Result<()> {
+        if popup.is_open() {
+            return Ok(());
+        }
+        self.await_opener(popup)?;
+        *popup = Popup::of(&popup.opener)?;
+        self.open(popup)
+    }
+
+    /// A page may draw its options anew, or close its list late, between the search and the click.
+    fn pick_with_retries(
+        &mut self,
+        popup: &mut Popup<'a>,
+        name: &str,
+        selected: bool,
+    ) -> Result<()> {
+        for _ in 0..STALE_RETRIES {
+            match self.pick(popup, name, selected) {
+                Err(error) if error.code == Code::Stale => {}
+                picked => return picked,
+            }
+            self.control.context().waiter.pause(PAGE_STEADY_TIME)?;
+            popup.read()?;
+            self.reopen(popup)?;
+        }
+        self.pick(popup, name, selected)
+    }
+
+    /// Makes the option called `name` selected, or not. If it is `STALE`, nothing was clicked.
     fn pick(&mut self, popup: &mut Popup, name: &str, selected: bool) -> Result<()> {
         let context = self.control.context();
         let face = Face::of(context, &popup.opener.found);
