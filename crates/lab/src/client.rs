@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{BufRead, BufReader};
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -27,6 +27,8 @@ pub struct Client {
     handshake: Value,
     traffic: Traffic,
     recent: Recent,
+    /// How long a message may take to come.
+    pub(crate) timeout: Duration,
 }
 
 /// The last few calls and their replies, which a failing test prints.
@@ -81,7 +83,16 @@ impl Client {
         });
         let traffic = Traffic { bytes: 0, latest: Instant::now() };
         let (inbox, recent) = Default::default();
-        Self { process, lines, inbox, last_id: 0, handshake: Value::Null, traffic, recent }
+        Self {
+            process,
+            lines,
+            inbox,
+            last_id: 0,
+            handshake: Value::Null,
+            traffic,
+            recent,
+            timeout: timeout(),
+        }
     }
 
     /// Initializes the session, offering `capabilities` such as `{"sampling": {}}`.
@@ -218,7 +229,7 @@ impl Client {
     /// Waits for the first message that `wanted` accepts, and takes it.
     #[track_caller]
     pub fn receive(&mut self, what: &str, wanted: impl Fn(&Value) -> bool) -> Value {
-        let deadline = Instant::now() + timeout();
+        let deadline = Instant::now() + self.timeout;
         loop {
             if let Some(index) = self.inbox.iter().position(&wanted) {
                 return self.inbox.remove(index);
@@ -247,7 +258,7 @@ impl Client {
     #[track_caller]
     pub fn close(mut self) -> Output {
         let output = self.process.finish();
-        while let Ok(line) = self.lines.recv_timeout(timeout()) {
+        while let Ok(line) = self.lines.recv_timeout(self.timeout) {
             self.accept(line);
         }
         output

@@ -215,7 +215,10 @@ impl Desktop {
     #[track_caller]
     pub fn serve_patiently(&self) -> Client {
         let timeout = cfg!(target_os = "linux").then_some(("DESKHAND_APP_TIMEOUT", "10"));
-        Client::start(self.deskhand(&["serve"]).envs(timeout))
+        let mut client = Client::start(self.deskhand(&["serve"]).envs(timeout));
+        // One call reads its window many times, and each reading may now take 5 times as long.
+        client.timeout *= 5;
+        client
     }
 
     /// Starts an app and waits for a new window whose title contains `title`.
