@@ -95,6 +95,10 @@ impl<'a> InputTarget<'a> {
         self.context.backend.accessibility.act(&element.id(), action, self.context.deadline())
     }
 
+    pub fn note_scrolled(&self) {
+        self.context.last.lock().scrolled = Some(self.context.now());
+    }
+
     pub fn command(&self, command: WindowCommand) -> Result<()> {
         self.context.begin_input()?;
         self.window()

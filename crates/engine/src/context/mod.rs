@@ -50,6 +50,8 @@ pub(crate) struct Whereabouts {
     /// The window that the pointer was brought to, and where that was.
     pub hovered: Option<(WindowId, Rect)>,
     pub click: Option<(Point, Instant)>,
+    /// When it last scrolled something.
+    pub scrolled: Option<Instant>,
 }
 
 impl Engine {

@@ -91,7 +91,9 @@ impl<'a> Pointer<'a> {
             taken
                 .and_then(|()| self.devices.send(&[notch]))
                 .map_err(|error| error.after(done, total, "notches"))
-        })
+        })?;
+        self.target.note_scrolled();
+        Ok(())
     }
 
     /// Puts `button` down at `point`, with `modifiers` held.

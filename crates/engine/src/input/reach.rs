@@ -4,7 +4,8 @@
 use std::time::Duration;
 
 use desktop::{
-    Action, Alignment, Code, Coverage, Error, Point, Rect, Result, Role, WindowCommand, WindowKind,
+    Action, Alignment, Code, Coverage, Error, Point, Rect, Result, Role, States, WindowCommand,
+    WindowKind,
 };
 
 use super::cover::{self, Cover};
@@ -21,6 +22,9 @@ const SPOTS: [(i32, i32); 7] = [(4, 4), (1, 4), (7, 4), (1, 1), (7, 7), (7, 1), 
 
 /// How long a page takes to notice the pointer, and between two looks at something that moves.
 const FRAME: Duration = Duration::from_millis(20);
+
+/// A page's list that draws few rows may ignore the pointer for this long after it has scrolled.
+const SCROLL_REST: Duration = Duration::from_millis(350);
 
 /// Whether the pointer can get to an element.
 pub(crate) enum Aim {
@@ -119,6 +123,7 @@ fn attempt(target: &InputTarget, found: &mut Found) -> Result<Attempt> {
         return Ok(Attempt::Covered(menu));
     }
     raise(target, found, first)?;
+    await_rest(target, found)?;
     let mut miss = None;
     for point in spots {
         if is_on_top(target, found, point)? {
@@ -153,6 +158,15 @@ fn attempt(target: &InputTarget, found: &mut Found) -> Result<Attempt> {
         )));
     };
     Ok(Attempt::Covered(cover))
+}
+
+fn await_rest(target: &InputTarget, found: &Found) -> Result<()> {
+    let (context, scrolled) = (target.context, target.context.last.lock().scrolled);
+    let may_ignore_pointer =
+        found.element.in_page && found.lineage().any(|over| over.node.is(States::PARTIAL));
+    scrolled.filter(|_| may_ignore_pointer).map_or(Ok(()), |time| {
+        context.waiter.pause((time + SCROLL_REST).saturating_duration_since(context.now()))
+    })
 }
 
 pub(crate) fn hidden(element: &Element) -> Error {
@@ -296,6 +310,7 @@ fn scroll(target: &InputTarget, found: &mut Found, action: &Action) -> Result<()
             found.reread(context)?;
             Ok(before == found.element.visible)
         })?;
+        target.note_scrolled();
     }
     Ok(())
 }

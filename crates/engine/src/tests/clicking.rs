@@ -241,3 +241,21 @@ fn an_app_that_cannot_be_hidden_as_a_whole_has_its_windows_minimized() {
     let hidden = bench.call(|context| action::hide(context, "Orders")).unwrap();
     assert!(hidden.outcome.effect.is_confirmed() && !bench.world().windows[0].state.is_shown());
 }
+
+#[test]
+fn a_row_is_not_clicked_while_its_list_ignores_the_pointer_after_scrolling() {
+    let bench = Bench::new();
+    let mut world = bench.world();
+    world.add_page();
+    world.node("page").bounds.bottom = 5_000;
+    let list = &mut world.add("towns", Role::List, "Towns").node;
+    (list.bounds, list.states) = (Rect::new(0, 0, 400, 5_000), States::PARTIAL);
+    let row = world.add("lund", Role::ListItem, "Lund");
+    (row.parent, row.node.bounds) = (Some(NodeKey::new("towns")), Rect::sized(100, 2_000, 100, 20));
+    world.after(ms(300), |world| {
+        world.on("lund", |world| world.node("towns").value = Some("Lund".into()));
+    });
+    drop(world);
+    click(&bench, &target("Lund")).unwrap();
+    assert_eq!(bench.world().text("towns"), "Lund");
+}

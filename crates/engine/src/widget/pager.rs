@@ -200,7 +200,10 @@ impl<'a> Pager<'a> {
             })?;
         }
         let has_moved = has_new_rows || place() != place_before;
-        self.turned += if has_moved { pages } else { 0 };
+        if has_moved {
+            self.turned += pages;
+            self.target.note_scrolled();
+        }
         Ok(has_moved)
     }
 
