@@ -35,6 +35,11 @@ pub(super) trait Compositor: Send + Sync {
         (None, None)
     }
 
+    /// Whether the keys go to an X11 app, as far as it tells.
+    fn is_x11_focused(&self) -> bool {
+        false
+    }
+
     /// How it is reached, or why windows cannot be arranged and what would help.
     fn route(&self) -> Result<String>;
 }

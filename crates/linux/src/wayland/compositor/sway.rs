@@ -120,6 +120,11 @@ impl Compositor for Sway {
         run(self.pid, &format!("[con_id={}] {order}", window.id))
     }
 
+    fn is_x11_focused(&self) -> bool {
+        let root = connect(self.pid).and_then(|mut sway| sway.get_tree().map_err(failure));
+        root.is_ok_and(|root| root.find_as_ref(|it| it.focused && it.window.is_some()).is_some())
+    }
+
     fn route(&self) -> Result<String> {
         self.scene(&[]).map(|_| "listed, placed and arranged through sway's socket".into())
     }

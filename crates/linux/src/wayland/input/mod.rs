@@ -5,6 +5,7 @@ mod keymap;
 mod wlroots;
 
 use std::any::Any;
+use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::fs;
 use std::sync::Arc;
@@ -103,10 +104,14 @@ impl Seat {
         text: &str,
     ) -> Result<Option<Vec<Step>>> {
         let (keymap, locks) = (devices.keymap()?, self.locks(state, devices));
+        // An X11 app fetches the keymap when it gets to a key, which may stand for another by then.
+        let has_spare_key = LazyCell::new(|| {
+            devices.writes_any_character() && !self.toplevels.compositor.is_x11_focused()
+        });
         let steps = |character: char| match keymap.writing(character, locks) {
             Some(stroke) => Some(Vec::from_iter(presses(&stroke).chain(releases(&stroke)))),
             // Chromium drops a key whose character takes two units of UTF-16, such as an emoji.
-            None => (devices.writes_any_character() && character.len_utf16() == 1)
+            None => (*has_spare_key && character.len_utf16() == 1)
                 .then(|| vec![Step::Character(character)]),
         };
         Ok(text.chars().map(steps).collect::<Option<Vec<_>>>().map(|steps| steps.concat()))
