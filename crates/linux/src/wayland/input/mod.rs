@@ -5,7 +5,6 @@ mod keymap;
 mod wlroots;
 
 use std::any::Any;
-use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::fs;
 use std::sync::Arc;
@@ -79,6 +78,7 @@ struct State {
     /// These are asked for once in a text.
     locks: Option<Locks>,
     is_composing: Option<bool>,
+    has_spare_key: Option<bool>,
 }
 
 impl Seat {
@@ -105,13 +105,11 @@ impl Seat {
     ) -> Result<Option<Vec<Step>>> {
         let (keymap, locks) = (devices.keymap()?, self.locks(state, devices));
         // An X11 app fetches the keymap when it gets to a key, which may stand for another by then.
-        let has_spare_key = LazyCell::new(|| {
-            devices.writes_any_character() && !self.toplevels.compositor.is_x11_focused()
-        });
+        let ask = || devices.writes_any_character() && !self.toplevels.compositor.is_x11_focused();
         let steps = |character: char| match keymap.writing(character, locks) {
             Some(stroke) => Some(Vec::from_iter(presses(&stroke).chain(releases(&stroke)))),
             // Chromium drops a key whose character takes two units of UTF-16, such as an emoji.
-            None => (*has_spare_key && character.len_utf16() == 1)
+            None => (*state.has_spare_key.get_or_insert_with(ask) && character.len_utf16() == 1)
                 .then(|| vec![Step::Character(character)]),
         };
         Ok(text.chars().map(steps).collect::<Option<Vec<_>>>().map(|steps| steps.concat()))
@@ -238,7 +236,7 @@ impl Input for Seat {
 
     fn restore_keyboard(&self) {
         let mut state = self.state.lock();
-        (state.locks, state.is_composing) = (None, None);
+        (state.locks, state.is_composing, state.has_spare_key) = (None, None, None);
     }
 
     fn exclusive(&self, deadline: Instant) -> Result<Box<dyn Any>> {
